@@ -15,21 +15,28 @@
   </licenses>
 
   <modules>
-    <module>core</module>
-    <module>contracts</module>
+    <module>books/core</module>
+    <module>platform/common</module>
+    <module>platform/config</module>
+    <module>platform/topics</module>
+    <module>platform/sheets</module>
+    <module>platform/database</module>
+    <module>platform/web</module>
     <module>providers</module>
-    <module>embedded</module>
-    <module>sandbox</module>
-    <module>web</module>
+    <module>books/ledger</module>
+    <module>books/reconciliation</module>
+    <module>books/importer</module>
+    <module>books/repair</module>
     <module>ingest-service</module>
     <module>dedup-stream</module>
-    <module>ledger</module>
     <module>ledger-consumer</module>
-    <module>payments-api</module>
-    <module>reconciliation</module>
-    <module>importer</module>
     <module>forwarder</module>
-    <module>console</module>
+    <module>payments-api</module>
+    <module>operator/admin-api</module>
+    <module>operator/console</module>
+    <module>runtime/embedded</module>
+    <module>runtime/sandbox</module>
+    <module>runtime/server</module>
     <module>cli</module>
     <module>example-consumer</module>
     <module>system-tests</module>

@@ -9,47 +9,18 @@
   </parent>
 
   <artifactId>cli</artifactId>
-  <description>The semel command: it starts roles, and calls the operator API.</description>
+  <description>The semel command: its options, its calls to the operator API, and its printing.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.semel</groupId>
-      <artifactId>console</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.semel</groupId>
-      <artifactId>ingest-service</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.semel</groupId>
-      <artifactId>dedup-stream</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.semel</groupId>
-      <artifactId>embedded</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.semel</groupId>
-      <artifactId>sandbox</artifactId>
+      <artifactId>server</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>ch.qos.logback</groupId>
-      <artifactId>logback-classic</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>jul-to-slf4j</artifactId>
-      <version>2.0.20</version>
     </dependency>
     <dependency>
       <groupId>me.tongfei</groupId>

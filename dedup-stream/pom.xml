@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.semel</groupId>
-      <artifactId>contracts</artifactId>
+      <artifactId>topics</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

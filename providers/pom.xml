@@ -9,12 +9,17 @@
   </parent>
 
   <artifactId>providers</artifactId>
-  <description>One package per provider: its settings, signature, event identity and facts.</description>
+  <description>One package for each provider, with all that is known of it.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.semel</groupId>
-      <artifactId>contracts</artifactId>
+      <artifactId>topics</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.semel</groupId>
+      <artifactId>sheets</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

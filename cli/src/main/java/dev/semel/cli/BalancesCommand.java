@@ -3,8 +3,8 @@ package dev.semel.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Times;
-import dev.semel.ledger.JournalTime;
+import dev.semel.config.Times;
+import dev.semel.ledger.query.JournalTime;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;

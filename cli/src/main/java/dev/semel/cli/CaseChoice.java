@@ -2,8 +2,8 @@ package dev.semel.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
-import dev.semel.ledger.CaseKind;
+import dev.semel.common.Json;
+import dev.semel.ledger.cases.CaseKind;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package dev.semel.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
-import dev.semel.ledger.CaseKind;
-import dev.semel.ledger.CaseState;
-import dev.semel.ledger.Cases;
+import dev.semel.common.Json;
+import dev.semel.ledger.cases.CaseKind;
+import dev.semel.ledger.cases.CaseState;
+import dev.semel.ledger.cases.Cases;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

@@ -1,14 +1,14 @@
 package dev.semel.cli;
 
-import dev.semel.cli.run.Configuration;
-import dev.semel.cli.run.Logs;
-import dev.semel.cli.run.Preflight;
-import dev.semel.contracts.Check;
-import dev.semel.contracts.RoleName;
-import dev.semel.contracts.config.TopicSettings;
-import dev.semel.contracts.kafka.Grant;
-import dev.semel.contracts.kafka.TopicSetup;
-import dev.semel.contracts.kafka.Topics;
+import dev.semel.common.Check;
+import dev.semel.common.RoleName;
+import dev.semel.config.TopicSettings;
+import dev.semel.server.Configuration;
+import dev.semel.server.Logs;
+import dev.semel.server.Preflight;
+import dev.semel.topics.Grant;
+import dev.semel.topics.TopicSetup;
+import dev.semel.topics.Topics;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;

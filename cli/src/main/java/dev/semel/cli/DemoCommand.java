@@ -1,23 +1,23 @@
 package dev.semel.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.cli.demo.BooksComparison;
 import dev.semel.cli.demo.Checkout;
-import dev.semel.cli.demo.Comparison;
 import dev.semel.cli.demo.MessyTraffic;
 import dev.semel.cli.demo.Scratch;
-import dev.semel.cli.run.Configuration;
-import dev.semel.cli.run.DataFolder;
-import dev.semel.cli.run.Lifetime;
-import dev.semel.cli.run.Logs;
-import dev.semel.cli.run.Node;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.Threads;
+import dev.semel.common.Json;
+import dev.semel.common.Threads;
 import dev.semel.core.Money;
-import dev.semel.ledger.jobs.Upload;
+import dev.semel.database.jobs.Upload;
 import dev.semel.reconciliation.Reconciler;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Paid;
 import dev.semel.sandbox.Sandbox;
+import dev.semel.server.AllRoles;
+import dev.semel.server.Configuration;
+import dev.semel.server.DataFolder;
+import dev.semel.server.Lifecycle;
+import dev.semel.server.Logs;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,7 +44,7 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        try (Lifetime lifetime = new Lifetime(keep ? 0 : 1)) {
+        try (Lifecycle lifetime = new Lifecycle(keep ? 0 : 1)) {
             Scratch scratch = lifetime.add(new Scratch());
             Sandbox sandbox = lifetime.add(Sandbox.builder().seed(seed).start());
             DataFolder folder = lifetime.add(DataFolder.open(scratch.folder()));
@@ -52,7 +52,7 @@ final class DemoCommand implements Callable<Integer> {
                     Configuration.read(folder.file("semel.yaml", () -> scratch.configuration(sandbox)));
             Logs.toFile(folder.log());
             Terminal.line("Starting Kafka, PostgreSQL and Semel in a scratch folder.");
-            Node.up(configuration, folder, lifetime);
+            AllRoles.up(configuration, folder, lifetime);
             DataFolder.Running running = DataFolder.running(folder.path()).orElseThrow();
             OperatorClient client = new OperatorClient(running.url(), running.token());
             Checkout checkout = new Checkout(sandbox, configuration.settings(), scratch);
@@ -63,7 +63,7 @@ final class DemoCommand implements Callable<Integer> {
             right &= tell("A shopper double-clicks", checkout.doubleClick());
             right &= tell("The provider's reply is lost", checkout.lostReply());
             sandbox.webhooks().awaitDelivered(PATIENCE);
-            Comparison comparison = compare(
+            BooksComparison comparison = compare(
                     client,
                     Stream.concat(sent.paid().stream(), sandbox.books().payments().stream())
                             .toList(),
@@ -120,7 +120,7 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     /** Only once every delivery is through: a duplicate still on its way could change the result. */
-    private static Comparison compare(OperatorClient client, List<Paid> paid, Lifetime lifetime) {
+    private static BooksComparison compare(OperatorClient client, List<Paid> paid, Lifecycle lifetime) {
         Instant deadline = Instant.now().plus(PATIENCE);
         for (int quiet = 0; quiet < 2 && Instant.now().isBefore(deadline); ) {
             lifetime.checkNotStopping();
@@ -132,21 +132,21 @@ final class DemoCommand implements Callable<Integer> {
                     ? quiet + 1
                     : 0;
         }
-        return Comparison.of(
+        return BooksComparison.of(
                 paid,
                 client.get("/payments", "limit", 1_000).path("data"),
                 client.get("/balances").path("data"));
     }
 
-    private static void print(Comparison comparison) {
+    private static void print(BooksComparison comparison) {
         Table table =
                 new Table("CURRENCY", ">CAPTURED", ">REFUNDED", ">CHARGED BACK", ">LEDGER NET", ">REALLY PAID", "");
         Set<String> currencies = new TreeSet<>(comparison.paid().keySet());
         currencies.addAll(comparison.booked().keySet());
         for (String code : currencies) {
             Currency currency = Money.currency(code);
-            Comparison.Sums booked = comparison.booked().getOrDefault(code, Comparison.Sums.ZERO);
-            Comparison.Sums paid = comparison.paid().getOrDefault(code, Comparison.Sums.ZERO);
+            BooksComparison.Sums booked = comparison.booked().getOrDefault(code, BooksComparison.Sums.ZERO);
+            BooksComparison.Sums paid = comparison.paid().getOrDefault(code, BooksComparison.Sums.ZERO);
             table.row(
                     code,
                     Money.format(booked.captured(), currency),

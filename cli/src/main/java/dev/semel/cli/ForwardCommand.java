@@ -3,10 +3,10 @@ package dev.semel.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.BadInputException;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.Threads;
-import dev.semel.contracts.config.Values;
+import dev.semel.common.BadInputException;
+import dev.semel.common.Json;
+import dev.semel.common.Threads;
+import dev.semel.config.Values;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.semel.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
+import dev.semel.database.jobs.Upload;
 import dev.semel.importer.ImportRequest;
-import dev.semel.ledger.jobs.Upload;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.concurrent.Callable;

@@ -1,10 +1,10 @@
 package dev.semel.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.BadInputException;
-import dev.semel.contracts.OperatorException;
-import dev.semel.contracts.OutageException;
-import dev.semel.contracts.Threads;
+import dev.semel.common.BadInputException;
+import dev.semel.common.OperatorException;
+import dev.semel.common.OutageException;
+import dev.semel.common.Threads;
 import java.time.Duration;
 import java.time.Instant;
 import me.tongfei.progressbar.ProgressBar;

@@ -1,7 +1,7 @@
 package dev.semel.cli;
 
-import dev.semel.contracts.BadInputException;
-import dev.semel.ledger.JournalTime;
+import dev.semel.common.BadInputException;
+import dev.semel.ledger.query.JournalTime;
 import java.time.YearMonth;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

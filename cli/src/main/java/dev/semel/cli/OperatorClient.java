@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.BadInputException;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.OperatorException;
-import dev.semel.contracts.OutageException;
+import dev.semel.common.BadInputException;
+import dev.semel.common.Json;
+import dev.semel.common.OperatorException;
+import dev.semel.common.OutageException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;

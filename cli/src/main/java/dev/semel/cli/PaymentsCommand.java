@@ -1,7 +1,7 @@
 package dev.semel.cli;
 
-import dev.semel.contracts.BadInputException;
-import dev.semel.contracts.OperatorException;
+import dev.semel.common.BadInputException;
+import dev.semel.common.OperatorException;
 import dev.semel.core.PaymentState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

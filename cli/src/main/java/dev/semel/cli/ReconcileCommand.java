@@ -1,9 +1,9 @@
 package dev.semel.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.BadInputException;
-import dev.semel.contracts.Json;
-import dev.semel.ledger.jobs.Upload;
+import dev.semel.common.BadInputException;
+import dev.semel.common.Json;
+import dev.semel.database.jobs.Upload;
 import dev.semel.reconciliation.Reconciler;
 import java.nio.file.Path;
 import java.util.List;

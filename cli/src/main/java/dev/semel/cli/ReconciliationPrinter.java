@@ -1,7 +1,7 @@
 package dev.semel.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Collectors;

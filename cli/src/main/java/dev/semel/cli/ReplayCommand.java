@@ -3,8 +3,8 @@ package dev.semel.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.consumer.repair.ReplayRequest;
-import dev.semel.contracts.BadInputException;
+import dev.semel.common.BadInputException;
+import dev.semel.repair.replay.ReplayRequest;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.Stream;

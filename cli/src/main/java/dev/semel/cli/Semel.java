@@ -1,9 +1,9 @@
 package dev.semel.cli;
 
-import dev.semel.contracts.BadInputException;
-import dev.semel.contracts.OperatorException;
-import dev.semel.contracts.OutageException;
-import dev.semel.contracts.config.ConfigException;
+import dev.semel.common.BadInputException;
+import dev.semel.common.OperatorException;
+import dev.semel.common.OutageException;
+import dev.semel.config.ConfigException;
 import dev.semel.embedded.EmbeddedException;
 import dev.semel.web.Problem;
 import java.util.concurrent.CompletionException;

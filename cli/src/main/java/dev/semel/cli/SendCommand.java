@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.cli.run.Configuration;
-import dev.semel.console.Sender;
-import dev.semel.contracts.BadInputException;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.kafka.Topics;
+import dev.semel.admin.WebhookSender;
+import dev.semel.common.BadInputException;
+import dev.semel.common.Json;
 import dev.semel.providers.Example;
-import dev.semel.providers.Source;
+import dev.semel.providers.source.Source;
+import dev.semel.server.Configuration;
+import dev.semel.topics.Topics;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -66,8 +66,8 @@ final class SendCommand implements Callable<Integer> {
         if (file != null && example != null) {
             throw new BadInputException("Give a file or --example, not both");
         }
-        if (times < 1 || times > Sender.MOST_TIMES) {
-            throw new BadInputException("--times must be from 1 to " + Sender.MOST_TIMES);
+        if (times < 1 || times > WebhookSender.MOST_TIMES) {
+            throw new BadInputException("--times must be from 1 to " + WebhookSender.MOST_TIMES);
         }
         Example kind = file == null ? requireNonNullElse(example, Example.PAYMENT) : null;
         byte[] body = file == null ? new byte[0] : read(file);
@@ -88,7 +88,7 @@ final class SendCommand implements Callable<Integer> {
     }
 
     private JsonNode signHere(Configuration configuration, @Nullable Example kind, byte[] body) {
-        Sender sender = new Sender(
+        WebhookSender sender = new WebhookSender(
                 configuration.sources(), configuration.settings().webhooks().localUrl(), Clock.systemUTC());
         Source target = sender.source(source);
         return Json.tree(sender.send(target, kind == null ? body : sender.example(target, kind, label), times));

@@ -1,15 +1,15 @@
 package dev.semel.cli;
 
-import dev.semel.cli.run.Configuration;
-import dev.semel.cli.run.Lifetime;
-import dev.semel.cli.run.Logs;
-import dev.semel.cli.run.SingleRole;
-import dev.semel.contracts.BadInputException;
-import dev.semel.contracts.OperatorException;
-import dev.semel.contracts.RoleName;
-import dev.semel.contracts.config.Address;
-import dev.semel.contracts.config.ConfigException;
-import dev.semel.contracts.config.Settings;
+import dev.semel.common.BadInputException;
+import dev.semel.common.OperatorException;
+import dev.semel.common.RoleName;
+import dev.semel.config.Address;
+import dev.semel.config.ConfigException;
+import dev.semel.config.Settings;
+import dev.semel.server.Configuration;
+import dev.semel.server.Lifecycle;
+import dev.semel.server.Logs;
+import dev.semel.server.SingleRole;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -49,7 +49,7 @@ final class ServeCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Logs.toStandardError();
-        try (Lifetime lifetime = new Lifetime(0)) {
+        try (Lifecycle lifetime = new Lifecycle(0)) {
             Configuration configuration = Configuration.read(config, Set.of(role));
             Settings settings = configuration.settings();
             Address api = moved(settings.api(), port, "--port");

@@ -1,9 +1,9 @@
 package dev.semel.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.cli.run.DataFolder;
-import dev.semel.contracts.BadInputException;
-import dev.semel.contracts.OperatorException;
+import dev.semel.common.BadInputException;
+import dev.semel.common.OperatorException;
+import dev.semel.server.DataFolder;
 import java.util.function.Consumer;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -3,7 +3,7 @@ package dev.semel.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.OperatorException;
+import dev.semel.common.OperatorException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

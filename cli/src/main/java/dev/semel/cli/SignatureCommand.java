@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.cli.run.Configuration;
-import dev.semel.console.Sender;
-import dev.semel.contracts.BadInputException;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.Times;
-import dev.semel.contracts.kafka.Topics;
-import dev.semel.providers.Source;
+import dev.semel.admin.WebhookSender;
+import dev.semel.common.BadInputException;
+import dev.semel.common.Json;
+import dev.semel.config.Times;
 import dev.semel.providers.diagnosis.CapturedRequest;
 import dev.semel.providers.diagnosis.Diagnosis;
+import dev.semel.providers.source.Source;
+import dev.semel.server.Configuration;
+import dev.semel.topics.Topics;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -134,7 +134,7 @@ final class SignatureCommand {
         }
 
         private JsonNode explainHere(Configuration configuration, byte[] capture, Instant arrival) {
-            Source target = Sender.named(configuration.sources(), source);
+            Source target = WebhookSender.named(configuration.sources(), source);
             return Json.tree(Diagnosis.of(configuration.sources(), target, CapturedRequest.parse(capture), arrival));
         }
 

@@ -2,7 +2,7 @@ package dev.semel.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;

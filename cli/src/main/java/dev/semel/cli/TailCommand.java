@@ -1,7 +1,7 @@
 package dev.semel.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.BadInputException;
+import dev.semel.common.BadInputException;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

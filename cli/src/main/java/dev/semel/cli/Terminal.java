@@ -2,7 +2,7 @@ package dev.semel.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import java.io.PrintStream;
 import java.util.regex.Pattern;
 

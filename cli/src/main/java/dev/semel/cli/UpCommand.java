@@ -1,15 +1,15 @@
 package dev.semel.cli;
 
-import dev.semel.cli.run.Configuration;
-import dev.semel.cli.run.DataFolder;
-import dev.semel.cli.run.Infrastructure;
-import dev.semel.cli.run.Lifetime;
-import dev.semel.cli.run.Logs;
-import dev.semel.cli.run.Node;
-import dev.semel.cli.run.SandboxedConfiguration;
-import dev.semel.cli.run.StarterConfiguration;
-import dev.semel.contracts.config.Mode;
-import dev.semel.contracts.config.Settings;
+import dev.semel.config.Mode;
+import dev.semel.config.Settings;
+import dev.semel.server.AllRoles;
+import dev.semel.server.Configuration;
+import dev.semel.server.DataFolder;
+import dev.semel.server.Infrastructure;
+import dev.semel.server.Lifecycle;
+import dev.semel.server.Logs;
+import dev.semel.server.SandboxedConfiguration;
+import dev.semel.server.StarterConfiguration;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -39,7 +39,7 @@ final class UpCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Configuration given = config == null ? null : Configuration.read(config);
-        try (Lifetime lifetime = new Lifetime(0)) {
+        try (Lifecycle lifetime = new Lifecycle(0)) {
             DataFolder folder = lifetime.add(DataFolder.open(data.folder()));
             Path file = config != null ? config : folder.file("semel.yaml", StarterConfiguration::text);
             Configuration own = given != null ? given : Configuration.read(file);
@@ -48,7 +48,7 @@ final class UpCommand implements Callable<Integer> {
                     sandbox ? Optional.of(SandboxedConfiguration.start(file, folder, lifetime)) : Optional.empty();
             Configuration configuration =
                     sandboxed.map(SandboxedConfiguration::configuration).orElse(own);
-            Infrastructure infrastructure = Node.up(configuration, folder, lifetime);
+            Infrastructure infrastructure = AllRoles.up(configuration, folder, lifetime);
             greet(configuration, infrastructure, file, folder);
             sandboxed.ifPresent(UpCommand::offerSandbox);
             Terminal.lines("\nCtrl-C stops it.");

@@ -1,8 +1,8 @@
 package dev.semel.cli;
 
-import dev.semel.cli.run.Tokens;
-import dev.semel.contracts.BadInputException;
-import dev.semel.ledger.jobs.Upload;
+import dev.semel.common.BadInputException;
+import dev.semel.database.jobs.Upload;
+import dev.semel.server.Tokens;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,12 +1,12 @@
 package dev.semel.dedup;
 
-import dev.semel.contracts.Health;
-import dev.semel.contracts.OperatorException;
-import dev.semel.contracts.OutageException;
-import dev.semel.contracts.Role;
-import dev.semel.contracts.Threads;
-import dev.semel.contracts.kafka.Cluster;
-import dev.semel.contracts.kafka.Topics;
+import dev.semel.common.Health;
+import dev.semel.common.OperatorException;
+import dev.semel.common.OutageException;
+import dev.semel.common.Role;
+import dev.semel.common.Threads;
+import dev.semel.topics.Cluster;
+import dev.semel.topics.Topics;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,7 +64,7 @@ public final class DedupStream implements Role {
     private void supervise() {
         while (!closed.isDone()) {
             try {
-                FirstPosition.ensure(cluster);
+                InitialOffsets.ensure(cluster);
                 runUntilClosed();
             } catch (RuntimeException e) {
                 Health now = explain(e);
@@ -97,7 +97,7 @@ public final class DedupStream implements Role {
                     health = Health.waiting("Joining its group and restoring its store" + lastFailure);
                 }
             });
-            Stall stall = new Stall(options.patience());
+            StallDetector stall = new StallDetector(options.patience());
             streams.setGlobalStateRestoreListener(stall);
             streams.start();
             while (!ended.isDone()) {

@@ -1,6 +1,6 @@
 package dev.semel.dedup;
 
-import dev.semel.contracts.kafka.Topics;
+import dev.semel.topics.Topics;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Map;

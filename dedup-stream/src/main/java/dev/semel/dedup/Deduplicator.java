@@ -2,9 +2,9 @@ package dev.semel.dedup;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.semel.contracts.kafka.Envelope;
-import dev.semel.contracts.kafka.Topics;
-import dev.semel.contracts.kafka.Verdict;
+import dev.semel.topics.Envelope;
+import dev.semel.topics.Topics;
+import dev.semel.topics.Verdict;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -35,7 +35,7 @@ final class Deduplicator implements Processor<byte[], byte[], byte[], byte[]> {
     private KeyValueStore<Bytes, byte[]> seen;
 
     @SuppressWarnings("NullAway.Init")
-    private Purge purge;
+    private ExpiryPurge purge;
 
     Deduplicator(Duration retention, CommitPace pace, MeterRegistry metrics) {
         this.pace = pace;
@@ -49,8 +49,8 @@ final class Deduplicator implements Processor<byte[], byte[], byte[], byte[]> {
     public void init(ProcessorContext<byte[], byte[]> context) {
         this.context = context;
         this.seen = context.getStateStore(Topics.DEDUP_STORE);
-        this.purge = new Purge(seen, retention, context.currentSystemTimeMs());
-        context.schedule(Purge.TICK, PunctuationType.WALL_CLOCK_TIME, purge::tick);
+        this.purge = new ExpiryPurge(seen, retention, context.currentSystemTimeMs());
+        context.schedule(ExpiryPurge.TICK, PunctuationType.WALL_CLOCK_TIME, purge::tick);
         context.schedule(CommitPace.TICK, PunctuationType.WALL_CLOCK_TIME, now -> {
             if (pace.takeTurn(now)) {
                 context.commit();
@@ -81,13 +81,13 @@ final class Deduplicator implements Processor<byte[], byte[], byte[], byte[]> {
     private Verdict judge(Envelope envelope, long receivedAt) {
         Bytes key = Bytes.wrap(envelope.eventKey());
         byte[] stored = seen.get(key);
-        Sighting earlier = stored == null ? null : Sighting.of(stored);
+        SeenEvent earlier = stored == null ? null : SeenEvent.of(stored);
         if (earlier != null && receivedAt - earlier.receivedAtMillis() <= retention.toMillis()) {
             return earlier.fingerprint().conflictsWith(envelope.fingerprint()) ? Verdict.CONFLICT : Verdict.DUPLICATE;
         }
         // Relies on exactly_once_v2. Without it a crash could keep this mark and lose the output, and the event would
         // then be dropped as its own duplicate.
-        seen.put(key, new Sighting(receivedAt, envelope.fingerprint()).toBytes());
+        seen.put(key, new SeenEvent(receivedAt, envelope.fingerprint()).toBytes());
         return envelope.unreadable() == null ? Verdict.FIRST : Verdict.UNREADABLE;
     }
 }

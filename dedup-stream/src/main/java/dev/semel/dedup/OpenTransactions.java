@@ -1,11 +1,11 @@
 package dev.semel.dedup;
 
-import dev.semel.contracts.Health;
-import dev.semel.contracts.Threads;
-import dev.semel.contracts.kafka.AdminCalls;
-import dev.semel.contracts.kafka.Cluster;
-import dev.semel.contracts.kafka.Envelope;
-import dev.semel.contracts.kafka.Topics;
+import dev.semel.common.Health;
+import dev.semel.common.Threads;
+import dev.semel.topics.AdminCalls;
+import dev.semel.topics.Cluster;
+import dev.semel.topics.Envelope;
+import dev.semel.topics.Topics;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

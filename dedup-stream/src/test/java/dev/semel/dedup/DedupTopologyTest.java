@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.semel.contracts.config.Mode;
-import dev.semel.contracts.kafka.Envelope;
-import dev.semel.contracts.kafka.Topics;
-import dev.semel.contracts.kafka.Verdict;
+import dev.semel.config.Mode;
 import dev.semel.core.Fingerprint;
+import dev.semel.topics.Envelope;
+import dev.semel.topics.Topics;
+import dev.semel.topics.Verdict;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -107,7 +107,7 @@ class DedupTopologyTest {
         deliver("shop", "recent", "captured", START.plus(Duration.ofDays(10)));
 
         driver.advanceWallClockTime(RETENTION.plusDays(1));
-        driver.advanceWallClockTime(Purge.TICK);
+        driver.advanceWallClockTime(ExpiryPurge.TICK);
 
         assertThat(storedKeys()).containsExactly("shop/recent");
     }

@@ -1,7 +1,7 @@
 package dev.semel.forwarder;
 
-import dev.semel.contracts.config.Section;
-import dev.semel.contracts.config.Values;
+import dev.semel.config.Section;
+import dev.semel.config.Values;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

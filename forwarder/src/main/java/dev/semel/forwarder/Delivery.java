@@ -3,12 +3,12 @@ package dev.semel.forwarder;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.kafka.Envelope;
-import dev.semel.ledger.CaseKind;
-import dev.semel.ledger.NewCase;
-import dev.semel.ledger.sql.Columns;
-import dev.semel.ledger.sql.Row;
+import dev.semel.common.Json;
+import dev.semel.database.Columns;
+import dev.semel.database.Row;
+import dev.semel.ledger.cases.CaseKind;
+import dev.semel.ledger.cases.NewCase;
+import dev.semel.topics.Envelope;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ record Delivery(
         Instant queuedAt,
         Standing standing,
         long attempts,
-        List<Attempt> latest) {
+        List<DeliveryAttempt> latest) {
     private static final int ATTEMPTS_KEPT = 20;
 
     enum State {
@@ -116,15 +116,15 @@ record Delivery(
                         row.optionalTime("failing_since"),
                         row.optionalText("case_id")),
                 row.number("attempts"),
-                List.of(Json.read(row.text("latest"), Attempt[].class)));
+                List.of(Json.read(row.text("latest"), DeliveryAttempt[].class)));
     }
 
     boolean isNew() {
         return standing.failures() == 0;
     }
 
-    Delivery after(Outcome outcome, Backoff backoff) {
-        List<Attempt> kept =
+    Delivery after(DeliveryOutcome outcome, Backoff backoff) {
+        List<DeliveryAttempt> kept =
                 new ArrayList<>(latest.subList(Math.max(0, latest.size() - ATTEMPTS_KEPT + 1), latest.size()));
         kept.add(outcome.attempt());
         return new Delivery(
@@ -140,7 +140,7 @@ record Delivery(
                 kept);
     }
 
-    private Standing standingAfter(Outcome outcome, Backoff backoff) {
+    private Standing standingAfter(DeliveryOutcome outcome, Backoff backoff) {
         if (outcome.delivered()) {
             return Standing.of(State.DELIVERED);
         }

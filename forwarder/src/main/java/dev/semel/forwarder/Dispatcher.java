@@ -2,11 +2,11 @@ package dev.semel.forwarder;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.semel.contracts.Threads;
-import dev.semel.contracts.kafka.Cluster;
+import dev.semel.common.Threads;
+import dev.semel.database.Database;
+import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.sql.Database;
-import dev.semel.ledger.sql.Sql;
+import dev.semel.topics.Cluster;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
@@ -42,14 +42,14 @@ final class Dispatcher implements Loop.Step {
     private final String instance;
     private final Database database;
     private final Clock clock;
-    private final Payloads payloads;
-    private final Caller caller;
-    private final Meters meters;
+    private final PayloadCache payloads;
+    private final HandlerClient caller;
+    private final HandlerMetrics meters;
     private final Runnable onOutcome;
-    private final BlockingQueue<Outcome> arrived = new LinkedBlockingQueue<>();
-    private final List<Outcome> unrecorded = new ArrayList<>();
+    private final BlockingQueue<DeliveryOutcome> arrived = new LinkedBlockingQueue<>();
+    private final List<DeliveryOutcome> unrecorded = new ArrayList<>();
     private final Set<String> busyLanes = new HashSet<>();
-    private final Breaker breaker;
+    private final CircuitBreaker breaker;
     private HandlerQueue queue;
     private Instant renewedAt = Instant.MIN;
     private boolean leased;
@@ -63,12 +63,12 @@ final class Dispatcher implements Loop.Step {
         this.instance = context.instance();
         this.database = context.books().database();
         this.clock = context.books().clock();
-        this.payloads = new Payloads(context.cluster(), handler.account());
-        this.caller = new Caller(requireNonNull(handler.target()), handler.timeout(), clock);
-        this.meters = new Meters(context.metrics(), handler.source(), clock);
+        this.payloads = new PayloadCache(context.cluster(), handler.account());
+        this.caller = new HandlerClient(requireNonNull(handler.target()), handler.timeout(), clock);
+        this.meters = new HandlerMetrics(context.metrics(), handler.source(), clock);
         this.onOutcome = onOutcome;
         this.queue = database.transaction(sql -> HandlerQueue.of(sql, handlers, handler, clock.instant()));
-        this.breaker = new Breaker(handler.backoff(), database.transaction(queue.row()::isDown));
+        this.breaker = new CircuitBreaker(handler.backoff(), database.transaction(queue.row()::isDown));
     }
 
     @Override
@@ -130,8 +130,8 @@ final class Dispatcher implements Loop.Step {
         }
         breaker.sending(delivery);
         payload.map(bytes -> caller.send(delivery, bytes))
-                .orElseGet(() ->
-                        CompletableFuture.completedFuture(Outcome.unsent(delivery, "Kafka no longer holds it", now)))
+                .orElseGet(() -> CompletableFuture.completedFuture(
+                        DeliveryOutcome.unsent(delivery, "Kafka no longer holds it", now)))
                 .thenAccept(outcome -> {
                     arrived.add(outcome);
                     onOutcome.run();
@@ -140,7 +140,7 @@ final class Dispatcher implements Loop.Step {
 
     /** Outcomes that the database did not take are kept, with their lanes busy, until it does. */
     private void record() {
-        for (Outcome outcome = arrived.poll(); outcome != null; outcome = arrived.poll()) {
+        for (DeliveryOutcome outcome = arrived.poll(); outcome != null; outcome = arrived.poll()) {
             note(outcome);
         }
         if (unrecorded.isEmpty()) {
@@ -155,7 +155,7 @@ final class Dispatcher implements Loop.Step {
         unrecorded.clear();
     }
 
-    private void note(Outcome outcome) {
+    private void note(DeliveryOutcome outcome) {
         boolean wasDown = breaker.isOpen();
         breaker.note(outcome);
         meters.note(outcome);
@@ -174,11 +174,11 @@ final class Dispatcher implements Loop.Step {
     }
 
     private void recordHandler(Sql sql) {
-        Attempt failure = null;
+        DeliveryAttempt failure = null;
         Instant deliveredAt = null;
         Instant heldUntil = null;
-        for (Outcome outcome : unrecorded) {
-            Attempt attempt = outcome.attempt();
+        for (DeliveryOutcome outcome : unrecorded) {
+            DeliveryAttempt attempt = outcome.attempt();
             if (outcome.delivered()) {
                 deliveredAt = attempt.end();
                 continue;

@@ -2,10 +2,10 @@ package dev.semel.forwarder;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.semel.contracts.Health;
-import dev.semel.contracts.Role;
-import dev.semel.contracts.kafka.Cluster;
+import dev.semel.common.Health;
+import dev.semel.common.Role;
 import dev.semel.ledger.Books;
+import dev.semel.topics.Cluster;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,7 +38,7 @@ public final class Forwarder implements Role {
             Loop feeding = new Loop();
             feeding.start(
                     "forward",
-                    new Feeder(
+                    new QueueFeeder(
                             cluster,
                             books,
                             handlers,

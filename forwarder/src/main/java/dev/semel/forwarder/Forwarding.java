@@ -1,13 +1,13 @@
 package dev.semel.forwarder;
 
-import dev.semel.contracts.kafka.AdminCalls;
-import dev.semel.contracts.kafka.Cluster;
-import dev.semel.ledger.Audit;
+import dev.semel.database.Sql;
+import dev.semel.database.audit.Audit;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.CaseState;
-import dev.semel.ledger.Cases;
-import dev.semel.ledger.PaymentView;
-import dev.semel.ledger.sql.Sql;
+import dev.semel.ledger.cases.CaseState;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.query.PaymentView;
+import dev.semel.topics.AdminCalls;
+import dev.semel.topics.Cluster;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -37,7 +37,7 @@ public final class Forwarding implements AutoCloseable {
             @Nullable Instant nextAttemptAt,
             @Nullable String caseId,
             long attempts,
-            List<Attempt> latest) {}
+            List<DeliveryAttempt> latest) {}
 
     private final Books books;
     private final Handlers handlers;
@@ -131,12 +131,12 @@ public final class Forwarding implements AutoCloseable {
 
     /** Reads the positions before the queues, so that an event on its way is counted at least once. */
     private List<HandlerStatus> statusOf(Collection<Handler> wanted) {
-        Map<String, List<Place>> places = books.database()
+        Map<String, List<HandlerPosition>> places = books.database()
                 .transaction(sql -> wanted.stream()
                         .collect(Collectors.toMap(
                                 Handler::source,
                                 handler -> HandlerQueue.find(sql, handler)
-                                        .map(queue -> Place.of(sql, queue))
+                                        .map(queue -> HandlerPosition.of(sql, queue))
                                         .orElse(List.of()))));
         Map<TopicPartition, Long> ends = ends(places.values().stream()
                 .flatMap(List::stream)
@@ -161,7 +161,7 @@ public final class Forwarding implements AutoCloseable {
         }
     }
 
-    private @Nullable Long unread(List<Place> places, Map<TopicPartition, Long> ends) {
+    private @Nullable Long unread(List<HandlerPosition> places, Map<TopicPartition, Long> ends) {
         if (places.isEmpty() || ends.isEmpty()) {
             return null;
         }
@@ -170,7 +170,7 @@ public final class Forwarding implements AutoCloseable {
                 .sum();
     }
 
-    private TopicPartition partitionOf(Place place) {
+    private TopicPartition partitionOf(HandlerPosition place) {
         return new TopicPartition(topic, place.partition());
     }
 

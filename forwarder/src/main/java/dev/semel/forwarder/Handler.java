@@ -1,10 +1,10 @@
 package dev.semel.forwarder;
 
-import dev.semel.contracts.Times;
-import dev.semel.contracts.config.Section;
-import dev.semel.contracts.config.Values;
-import dev.semel.contracts.kafka.Envelope;
-import dev.semel.providers.Source;
+import dev.semel.config.Section;
+import dev.semel.config.Times;
+import dev.semel.config.Values;
+import dev.semel.providers.source.Source;
+import dev.semel.topics.Envelope;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 record Handler(
         String source,
         String account,
-        @Nullable Target target,
+        @Nullable HandlerTarget target,
         List<String> types,
         @Nullable Instant from,
         int concurrency,
@@ -36,7 +36,7 @@ record Handler(
         return new Handler(
                 source.name(),
                 source.account(),
-                Target.read(forward, source.provider()).orElse(null),
+                HandlerTarget.read(forward, source.provider()).orElse(null),
                 forward.has("types") ? forward.list("types", Handler::type) : List.of(),
                 forward.optional("from", Handler::from)
                         .flatMap(Function.identity())

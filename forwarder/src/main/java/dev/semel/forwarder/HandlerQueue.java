@@ -3,12 +3,12 @@ package dev.semel.forwarder;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.semel.contracts.Json;
-import dev.semel.contracts.OutageException;
-import dev.semel.ledger.CaseKind;
-import dev.semel.ledger.Cases;
-import dev.semel.ledger.NewCase;
-import dev.semel.ledger.sql.Sql;
+import dev.semel.common.Json;
+import dev.semel.common.OutageException;
+import dev.semel.database.Sql;
+import dev.semel.ledger.cases.CaseKind;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.cases.NewCase;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -120,14 +120,14 @@ record HandlerQueue(long id, String account) {
     }
 
     /** Answers with how many were given up. */
-    int record(Sql sql, List<Outcome> outcomes, Backoff backoff, Instant now) {
-        Map<String, Outcome> byEvent = outcomes.stream()
+    int record(Sql sql, List<DeliveryOutcome> outcomes, Backoff backoff, Instant now) {
+        Map<String, DeliveryOutcome> byEvent = outcomes.stream()
                 .collect(Collectors.toMap(outcome -> outcome.delivery().eventId(), outcome -> outcome));
         List<Delivery> changed = new ArrayList<>();
         List<NewCase> opened = new ArrayList<>();
         for (Delivery before : sql.list(
                 Delivery.SELECT + "WHERE event_id = ANY(?) AND handler = ?", Delivery::read, byEvent.keySet(), id)) {
-            Outcome outcome = requireNonNull(byEvent.get(before.eventId()));
+            DeliveryOutcome outcome = requireNonNull(byEvent.get(before.eventId()));
             Delivery after = before.after(outcome, backoff);
             changed.add(after);
             String was = before.standing().caseId();
@@ -156,7 +156,7 @@ record HandlerQueue(long id, String account) {
         makeDue(sql, idleHeads(sql, skipped).values(), now);
     }
 
-    private NewCase caseFor(String caseId, Delivery delivery, Attempt last) {
+    private NewCase caseFor(String caseId, Delivery delivery, DeliveryAttempt last) {
         return new NewCase(
                 caseId,
                 CaseKind.UNDELIVERED_EVENT,

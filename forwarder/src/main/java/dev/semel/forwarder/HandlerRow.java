@@ -1,6 +1,6 @@
 package dev.semel.forwarder;
 
-import dev.semel.ledger.sql.Sql;
+import dev.semel.database.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ record HandlerRow(long id) {
             boolean down,
             @Nullable Instant heldUntil,
             @Nullable Instant deliveredAt,
-            @Nullable Attempt failure) {
+            @Nullable DeliveryAttempt failure) {
         sql.update(
                 """
                 UPDATE handlers SET down = ?, held_until = greatest(held_until, ?::timestamptz),

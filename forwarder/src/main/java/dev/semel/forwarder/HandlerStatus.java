@@ -1,6 +1,6 @@
 package dev.semel.forwarder;
 
-import dev.semel.ledger.sql.Sql;
+import dev.semel.database.Sql;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package dev.semel.forwarder;
 
-import dev.semel.contracts.BadInputException;
-import dev.semel.contracts.config.Section;
-import dev.semel.providers.Sources;
+import dev.semel.common.BadInputException;
+import dev.semel.config.Section;
+import dev.semel.providers.source.Sources;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.semel.forwarder;
 
-import dev.semel.contracts.Health;
-import dev.semel.contracts.Threads;
+import dev.semel.common.Health;
+import dev.semel.common.Threads;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Semaphore;

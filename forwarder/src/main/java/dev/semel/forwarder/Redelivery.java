@@ -1,8 +1,8 @@
 package dev.semel.forwarder;
 
-import dev.semel.contracts.BadInputException;
-import dev.semel.ledger.Cases;
-import dev.semel.ledger.sql.Sql;
+import dev.semel.common.BadInputException;
+import dev.semel.database.Sql;
+import dev.semel.ledger.cases.Cases;
 import java.time.Instant;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.semel.contracts.config.ConfigFile;
-import dev.semel.providers.Sources;
+import dev.semel.config.ConfigFile;
+import dev.semel.providers.source.Sources;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -74,7 +74,7 @@ class HandlersTest {
                     Delivery.Standing.of(Delivery.State.WAITING),
                     0,
                     List.of());
-            Outcome outcome = new Caller(handler.target(), handler.timeout(), Clock.systemUTC())
+            DeliveryOutcome outcome = new HandlerClient(handler.target(), handler.timeout(), Clock.systemUTC())
                     .send(delivery, "{}".getBytes(UTF_8))
                     .get(1, TimeUnit.MINUTES);
             assertThat(outcome.attempt().error()).isEqualTo("no whole answer came within 1000 ms");

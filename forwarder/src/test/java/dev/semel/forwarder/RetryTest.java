@@ -14,7 +14,7 @@ class RetryTest {
     private static final Backoff BACKOFF =
             new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(10), Duration.ofDays(3));
 
-    private final Breaker breaker = new Breaker(BACKOFF, false);
+    private final CircuitBreaker breaker = new CircuitBreaker(BACKOFF, false);
 
     private static Delivery delivery(String id, long failures) {
         return new Delivery(
@@ -30,8 +30,8 @@ class RetryTest {
                 List.of());
     }
 
-    private static Outcome failure(Delivery delivery) {
-        return new Outcome(delivery, new Attempt(NOW, 0, 500, "refused"), Duration.ZERO, true);
+    private static DeliveryOutcome failure(Delivery delivery) {
+        return new DeliveryOutcome(delivery, new DeliveryAttempt(NOW, 0, 500, "refused"), Duration.ZERO, true);
     }
 
     @Test
@@ -54,17 +54,20 @@ class RetryTest {
 
     @Test
     void retryAfterOutranksTheLongestWait() {
-        assertThat(BACKOFF.next(1, NOW, Caller.retryAfter("7200", NOW), NOW)).contains(NOW.plusSeconds(7200));
-        assertThat(Caller.retryAfter("Tue, 10 Mar 2026 12:01:30 GMT", NOW)).hasSeconds(90);
-        assertThat(Caller.retryAfter("Tue, 10 Mar 2026 11:00:00 GMT", NOW)).isZero();
-        assertThat(Caller.retryAfter("soon", NOW)).isZero();
+        assertThat(BACKOFF.next(1, NOW, HandlerClient.retryAfter("7200", NOW), NOW))
+                .contains(NOW.plusSeconds(7200));
+        assertThat(HandlerClient.retryAfter("Tue, 10 Mar 2026 12:01:30 GMT", NOW))
+                .hasSeconds(90);
+        assertThat(HandlerClient.retryAfter("Tue, 10 Mar 2026 11:00:00 GMT", NOW))
+                .isZero();
+        assertThat(HandlerClient.retryAfter("soon", NOW)).isZero();
     }
 
     @Test
     void eventThatCannotBeSentIsGivenUpAtOnce() {
         Delivery delivery = delivery("a", 0);
-        Delivery.Standing standing =
-                delivery.after(Outcome.unsent(delivery, "gone", NOW), BACKOFF).standing();
+        Delivery.Standing standing = delivery.after(DeliveryOutcome.unsent(delivery, "gone", NOW), BACKOFF)
+                .standing();
         assertThat(standing.state()).isEqualTo(Delivery.State.FAILED);
         assertThat(standing.caseId()).startsWith("case_");
     }
@@ -85,7 +88,7 @@ class RetryTest {
         Delivery probe = delivery("new", 0);
         breaker.sending(probe);
         assertThat(breaker.mayProbe(true, NOW)).isFalse();
-        breaker.note(new Outcome(probe, new Attempt(NOW, 0, 200, null), Duration.ZERO, true));
+        breaker.note(new DeliveryOutcome(probe, new DeliveryAttempt(NOW, 0, 200, null), Duration.ZERO, true));
         assertThat(breaker.isOpen()).isFalse();
     }
 }

@@ -2,12 +2,12 @@ package dev.semel.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.semel.contracts.Health;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.Threads;
-import dev.semel.contracts.config.ReloadState;
-import dev.semel.contracts.kafka.Cluster;
-import dev.semel.contracts.kafka.IngestActivity;
+import dev.semel.common.Health;
+import dev.semel.common.Json;
+import dev.semel.common.Threads;
+import dev.semel.config.ReloadState;
+import dev.semel.topics.Cluster;
+import dev.semel.topics.IngestActivity;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,7 +24,7 @@ final class ActivityReporter implements AutoCloseable {
     private final String instance = UUID.randomUUID().toString();
     private final String topic;
     private final Producer<byte[], byte[]> producer;
-    private final Tallies tallies;
+    private final IngestCounters tallies;
     private final Clock clock;
     private final Instant startedAt;
     private final ScheduledExecutorService schedule;
@@ -33,7 +33,7 @@ final class ActivityReporter implements AutoCloseable {
     private ReloadState reportedConfiguration = ReloadState.UNCHANGED;
     private Instant reportedAt = Instant.EPOCH;
 
-    ActivityReporter(Cluster cluster, Tallies tallies, Clock clock) {
+    ActivityReporter(Cluster cluster, IngestCounters tallies, Clock clock) {
         this.topic = cluster.topics().activity();
         this.producer = cluster.producer(Map.of(
                 "client.id", "semel-ingest-activity",

@@ -1,11 +1,11 @@
 package dev.semel.ingest;
 
-import dev.semel.contracts.Health;
-import dev.semel.contracts.Role;
-import dev.semel.contracts.config.Address;
-import dev.semel.contracts.kafka.Cluster;
-import dev.semel.contracts.kafka.Topics;
-import dev.semel.providers.Sources;
+import dev.semel.common.Health;
+import dev.semel.common.Role;
+import dev.semel.config.Address;
+import dev.semel.providers.source.Sources;
+import dev.semel.topics.Cluster;
+import dev.semel.topics.Topics;
 import dev.semel.web.Listener;
 import dev.semel.web.Readiness;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -16,15 +16,15 @@ import java.util.Map;
 public final class IngestService implements Role {
     private final RawLog log;
     private final ActivityReporter reporter;
-    private final Recollection recollection;
+    private final SecretUsageRecovery recollection;
     private final Listener listener;
 
     public IngestService(Address address, Sources sources, Cluster cluster, MeterRegistry metrics, Clock clock) {
-        Tallies tallies = new Tallies(sources, metrics);
+        IngestCounters tallies = new IngestCounters(sources, metrics);
         log = new RawLog(cluster);
         reporter = new ActivityReporter(cluster, tallies, clock);
-        recollection = new Recollection(cluster, tallies);
-        Intake intake = new Intake(sources, log, tallies, clock);
+        recollection = new SecretUsageRecovery(cluster, tallies);
+        WebhookHandler intake = new WebhookHandler(sources, log, tallies, clock);
         listener =
                 Listener.start(address, Topics.MAX_BODY_BYTES, new Readiness(() -> Map.of("ingest", health())), intake);
     }

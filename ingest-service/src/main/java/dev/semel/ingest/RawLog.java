@@ -1,9 +1,9 @@
 package dev.semel.ingest;
 
-import dev.semel.contracts.Threads;
-import dev.semel.contracts.kafka.Cluster;
+import dev.semel.common.Threads;
 import dev.semel.providers.Event;
-import dev.semel.providers.Source;
+import dev.semel.providers.source.Source;
+import dev.semel.topics.Cluster;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

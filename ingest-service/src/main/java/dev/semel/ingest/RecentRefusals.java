@@ -1,8 +1,8 @@
 package dev.semel.ingest;
 
-import dev.semel.contracts.kafka.IngestActivity.RecentRefusal;
 import dev.semel.providers.Admission;
 import dev.semel.providers.Refusal;
+import dev.semel.topics.IngestActivity.RecentRefusal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;

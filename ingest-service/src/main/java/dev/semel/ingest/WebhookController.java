@@ -3,7 +3,7 @@ package dev.semel.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.semel.providers.Request;
-import dev.semel.providers.Source;
+import dev.semel.providers.source.Source;
 import dev.semel.web.Problem;
 import dev.semel.web.Requests;
 import io.micronaut.context.annotation.Requires;
@@ -18,11 +18,11 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 @Controller("/webhooks")
-@Requires(beans = Intake.class)
+@Requires(beans = WebhookHandler.class)
 final class WebhookController {
-    private final Intake intake;
+    private final WebhookHandler intake;
 
-    WebhookController(Intake intake) {
+    WebhookController(WebhookHandler intake) {
         this.intake = intake;
     }
 
@@ -36,7 +36,7 @@ final class WebhookController {
                 .thenApply(outcome -> answer(source, outcome));
     }
 
-    private static HttpResponse<byte[]> answer(Source source, Intake.Outcome outcome) {
+    private static HttpResponse<byte[]> answer(Source source, WebhookHandler.Outcome outcome) {
         return switch (outcome) {
             case STORED -> stored(source.adapter().acknowledgement());
             case REFUSED -> new Problem(401, "The request is not authentic").response();

@@ -1,16 +1,18 @@
 package dev.semel.consumer;
 
-import dev.semel.contracts.kafka.Envelope;
-import dev.semel.contracts.kafka.Verdict;
-import dev.semel.ledger.Booked;
-import dev.semel.ledger.Cause;
-import dev.semel.ledger.Change;
-import dev.semel.ledger.Evidence;
-import dev.semel.ledger.Ledger;
-import dev.semel.ledger.Policy;
-import dev.semel.ledger.Repeats;
-import dev.semel.ledger.console.Flow;
-import dev.semel.ledger.sql.Database;
+import dev.semel.database.Database;
+import dev.semel.ledger.booking.BookingResult;
+import dev.semel.ledger.booking.Ledger;
+import dev.semel.ledger.booking.RepeatPolicy;
+import dev.semel.ledger.booking.Repeats;
+import dev.semel.ledger.events.Cause;
+import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.flow.Flow;
+import dev.semel.ledger.outbox.PaymentChange;
+import dev.semel.ledger.payloads.EventReader;
+import dev.semel.ledger.position.PositionTracker;
+import dev.semel.topics.Envelope;
+import dev.semel.topics.Verdict;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -29,24 +31,24 @@ final class BatchWriter {
 
     private final Database database;
     private final Ledger ledger;
-    private final Deliveries deliveries;
+    private final EventReader deliveries;
     private final Clock clock;
     private final Counter events;
     private final Timer receiptToLedger;
-    private final FlowNotes flow;
+    private final FlowRecorder flow;
 
-    BatchWriter(Database database, Ledger ledger, Deliveries deliveries, MeterRegistry metrics, Clock clock) {
+    BatchWriter(Database database, Ledger ledger, EventReader deliveries, MeterRegistry metrics, Clock clock) {
         this.database = database;
         this.ledger = ledger;
         this.deliveries = deliveries;
         this.clock = clock;
-        this.flow = new FlowNotes(database);
+        this.flow = new FlowRecorder(database);
         this.events = metrics.counter("semel.ledger.events");
         this.receiptToLedger = metrics.timer("semel.receipt.to.ledger");
     }
 
     /** False, with nothing written, if the positions in the database are no longer the ones that the moves start from. */
-    boolean write(List<ConsumerRecord<byte[], byte[]>> records, List<Tracker.Move> moves) {
+    boolean write(List<ConsumerRecord<byte[], byte[]>> records, List<PositionTracker.Move> moves) {
         List<Evidence> firsts = new ArrayList<>();
         Repeats repeats = new Repeats();
         for (ConsumerRecord<byte[], byte[]> record : records) {
@@ -54,18 +56,19 @@ final class BatchWriter {
             switch (Verdict.of(record.headers())) {
                 case FIRST, UNREADABLE -> firsts.add(deliveries.read(record, envelope, Cause.WEBHOOK));
                 case DUPLICATE ->
-                    repeats.duplicate(Deliveries.keyOf(envelope), Instant.ofEpochMilli(record.timestamp()));
+                    repeats.duplicate(EventReader.keyOf(envelope), Instant.ofEpochMilli(record.timestamp()));
                 case CONFLICT -> repeats.conflict(deliveries.read(record, envelope, Cause.WEBHOOK));
             }
         }
-        Booked booked;
+        BookingResult booked;
         try {
             booked = database.transaction(sql -> {
                 if (!moves.stream().allMatch(move -> move.from().moveTo(sql, move.to()))) {
                     throw new Overtaken();
                 }
-                Booked result =
-                        firsts.isEmpty() ? Booked.NOTHING : ledger.bookWhatCanBe(sql, Policy.FIRST_WINS, firsts);
+                BookingResult result = firsts.isEmpty()
+                        ? BookingResult.NOTHING
+                        : ledger.bookWhatCanBe(sql, RepeatPolicy.FIRST_WINS, firsts);
                 repeats.write(sql, clock.instant());
                 return result;
             });
@@ -91,7 +94,7 @@ final class BatchWriter {
         return true;
     }
 
-    private static void log(Change change) {
+    private static void log(PaymentChange change) {
         LOG.atDebug()
                 .addKeyValue("source", change.after().source())
                 .addKeyValue("event_id", change.eventId())

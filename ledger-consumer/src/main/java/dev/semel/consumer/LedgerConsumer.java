@@ -1,15 +1,15 @@
 package dev.semel.consumer;
 
-import dev.semel.consumer.outbox.Relay;
-import dev.semel.contracts.Health;
-import dev.semel.contracts.Role;
-import dev.semel.contracts.Threads;
-import dev.semel.contracts.kafka.Cluster;
+import dev.semel.common.Health;
+import dev.semel.common.Role;
+import dev.semel.common.Threads;
+import dev.semel.database.Database;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.Doubts;
-import dev.semel.ledger.PaidTwice;
-import dev.semel.ledger.sql.Database;
-import dev.semel.providers.Sources;
+import dev.semel.ledger.booking.DoubtCases;
+import dev.semel.ledger.cases.PaidTwice;
+import dev.semel.ledger.payloads.EventReader;
+import dev.semel.providers.source.Sources;
+import dev.semel.topics.Cluster;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Collections;
@@ -25,10 +25,10 @@ public final class LedgerConsumer implements Role {
     private static final Duration PAUSE = Duration.ofSeconds(1);
     private static final Duration CLOSING = Duration.ofSeconds(20);
 
-    private final Supplier<Session> sessions;
+    private final Supplier<ConsumerSession> sessions;
     private final Thread thread;
     private final ScheduledExecutorService sweeper;
-    private final Relay relay;
+    private final OutboxRelay relay;
     private volatile boolean leads;
     private volatile boolean closed;
     private volatile Health health = Health.waiting("Starting");
@@ -37,23 +37,24 @@ public final class LedgerConsumer implements Role {
     public LedgerConsumer(
             Cluster cluster, String instance, Books books, Sources sources, Duration caseGrace, MeterRegistry metrics) {
         Database database = books.database();
-        BatchWriter writer = new BatchWriter(database, books.ledger(), new Deliveries(sources), metrics, books.clock());
-        this.sessions = () -> new Session(cluster, instance, database, writer);
+        BatchWriter writer =
+                new BatchWriter(database, books.ledger(), new EventReader(sources), metrics, books.clock());
+        this.sessions = () -> new ConsumerSession(cluster, instance, database, writer);
         this.thread = Threads.start("ledger", this::run);
-        this.relay = new Relay(cluster, books, () -> leads);
+        this.relay = new OutboxRelay(cluster, books, () -> leads);
         Duration sweep = Collections.min(List.of(caseGrace, Duration.ofSeconds(5)));
         this.sweeper = Threads.every(
                 sweep,
                 "doubts",
                 () -> database.run(sql -> {
-                    Doubts.sweep(sql, caseGrace, books.clock().instant());
+                    DoubtCases.sweep(sql, caseGrace, books.clock().instant());
                     PaidTwice.sweep(sql, books.clock().instant());
                 }));
     }
 
     private void run() {
         while (!closed) {
-            try (Session session = sessions.get()) {
+            try (ConsumerSession session = sessions.get()) {
                 while (!closed) {
                     if (session.step()) {
                         report(Health.UP);

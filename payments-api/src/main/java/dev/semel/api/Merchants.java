@@ -1,6 +1,6 @@
 package dev.semel.api;
 
-import dev.semel.contracts.config.Credentials;
+import dev.semel.config.Credentials;
 import dev.semel.web.Requests;
 import io.micronaut.http.HttpRequest;
 

@@ -1,7 +1,7 @@
 package dev.semel.api;
 
-import dev.semel.contracts.Json;
-import dev.semel.web.Answers;
+import dev.semel.common.Json;
+import dev.semel.web.Responses;
 import io.micronaut.context.annotation.Requires;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
@@ -17,6 +17,6 @@ final class OpenApiController {
 
     @Get(uris = {"/openapi.json", "/v1/openapi.json"})
     HttpResponse<byte[]> document() {
-        return Answers.json(200, document);
+        return Responses.json(200, document);
     }
 }

@@ -1,21 +1,21 @@
 package dev.semel.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.Times;
-import dev.semel.contracts.config.Values;
+import dev.semel.common.Json;
+import dev.semel.config.Times;
+import dev.semel.config.Values;
 import dev.semel.core.PaymentState;
+import dev.semel.database.Cursor;
+import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.Cursor;
-import dev.semel.ledger.History;
-import dev.semel.ledger.JournalTime;
-import dev.semel.ledger.PaymentView;
-import dev.semel.ledger.Payments;
-import dev.semel.ledger.sql.Sql;
-import dev.semel.web.Answers;
+import dev.semel.ledger.query.JournalTime;
+import dev.semel.ledger.query.PaymentHistory;
+import dev.semel.ledger.query.PaymentQueries;
+import dev.semel.ledger.query.PaymentView;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
-import dev.semel.web.Workers;
+import dev.semel.web.Responses;
+import dev.semel.web.WorkerPool;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import java.time.Instant;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** The read routes, for a merchant's accounts or an operator's view of all. */
 public final class Reads {
     private static final String[] LIST_PARAMETERS = Stream.concat(
-                    Stream.of(Payments.Filter.values()).map(Payments.Filter::parameter),
+                    Stream.of(PaymentQueries.Filter.values()).map(PaymentQueries.Filter::parameter),
                     Stream.of("state", "cursor", "limit"))
             .toArray(String[]::new);
 
@@ -42,10 +42,10 @@ public final class Reads {
     }
 
     private final Books books;
-    private final Workers workers;
+    private final WorkerPool workers;
     private final Map<String, HistoryPart> historyParts;
 
-    public Reads(Books books, Workers workers, Map<String, HistoryPart> historyParts) {
+    public Reads(Books books, WorkerPool workers, Map<String, HistoryPart> historyParts) {
         this.historyParts = historyParts;
         this.books = books;
         this.workers = workers;
@@ -53,8 +53,8 @@ public final class Reads {
 
     public CompletableFuture<HttpResponse<byte[]>> payments(HttpRequest<?> request, @Nullable String merchant) {
         Query query = new Query(request, LIST_PARAMETERS);
-        Map<Payments.Filter, String> filters = new EnumMap<>(Payments.Filter.class);
-        for (Payments.Filter filter : Payments.Filter.values()) {
+        Map<PaymentQueries.Filter, String> filters = new EnumMap<>(PaymentQueries.Filter.class);
+        for (PaymentQueries.Filter filter : PaymentQueries.Filter.values()) {
             query.get(filter.parameter(), Function.identity()).ifPresent(value -> filters.put(filter, value));
         }
         PaymentState state =
@@ -73,7 +73,7 @@ public final class Reads {
     }
 
     public ObjectNode history(Sql sql, PaymentView payment) {
-        ObjectNode history = (ObjectNode) Json.tree(History.of(sql, payment));
+        ObjectNode history = (ObjectNode) Json.tree(PaymentHistory.of(sql, payment));
         historyParts.forEach((name, part) -> history.set(name, Json.tree(part.of(sql, payment))));
         return history;
     }
@@ -97,6 +97,6 @@ public final class Reads {
     }
 
     public CompletableFuture<HttpResponse<byte[]>> answer(Function<Sql, Object> query) {
-        return workers.answer(() -> Answers.json(books.database().snapshot(query)));
+        return workers.answer(() -> Responses.json(books.database().snapshot(query)));
     }
 }

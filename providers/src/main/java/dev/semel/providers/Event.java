@@ -1,6 +1,6 @@
 package dev.semel.providers;
 
-import dev.semel.contracts.config.Mode;
+import dev.semel.config.Mode;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Ids;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-/** What Semel needs of a payment provider, and the configured sources. */
+/** Requests, events and refusals: the values that all providers share. */
 @NullMarked
 package dev.semel.providers;
 

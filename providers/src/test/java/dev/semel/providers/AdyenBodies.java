@@ -2,7 +2,7 @@ package dev.semel.providers;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import java.util.stream.Stream;
 
 /** Adyen's notifications about the payment PAY. */

@@ -7,11 +7,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.semel.contracts.Json;
-import dev.semel.contracts.config.Secret;
+import dev.semel.common.Json;
+import dev.semel.config.Secret;
 import dev.semel.providers.diagnosis.CapturedRequest;
 import dev.semel.providers.diagnosis.Diagnosis;
 import dev.semel.providers.diagnosis.Explanation;
+import dev.semel.providers.source.Signing;
+import dev.semel.providers.source.Sources;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;

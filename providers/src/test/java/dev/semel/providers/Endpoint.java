@@ -3,9 +3,11 @@ package dev.semel.providers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.config.ConfigFile;
+import dev.semel.common.Json;
+import dev.semel.config.ConfigFile;
 import dev.semel.core.Reading;
+import dev.semel.providers.source.Source;
+import dev.semel.providers.source.Sources;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

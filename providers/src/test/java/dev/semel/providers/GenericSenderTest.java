@@ -11,10 +11,12 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.config.ConfigFile;
-import dev.semel.contracts.config.Secret;
+import dev.semel.common.Json;
+import dev.semel.config.ConfigFile;
+import dev.semel.config.Secret;
 import dev.semel.core.Reading;
+import dev.semel.providers.source.Signing;
+import dev.semel.providers.source.Sources;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

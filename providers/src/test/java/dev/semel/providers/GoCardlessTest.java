@@ -7,10 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.OutageException;
-import dev.semel.contracts.config.ConfigFile;
+import dev.semel.common.Json;
+import dev.semel.common.OutageException;
+import dev.semel.config.ConfigFile;
 import dev.semel.core.Reading;
+import dev.semel.providers.source.Sources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.config.Mode;
+import dev.semel.common.Json;
+import dev.semel.config.Mode;
 import dev.semel.core.Subject.Link;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
+import dev.semel.providers.source.Providers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;

@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.semel.contracts.Json;
-import dev.semel.contracts.OperatorException;
-import dev.semel.contracts.config.ConfigException;
-import dev.semel.contracts.config.ConfigFile;
-import dev.semel.contracts.kafka.Envelope;
+import dev.semel.common.Json;
+import dev.semel.common.OperatorException;
+import dev.semel.config.ConfigException;
+import dev.semel.config.ConfigFile;
+import dev.semel.providers.source.Source;
+import dev.semel.providers.source.Sources;
+import dev.semel.topics.Envelope;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -10,7 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
+import dev.semel.providers.adapter.Adapter;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

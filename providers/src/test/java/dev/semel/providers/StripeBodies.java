@@ -1,7 +1,7 @@
 package dev.semel.providers;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 
 /** Stripe's events about the payment pi_1 of 50.00 EUR. */
 final class StripeBodies {

@@ -4,11 +4,11 @@ import static dev.semel.system.rig.Deployment.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
+import dev.semel.sandbox.BalanceMovement;
 import dev.semel.sandbox.Delays;
 import dev.semel.sandbox.Fault;
 import dev.semel.sandbox.Gateway;
-import dev.semel.sandbox.Movement;
 import dev.semel.sandbox.Sandbox;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Http;
@@ -73,7 +73,7 @@ class ApiFaultTest {
             assertOncePer(
                     shop.sandbox().books().authorisations(),
                     hold -> hold.metadata().get("order_id"));
-            assertOncePer(shop.sandbox().books().debits(), Movement::paymentId);
+            assertOncePer(shop.sandbox().books().debits(), BalanceMovement::paymentId);
             assertOncePer(shop.sandbox().books().refunds(), refund -> refund.paymentId() + "/" + refund.amount());
             shop.assertBooks();
             semel.assertWhole();
@@ -116,7 +116,7 @@ class ApiFaultTest {
                                 && !answer.body().contains("key_in_use"));
     }
 
-    private static void assertOncePer(List<Movement> movements, Function<Movement, String> intention) {
+    private static void assertOncePer(List<BalanceMovement> movements, Function<BalanceMovement, String> intention) {
         assertThat(movements.stream().map(intention).toList())
                 .hasSizeGreaterThan(500)
                 .doesNotHaveDuplicates();

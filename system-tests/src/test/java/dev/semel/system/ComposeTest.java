@@ -4,9 +4,9 @@ import static dev.semel.system.rig.Deployment.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.RoleName;
-import dev.semel.ledger.sql.Database;
+import dev.semel.common.Json;
+import dev.semel.common.RoleName;
+import dev.semel.database.Database;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.SignedRequest;
 import dev.semel.sandbox.Signer;

@@ -4,13 +4,13 @@ import static dev.semel.system.rig.Deployment.soon;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.semel.contracts.kafka.Envelope;
-import dev.semel.contracts.kafka.Topics;
 import dev.semel.sandbox.Paid;
 import dev.semel.system.cluster.SmallDisk;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Program;
 import dev.semel.system.rig.Traffic;
+import dev.semel.topics.Envelope;
+import dev.semel.topics.Topics;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

@@ -1,14 +1,12 @@
 package dev.semel.system;
 
-import static dev.semel.contracts.RoleName.API;
-import static dev.semel.contracts.RoleName.DEDUP;
-import static dev.semel.contracts.RoleName.FORWARD;
-import static dev.semel.contracts.RoleName.INGEST;
-import static dev.semel.contracts.RoleName.LEDGER;
+import static dev.semel.common.RoleName.API;
+import static dev.semel.common.RoleName.DEDUP;
+import static dev.semel.common.RoleName.FORWARD;
+import static dev.semel.common.RoleName.INGEST;
+import static dev.semel.common.RoleName.LEDGER;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.semel.contracts.kafka.AdminCalls;
-import dev.semel.contracts.kafka.Topics;
 import dev.semel.system.cluster.Backends;
 import dev.semel.system.cluster.Damage;
 import dev.semel.system.cluster.Fault;
@@ -18,6 +16,8 @@ import dev.semel.system.cluster.Sabotage;
 import dev.semel.system.cluster.Site;
 import dev.semel.system.rig.Machine;
 import dev.semel.system.rig.Program;
+import dev.semel.topics.AdminCalls;
+import dev.semel.topics.Topics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,10 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.kafka.Topics;
-import dev.semel.ledger.Accounts;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.Earlier;
+import dev.semel.ledger.accounts.Accounts;
+import dev.semel.ledger.booking.PreexistingPayments;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Sandbox;
 import dev.semel.system.rig.Changes;
@@ -19,6 +18,7 @@ import dev.semel.system.rig.Machine;
 import dev.semel.system.rig.Program;
 import dev.semel.system.rig.Shop;
 import dev.semel.system.rig.StripeEvents;
+import dev.semel.topics.Topics;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Duration;
@@ -170,8 +170,10 @@ class ImportTest {
                 List.of(new Accounts.Account("rival-stripe", "stripe", "rival", "rival-stripe", Instant.parse(START)));
         try (Books books = Books.open(semel.database(), late, "test", 1, Clock.systemUTC())) {
             soon().until(() -> !paymentsWithOpenCases().contains("pi_startless"));
-            books.database().run(sql -> Earlier.mark(sql, books, "stripe", List.of("pi_settled", "pi_older")));
-            books.database().run(sql -> Earlier.mark(sql, books, "stripe", List.of("pi_settled")));
+            books.database()
+                    .run(sql ->
+                            PreexistingPayments.mark(sql, books.ledger(), "stripe", List.of("pi_settled", "pi_older")));
+            books.database().run(sql -> PreexistingPayments.mark(sql, books.ledger(), "stripe", List.of("pi_settled")));
         }
         assertThat(semel.payment("pi_settled").path("incomplete_history").asBoolean())
                 .isTrue();

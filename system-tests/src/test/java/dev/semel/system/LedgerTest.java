@@ -5,28 +5,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.semel.contracts.Json;
-import dev.semel.contracts.config.ConfigFile;
+import dev.semel.common.Json;
+import dev.semel.config.ConfigFile;
 import dev.semel.core.Fact;
 import dev.semel.core.Ids;
 import dev.semel.core.Money;
 import dev.semel.core.Reading;
 import dev.semel.core.Subject;
 import dev.semel.core.Subject.Link;
-import dev.semel.ledger.Booked;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.Cases;
-import dev.semel.ledger.Cause;
-import dev.semel.ledger.Evidence;
-import dev.semel.ledger.JournalTime;
-import dev.semel.ledger.Key;
-import dev.semel.ledger.PaymentView;
-import dev.semel.ledger.Policy;
+import dev.semel.ledger.booking.BookingResult;
+import dev.semel.ledger.booking.RepeatPolicy;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.events.Cause;
+import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.events.ProviderKey;
+import dev.semel.ledger.query.JournalTime;
+import dev.semel.ledger.query.PaymentView;
 import dev.semel.providers.Admission;
 import dev.semel.providers.Event;
 import dev.semel.providers.Request;
-import dev.semel.providers.Source;
-import dev.semel.providers.Sources;
+import dev.semel.providers.source.Source;
+import dev.semel.providers.source.Sources;
 import dev.semel.sandbox.Gateway;
 import dev.semel.system.rig.Machine;
 import dev.semel.system.rig.Servers;
@@ -78,7 +78,7 @@ class LedgerTest {
                             .events()
                             .get(0);
                     return new Evidence(
-                            new Key(account, event.id()),
+                            new ProviderKey(account, event.id()),
                             event.type(),
                             Cause.WEBHOOK,
                             event.fingerprint(),
@@ -159,7 +159,7 @@ class LedgerTest {
                     List.of(order, new Fact.CapturedTotal(Money.of(100, "EUR"), Fact.Basis.STATED, AT))));
         }
 
-        Booked booked = book(batch);
+        BookingResult booked = book(batch);
 
         assertThat(booked.unreadable()).isEqualTo(1);
         assertThat(net(account)).isEqualTo(800);
@@ -188,11 +188,11 @@ class LedgerTest {
     }
 
     private static Evidence evidence(String account, String id, Subject subject, List<Fact> facts) {
-        return Evidence.of(new Key(account, id), "test", Cause.WEBHOOK, AT, subject, facts);
+        return Evidence.of(new ProviderKey(account, id), "test", Cause.WEBHOOK, AT, subject, facts);
     }
 
-    private static Booked book(List<Evidence> batch) {
-        return books.database().transaction(sql -> books.ledger().bookWhatCanBe(sql, Policy.FIRST_WINS, batch));
+    private static BookingResult book(List<Evidence> batch) {
+        return books.database().transaction(sql -> books.ledger().bookWhatCanBe(sql, RepeatPolicy.FIRST_WINS, batch));
     }
 
     private static List<PaymentView> payments(String account) {

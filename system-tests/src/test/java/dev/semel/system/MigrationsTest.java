@@ -3,11 +3,11 @@ package dev.semel.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.semel.contracts.Check;
-import dev.semel.contracts.OperatorException;
-import dev.semel.contracts.config.DatabaseSettings;
-import dev.semel.ledger.sql.Database;
-import dev.semel.ledger.sql.Migrations;
+import dev.semel.common.Check;
+import dev.semel.common.OperatorException;
+import dev.semel.config.DatabaseSettings;
+import dev.semel.database.Database;
+import dev.semel.database.Migrations;
 import dev.semel.system.rig.Machine;
 import dev.semel.system.rig.Servers;
 import java.util.Collections;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.stripe.exception.SignatureVerificationException;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Signer;
 import dev.semel.sandbox.Webhook;

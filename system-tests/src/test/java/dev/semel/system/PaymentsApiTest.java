@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import dev.semel.sandbox.Fault;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Sandbox;

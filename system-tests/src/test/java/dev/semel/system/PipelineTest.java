@@ -14,8 +14,6 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.kafka.Envelope;
-import dev.semel.contracts.kafka.Topics;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Histories;
 import dev.semel.sandbox.SignedRequest;
@@ -24,6 +22,8 @@ import dev.semel.sandbox.Webhook;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Http;
 import dev.semel.system.rig.StripeEvents;
+import dev.semel.topics.Envelope;
+import dev.semel.topics.Topics;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;

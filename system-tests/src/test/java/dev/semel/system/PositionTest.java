@@ -3,7 +3,7 @@ package dev.semel.system;
 import static dev.semel.system.rig.Deployment.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.semel.ledger.Position;
+import dev.semel.ledger.position.Position;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.StripeEvents;
 import org.junit.jupiter.api.AfterAll;

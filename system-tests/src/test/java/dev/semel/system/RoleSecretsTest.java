@@ -2,9 +2,9 @@ package dev.semel.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.semel.cli.run.Configuration;
-import dev.semel.contracts.RoleName;
-import dev.semel.contracts.config.ConfigException;
+import dev.semel.common.RoleName;
+import dev.semel.config.ConfigException;
+import dev.semel.server.Configuration;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Program;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package dev.semel.cli.demo;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.Threads;
-import dev.semel.contracts.config.Settings;
+import dev.semel.common.Json;
+import dev.semel.common.Threads;
+import dev.semel.config.Settings;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Sandbox;
 import java.net.URI;

@@ -1,13 +1,13 @@
 package dev.semel.cli.demo;
 
-import dev.semel.cli.run.Tokens;
-import dev.semel.contracts.Threads;
+import dev.semel.common.Threads;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Histories;
 import dev.semel.sandbox.Paid;
 import dev.semel.sandbox.SignedRequest;
 import dev.semel.sandbox.Signer;
 import dev.semel.sandbox.Webhook;
+import dev.semel.server.Tokens;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

@@ -1,9 +1,9 @@
 package dev.semel.cli.demo;
 
-import dev.semel.cli.run.Tokens;
-import dev.semel.contracts.OperatorException;
+import dev.semel.common.OperatorException;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Sandbox;
+import dev.semel.server.Tokens;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

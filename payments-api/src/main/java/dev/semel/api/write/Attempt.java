@@ -1,6 +1,6 @@
 package dev.semel.api.write;
 
-import dev.semel.ledger.sql.Sql;
+import dev.semel.database.Sql;
 import dev.semel.providers.api.Finding;
 import dev.semel.providers.api.Reply;
 import java.time.Duration;

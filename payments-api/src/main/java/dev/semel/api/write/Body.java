@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import dev.semel.core.Money;
 import dev.semel.providers.support.Fields;
 import dev.semel.web.Problem;

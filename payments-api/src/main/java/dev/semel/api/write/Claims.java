@@ -1,9 +1,9 @@
 package dev.semel.api.write;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
-import dev.semel.ledger.sql.LostRaceException;
-import dev.semel.ledger.sql.Sql;
+import dev.semel.common.Json;
+import dev.semel.database.LostRaceException;
+import dev.semel.database.Sql;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package dev.semel.api.write;
 
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import dev.semel.core.Ids;
 import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
-import dev.semel.providers.Source;
-import dev.semel.providers.Sources;
 import dev.semel.providers.api.Instruction;
+import dev.semel.providers.source.Source;
+import dev.semel.providers.source.Sources;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
 import java.util.Currency;

@@ -1,7 +1,7 @@
 package dev.semel.api.write;
 
-import dev.semel.contracts.Threads;
-import dev.semel.ledger.sql.Database;
+import dev.semel.common.Threads;
+import dev.semel.database.Database;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

@@ -9,14 +9,14 @@ import dev.semel.core.Fact;
 import dev.semel.core.Ids;
 import dev.semel.core.OperationKind;
 import dev.semel.core.PaymentState;
+import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.PaymentView;
-import dev.semel.ledger.StoredFacts;
-import dev.semel.ledger.sql.Sql;
+import dev.semel.ledger.events.StoredFacts;
+import dev.semel.ledger.query.PaymentView;
+import dev.semel.providers.UnsupportedException;
 import dev.semel.providers.api.Call;
 import dev.semel.providers.api.Instruction;
 import dev.semel.providers.api.ProviderApi;
-import dev.semel.providers.api.UnsupportedException;
 import dev.semel.web.Problem;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -26,10 +26,10 @@ import java.util.Optional;
 /** Makes the operation for a freshly claimed key, in the claim's transaction. */
 final class Opener {
     private final Books books;
-    private final Providers providers;
+    private final ProviderCaller providers;
     private final Settler settler;
 
-    Opener(Books books, Providers providers, Settler settler) {
+    Opener(Books books, ProviderCaller providers, Settler settler) {
         this.books = books;
         this.providers = providers;
         this.settler = settler;

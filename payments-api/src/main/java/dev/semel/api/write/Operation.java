@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.core.Ids;
 import dev.semel.core.OperationKind;
 import dev.semel.core.Subject;
-import dev.semel.ledger.PaymentView;
+import dev.semel.ledger.query.PaymentView;
 import dev.semel.providers.api.Call;
 import dev.semel.providers.api.Instruction;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.semel.api.write;
 
-import dev.semel.ledger.PaymentView;
-import dev.semel.ledger.sql.Sql;
+import dev.semel.database.Sql;
+import dev.semel.ledger.query.PaymentView;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

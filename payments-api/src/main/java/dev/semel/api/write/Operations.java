@@ -1,10 +1,10 @@
 package dev.semel.api.write;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
-import dev.semel.ledger.sql.LostRaceException;
-import dev.semel.ledger.sql.Row;
-import dev.semel.ledger.sql.Sql;
+import dev.semel.common.Json;
+import dev.semel.database.LostRaceException;
+import dev.semel.database.Row;
+import dev.semel.database.Sql;
 import dev.semel.providers.api.Call;
 import dev.semel.providers.api.Instruction;
 import java.time.Instant;

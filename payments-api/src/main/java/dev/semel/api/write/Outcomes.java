@@ -7,7 +7,7 @@ import dev.semel.api.write.Operation.State;
 import dev.semel.core.Fact;
 import dev.semel.core.OperationKind;
 import dev.semel.core.PaymentState;
-import dev.semel.ledger.PaymentView;
+import dev.semel.ledger.query.PaymentView;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -1,22 +1,22 @@
 package dev.semel.api.write;
 
-import dev.semel.contracts.OperatorException;
-import dev.semel.contracts.OutageException;
-import dev.semel.contracts.Threads;
-import dev.semel.contracts.config.ApiSettings;
+import dev.semel.common.OperatorException;
+import dev.semel.common.OutageException;
+import dev.semel.common.Threads;
+import dev.semel.config.ApiSettings;
 import dev.semel.core.OperationKind;
+import dev.semel.database.Database;
+import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.Cause;
-import dev.semel.ledger.PaymentView;
-import dev.semel.ledger.sql.Database;
-import dev.semel.ledger.sql.Sql;
-import dev.semel.providers.Sources;
+import dev.semel.ledger.events.Cause;
+import dev.semel.ledger.query.PaymentView;
 import dev.semel.providers.UnreadableException;
 import dev.semel.providers.api.Finding;
 import dev.semel.providers.api.ProviderApi;
+import dev.semel.providers.source.Sources;
 import dev.semel.web.Problem;
 import dev.semel.web.Requests;
-import dev.semel.web.Workers;
+import dev.semel.web.WorkerPool;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micronaut.http.HttpRequest;
@@ -35,12 +35,12 @@ public final class PaymentService implements AutoCloseable {
 
     private final Books background;
     private final Sources sources;
-    private final Providers providers;
+    private final ProviderCaller providers;
     private final Settler settler;
     private final Leases leases;
     private final Writes writes;
     private final Resolver resolver;
-    private final Workers writers = new Workers("write", WRITERS, 0);
+    private final WorkerPool writers = new WorkerPool("write", WRITERS, 0);
     private final ScheduledExecutorService purge;
 
     /**
@@ -56,7 +56,7 @@ public final class PaymentService implements AutoCloseable {
             MeterRegistry metrics) {
         this.background = background;
         this.sources = sources;
-        this.providers = new Providers(sources, metrics, requests.clock());
+        this.providers = new ProviderCaller(sources, metrics, requests.clock());
         this.settler = new Settler(
                 requests,
                 providers,

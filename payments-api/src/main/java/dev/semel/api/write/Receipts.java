@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
-import dev.semel.ledger.PaymentView;
-import dev.semel.ledger.sql.Sql;
+import dev.semel.common.Json;
+import dev.semel.database.Sql;
+import dev.semel.ledger.query.PaymentView;
 import dev.semel.providers.api.Reply;
-import dev.semel.web.Answers;
 import dev.semel.web.Problem;
+import dev.semel.web.Responses;
 import io.micronaut.http.MutableHttpResponse;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -52,12 +52,12 @@ final class Receipts {
                 new Receipt(standing.payment(), view, operation.progress().nextAction()));
         return operation.state().isSettled()
                 ? stored(Claims.store(sql, claim, body))
-                : Answers.json(202, body.getBytes(UTF_8))
+                : Responses.json(202, body.getBytes(UTF_8))
                         .header("Retry-After", Long.toString(WHILE_UNSETTLED.toSeconds()));
     }
 
     static MutableHttpResponse<byte[]> stored(String answer) {
-        return Answers.json(201, answer.getBytes(UTF_8));
+        return Responses.json(201, answer.getBytes(UTF_8));
     }
 
     /** For a call that is proven to have had no effect. */

@@ -1,9 +1,9 @@
 package dev.semel.api.write;
 
-import dev.semel.contracts.OutageException;
-import dev.semel.contracts.Threads;
+import dev.semel.common.OutageException;
+import dev.semel.common.Threads;
+import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.sql.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -31,14 +31,14 @@ final class Resolver implements AutoCloseable {
 
     private final Books books;
     private final Settler settler;
-    private final Providers providers;
+    private final ProviderCaller providers;
     private final Leases leases;
     private final Predicate<Sql> ledgerIsCurrent;
     private final Set<Operation> inHand = ConcurrentHashMap.newKeySet();
     private final ExecutorService askers = Executors.newCachedThreadPool(Threads.named("resolver"));
     private final ScheduledExecutorService ticks;
 
-    Resolver(Books books, Settler settler, Providers providers, Leases leases, Predicate<Sql> ledgerIsCurrent) {
+    Resolver(Books books, Settler settler, ProviderCaller providers, Leases leases, Predicate<Sql> ledgerIsCurrent) {
         this.books = books;
         this.settler = settler;
         this.providers = providers;

@@ -5,15 +5,15 @@ import dev.semel.api.write.Operation.State;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.OperationKind;
 import dev.semel.core.PaymentState;
+import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.Cases;
-import dev.semel.ledger.Cause;
-import dev.semel.ledger.Evidence;
-import dev.semel.ledger.Key;
-import dev.semel.ledger.PaymentView;
-import dev.semel.ledger.Policy;
-import dev.semel.ledger.StoredFacts;
-import dev.semel.ledger.sql.Sql;
+import dev.semel.ledger.booking.RepeatPolicy;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.events.Cause;
+import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.events.ProviderKey;
+import dev.semel.ledger.events.StoredFacts;
+import dev.semel.ledger.query.PaymentView;
 import dev.semel.providers.api.Finding;
 import dev.semel.providers.api.Instruction;
 import dev.semel.providers.api.ProviderApi;
@@ -32,11 +32,11 @@ final class Settler {
     record Standing(Operation operation, PaymentView payment) {}
 
     private final Books books;
-    private final Providers providers;
+    private final ProviderCaller providers;
     private final Schedule schedule;
     private final Timer resolution;
 
-    Settler(Books books, Providers providers, Schedule schedule, MeterRegistry metrics) {
+    Settler(Books books, ProviderCaller providers, Schedule schedule, MeterRegistry metrics) {
         this.books = books;
         this.providers = providers;
         this.schedule = schedule;
@@ -99,12 +99,12 @@ final class Settler {
         books.ledger()
                 .book(
                         sql,
-                        Policy.REPLACE,
+                        RepeatPolicy.REPLACE,
                         findings.stream()
                                 .map(finding -> {
                                     // A reply speaks for an earlier moment than a look-up, so neither may replace the
                                     // other.
-                                    Key key = new Key(account, cause + "_" + finding.digest());
+                                    ProviderKey key = new ProviderKey(account, cause + "_" + finding.digest());
                                     return new Evidence(
                                             key,
                                             cause + "." + finding.type(),

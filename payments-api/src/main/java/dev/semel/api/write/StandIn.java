@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.semel.core.Fact;
 import dev.semel.core.OperationKind;
+import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.Cause;
-import dev.semel.ledger.Evidence;
-import dev.semel.ledger.Key;
-import dev.semel.ledger.Policy;
-import dev.semel.ledger.sql.Sql;
+import dev.semel.ledger.booking.RepeatPolicy;
+import dev.semel.ledger.events.Cause;
+import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.events.ProviderKey;
 import dev.semel.providers.api.Instruction;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,9 +30,9 @@ final class StandIn {
             books.ledger()
                     .book(
                             sql,
-                            Policy.REPLACE,
+                            RepeatPolicy.REPLACE,
                             List.of(Evidence.of(
-                                    new Key(operation.account(), operation.id()),
+                                    new ProviderKey(operation.account(), operation.id()),
                                     "api." + operation.kind(),
                                     Cause.API,
                                     operation.createdAt(),

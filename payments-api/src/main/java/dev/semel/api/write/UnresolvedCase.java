@@ -2,21 +2,21 @@ package dev.semel.api.write;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.semel.contracts.BadInputException;
-import dev.semel.contracts.Json;
+import dev.semel.common.BadInputException;
+import dev.semel.common.Json;
 import dev.semel.core.Fact;
 import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
+import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.CaseKind;
-import dev.semel.ledger.Cases;
-import dev.semel.ledger.Cause;
-import dev.semel.ledger.Evidence;
-import dev.semel.ledger.Key;
-import dev.semel.ledger.NewCase;
-import dev.semel.ledger.PaymentView;
-import dev.semel.ledger.Policy;
-import dev.semel.ledger.sql.Sql;
+import dev.semel.ledger.booking.RepeatPolicy;
+import dev.semel.ledger.cases.CaseKind;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.cases.NewCase;
+import dev.semel.ledger.events.Cause;
+import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.events.ProviderKey;
+import dev.semel.ledger.query.PaymentView;
 import java.time.Instant;
 import java.util.List;
 
@@ -59,9 +59,9 @@ public final class UnresolvedCase {
         books.ledger()
                 .book(
                         sql,
-                        Policy.FIRST_WINS,
+                        RepeatPolicy.FIRST_WINS,
                         List.of(Evidence.of(
-                                new Key(operation.account(), found.id()),
+                                new ProviderKey(operation.account(), found.id()),
                                 "operator.decision",
                                 Cause.OPERATOR,
                                 now,

@@ -1,11 +1,11 @@
 package dev.semel.api.write;
 
 import dev.semel.api.write.Operation.State;
-import dev.semel.contracts.OutageException;
+import dev.semel.common.OutageException;
+import dev.semel.database.Database;
+import dev.semel.database.LostRaceException;
+import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.sql.Database;
-import dev.semel.ledger.sql.LostRaceException;
-import dev.semel.ledger.sql.Sql;
 import dev.semel.providers.api.ProviderApi;
 import dev.semel.web.Problem;
 import io.micrometer.core.instrument.Counter;
@@ -35,7 +35,7 @@ final class Writes {
     private final Database database;
     private final Opener opener;
     private final Settler settler;
-    private final Providers providers;
+    private final ProviderCaller providers;
     private final Leases leases;
     private final Predicate<Sql> ledgerIsCurrent;
     private final Map<String, AtomicInteger> callsByAccount = new ConcurrentHashMap<>();
@@ -46,7 +46,7 @@ final class Writes {
     Writes(
             Books books,
             Settler settler,
-            Providers providers,
+            ProviderCaller providers,
             Leases leases,
             Predicate<Sql> ledgerIsCurrent,
             MeterRegistry metrics) {

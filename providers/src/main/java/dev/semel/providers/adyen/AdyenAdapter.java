@@ -2,21 +2,21 @@ package dev.semel.providers.adyen;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.semel.contracts.config.Dated;
-import dev.semel.contracts.config.Section;
-import dev.semel.contracts.config.Values;
+import dev.semel.config.Dated;
+import dev.semel.config.Section;
+import dev.semel.config.Values;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
 import dev.semel.core.Subject;
-import dev.semel.providers.Adapter;
 import dev.semel.providers.Event;
 import dev.semel.providers.Example;
 import dev.semel.providers.Origin;
-import dev.semel.providers.Provider;
 import dev.semel.providers.Request;
 import dev.semel.providers.UnreadableException;
+import dev.semel.providers.adapter.Adapter;
+import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.api.ProviderApi;
-import dev.semel.providers.support.signature.Verifier;
+import dev.semel.providers.signature.Verifier;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

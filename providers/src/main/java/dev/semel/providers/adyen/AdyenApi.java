@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.config.Mode;
-import dev.semel.contracts.config.Secret;
-import dev.semel.contracts.config.Section;
-import dev.semel.contracts.config.Values;
+import dev.semel.common.Json;
+import dev.semel.config.Mode;
+import dev.semel.config.Secret;
+import dev.semel.config.Section;
+import dev.semel.config.Values;
 import dev.semel.core.Fact;
 import dev.semel.core.Fact.Outcome;
 import dev.semel.core.Fact.Stage;

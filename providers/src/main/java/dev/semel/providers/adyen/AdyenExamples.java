@@ -2,7 +2,7 @@ package dev.semel.providers.adyen;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import dev.semel.core.Ids;
 import dev.semel.providers.Example;
 import java.time.Instant;

@@ -1,6 +1,6 @@
 package dev.semel.providers.adyen;
 
-import dev.semel.contracts.config.Mode;
+import dev.semel.config.Mode;
 import dev.semel.providers.UnreadableException;
 import dev.semel.providers.support.Fields;
 import dev.semel.providers.support.Texts;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.semel.contracts.config.Mode;
+import dev.semel.config.Mode;
 import dev.semel.providers.UnreadableException;
 import dev.semel.providers.support.Fields;
 import java.io.ByteArrayOutputStream;

@@ -2,8 +2,8 @@ package dev.semel.providers.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.semel.contracts.config.Section;
-import dev.semel.contracts.config.Values;
+import dev.semel.config.Section;
+import dev.semel.config.Values;
 import dev.semel.providers.UnreadableException;
 import dev.semel.providers.support.Fields;
 import java.net.ConnectException;

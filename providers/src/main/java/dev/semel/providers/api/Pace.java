@@ -1,6 +1,6 @@
 package dev.semel.providers.api;
 
-import dev.semel.contracts.Threads;
+import dev.semel.common.Threads;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;

@@ -1,5 +1,6 @@
 package dev.semel.providers.api;
 
+import dev.semel.providers.UnsupportedException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

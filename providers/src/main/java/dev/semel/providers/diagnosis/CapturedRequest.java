@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.BadInputException;
+import dev.semel.common.BadInputException;
 import dev.semel.providers.Request;
 import dev.semel.providers.UnreadableException;
 import dev.semel.providers.support.Fields;

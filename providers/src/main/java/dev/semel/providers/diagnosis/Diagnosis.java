@@ -2,19 +2,19 @@ package dev.semel.providers.diagnosis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.semel.contracts.config.Secret;
+import dev.semel.config.Secret;
 import dev.semel.providers.Admission;
-import dev.semel.providers.Provider;
-import dev.semel.providers.Providers;
 import dev.semel.providers.Refusal;
 import dev.semel.providers.Request;
 import dev.semel.providers.SecretLabel;
-import dev.semel.providers.Source;
-import dev.semel.providers.Sources;
-import dev.semel.providers.support.signature.Claim;
-import dev.semel.providers.support.signature.Scheme;
-import dev.semel.providers.support.signature.SigningSecret;
-import dev.semel.providers.support.signature.Verifier;
+import dev.semel.providers.adapter.Provider;
+import dev.semel.providers.signature.Claim;
+import dev.semel.providers.signature.Scheme;
+import dev.semel.providers.signature.SigningSecret;
+import dev.semel.providers.signature.Verifier;
+import dev.semel.providers.source.Providers;
+import dev.semel.providers.source.Source;
+import dev.semel.providers.source.Sources;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

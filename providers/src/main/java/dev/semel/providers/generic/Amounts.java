@@ -2,8 +2,8 @@ package dev.semel.providers.generic;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.semel.contracts.config.Section;
-import dev.semel.contracts.config.Values;
+import dev.semel.config.Section;
+import dev.semel.config.Values;
 import dev.semel.core.Money;
 import dev.semel.providers.support.Fields;
 import dev.semel.providers.support.MinorUnits;

@@ -1,14 +1,14 @@
 package dev.semel.providers.generic;
 
-import dev.semel.contracts.config.Section;
-import dev.semel.contracts.config.Values;
-import dev.semel.providers.support.signature.Encoding;
-import dev.semel.providers.support.signature.HeaderField;
-import dev.semel.providers.support.signature.HeaderScheme;
-import dev.semel.providers.support.signature.HmacKey;
-import dev.semel.providers.support.signature.KeyForm;
-import dev.semel.providers.support.signature.SignedText;
-import dev.semel.providers.support.signature.Timestamp;
+import dev.semel.config.Section;
+import dev.semel.config.Values;
+import dev.semel.providers.signature.Encoding;
+import dev.semel.providers.signature.HeaderField;
+import dev.semel.providers.signature.HeaderScheme;
+import dev.semel.providers.signature.HmacKey;
+import dev.semel.providers.signature.KeyForm;
+import dev.semel.providers.signature.SignedText;
+import dev.semel.providers.signature.Timestamp;
 import java.net.URI;
 import java.util.Optional;
 

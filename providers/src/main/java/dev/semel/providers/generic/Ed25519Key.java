@@ -3,8 +3,8 @@ package dev.semel.providers.generic;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.semel.providers.support.signature.Encoding;
-import dev.semel.providers.support.signature.Key;
+import dev.semel.providers.signature.Encoding;
+import dev.semel.providers.signature.Key;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,6 +1,6 @@
 package dev.semel.providers.generic;
 
-import dev.semel.contracts.config.Section;
+import dev.semel.config.Section;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.semel.providers.generic;
 
-import dev.semel.contracts.config.Mode;
-import dev.semel.contracts.config.Section;
+import dev.semel.config.Mode;
+import dev.semel.config.Section;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
 import dev.semel.providers.support.Fields;

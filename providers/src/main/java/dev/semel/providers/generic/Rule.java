@@ -2,7 +2,7 @@ package dev.semel.providers.generic;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.semel.contracts.config.Section;
+import dev.semel.config.Section;
 import dev.semel.core.DisputeState;
 import dev.semel.core.Fact;
 import dev.semel.core.Fact.Funds;

@@ -2,11 +2,11 @@ package dev.semel.providers.gocardless;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.semel.contracts.OutageException;
-import dev.semel.contracts.config.Mode;
-import dev.semel.contracts.config.Secret;
-import dev.semel.contracts.config.Section;
-import dev.semel.contracts.config.Values;
+import dev.semel.common.OutageException;
+import dev.semel.config.Mode;
+import dev.semel.config.Secret;
+import dev.semel.config.Section;
+import dev.semel.config.Values;
 import dev.semel.providers.UnreadableException;
 import dev.semel.providers.api.Endpoint;
 import dev.semel.providers.support.Fields;

@@ -1,17 +1,17 @@
 package dev.semel.providers.gocardless;
 
-import dev.semel.contracts.Json;
-import dev.semel.contracts.config.Secret;
+import dev.semel.common.Json;
+import dev.semel.config.Secret;
 import dev.semel.providers.Request;
 import dev.semel.providers.UnreadableException;
+import dev.semel.providers.signature.Claim;
+import dev.semel.providers.signature.Encoding;
+import dev.semel.providers.signature.HeaderField;
+import dev.semel.providers.signature.HeaderScheme;
+import dev.semel.providers.signature.HmacKey;
+import dev.semel.providers.signature.Key;
+import dev.semel.providers.signature.Scheme;
 import dev.semel.providers.support.Fields;
-import dev.semel.providers.support.signature.Claim;
-import dev.semel.providers.support.signature.Encoding;
-import dev.semel.providers.support.signature.HeaderField;
-import dev.semel.providers.support.signature.HeaderScheme;
-import dev.semel.providers.support.signature.HmacKey;
-import dev.semel.providers.support.signature.Key;
-import dev.semel.providers.support.signature.Scheme;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

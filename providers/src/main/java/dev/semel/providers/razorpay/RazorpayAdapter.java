@@ -1,24 +1,24 @@
 package dev.semel.providers.razorpay;
 
-import dev.semel.contracts.Json;
-import dev.semel.contracts.config.Section;
-import dev.semel.contracts.config.Values;
+import dev.semel.common.Json;
+import dev.semel.config.Section;
+import dev.semel.config.Values;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
-import dev.semel.providers.Adapter;
 import dev.semel.providers.Event;
 import dev.semel.providers.Example;
-import dev.semel.providers.Provider;
 import dev.semel.providers.Request;
+import dev.semel.providers.adapter.Adapter;
+import dev.semel.providers.adapter.Provider;
+import dev.semel.providers.signature.Encoding;
+import dev.semel.providers.signature.HeaderField;
+import dev.semel.providers.signature.HeaderScheme;
+import dev.semel.providers.signature.HmacKey;
+import dev.semel.providers.signature.Scheme;
+import dev.semel.providers.signature.Verifier;
 import dev.semel.providers.support.ExampleValues;
 import dev.semel.providers.support.Fields;
 import dev.semel.providers.support.Identity;
-import dev.semel.providers.support.signature.Encoding;
-import dev.semel.providers.support.signature.HeaderField;
-import dev.semel.providers.support.signature.HeaderScheme;
-import dev.semel.providers.support.signature.HmacKey;
-import dev.semel.providers.support.signature.Scheme;
-import dev.semel.providers.support.signature.Verifier;
 import java.time.Instant;
 import java.util.List;
 

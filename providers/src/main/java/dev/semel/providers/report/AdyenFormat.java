@@ -1,12 +1,5 @@
 package dev.semel.providers.report;
 
-import dev.semel.contracts.sheet.Amounts;
-import dev.semel.contracts.sheet.Column;
-import dev.semel.contracts.sheet.Dates;
-import dev.semel.contracts.sheet.Header;
-import dev.semel.contracts.sheet.Sheet;
-import dev.semel.contracts.sheet.SheetRow;
-import dev.semel.contracts.sheet.Zones;
 import dev.semel.core.Ids;
 import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
@@ -14,6 +7,13 @@ import dev.semel.core.Subject.Link;
 import dev.semel.providers.report.Line.Names;
 import dev.semel.providers.report.Line.Settlement;
 import dev.semel.providers.support.Texts;
+import dev.semel.sheets.AmountParser;
+import dev.semel.sheets.Column;
+import dev.semel.sheets.DateParser;
+import dev.semel.sheets.Header;
+import dev.semel.sheets.Sheet;
+import dev.semel.sheets.SheetRow;
+import dev.semel.sheets.ZoneNames;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Adyen's Settlement details report. */
-final class AdyenFormat implements Format {
+final class AdyenFormat implements ReportFormat {
     static final List<String> COLUMNS = List.of(
             "Merchant Account",
             "Psp Reference",
@@ -72,8 +72,8 @@ final class AdyenFormat implements Format {
     private final Column batch;
     private final List<Column> fees;
     private final ZoneId zone;
-    private final Amounts amounts;
-    private final Dates dates;
+    private final AmountParser amounts;
+    private final DateParser dates;
 
     AdyenFormat(Sheet sheet, ReportSettings settings) {
         Header header = sheet.header();
@@ -137,7 +137,7 @@ final class AdyenFormat implements Format {
         long net = amounts.minorUnits(row, netCredit, currency) - amounts.minorUnits(row, netDebit, currency);
         String batchNumber = FORMATTING.matcher(row.text(batch)).replaceAll("");
         String payout = batchNumber.isEmpty() ? "" : "batch " + Texts.reference(batchNumber);
-        ZoneId rowZone = Zones.of(row, timeZone, zone);
+        ZoneId rowZone = ZoneNames.of(row, timeZone, zone);
         Instant at = dates.instant(row, created, rowZone);
         if (kind.movement().isEmpty()
                 && (kind != LineKind.UNRECOGNISED

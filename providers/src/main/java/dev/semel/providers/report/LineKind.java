@@ -1,7 +1,7 @@
 package dev.semel.providers.report;
 
-import dev.semel.contracts.sheet.Header;
 import dev.semel.core.Movement;
+import dev.semel.sheets.Header;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;

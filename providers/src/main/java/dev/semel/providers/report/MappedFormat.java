@@ -2,19 +2,19 @@ package dev.semel.providers.report;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.semel.contracts.sheet.Amounts;
-import dev.semel.contracts.sheet.Column;
-import dev.semel.contracts.sheet.Dates;
-import dev.semel.contracts.sheet.Header;
-import dev.semel.contracts.sheet.Sheet;
-import dev.semel.contracts.sheet.SheetRow;
-import dev.semel.contracts.sheet.Zones;
 import dev.semel.core.Ids;
 import dev.semel.core.Money;
 import dev.semel.core.Subject.Link;
 import dev.semel.providers.report.Line.Names;
 import dev.semel.providers.report.Line.Settlement;
-import dev.semel.providers.report.Mapping.Field;
+import dev.semel.providers.report.ReportMapping.Field;
+import dev.semel.sheets.AmountParser;
+import dev.semel.sheets.Column;
+import dev.semel.sheets.DateParser;
+import dev.semel.sheets.Header;
+import dev.semel.sheets.Sheet;
+import dev.semel.sheets.SheetRow;
+import dev.semel.sheets.ZoneNames;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -23,16 +23,16 @@ import java.util.Currency;
 import java.util.EnumMap;
 import java.util.Map;
 
-/** Any CSV, as its source's {@link Mapping} describes it. */
-final class MappedFormat implements Format {
-    private final Mapping mapping;
+/** Any CSV, as its source's {@link ReportMapping} describes it. */
+final class MappedFormat implements ReportFormat {
+    private final ReportMapping mapping;
     private final Map<Field, Column> columns = new EnumMap<>(Field.class);
     private final Map<LineKind, Integer> firstSigns = new EnumMap<>(LineKind.class);
     private final ZoneId zone;
-    private final Amounts amounts;
-    private final Dates dates;
+    private final AmountParser amounts;
+    private final DateParser dates;
 
-    MappedFormat(Sheet sheet, Mapping mapping, ReportSettings settings) {
+    MappedFormat(Sheet sheet, ReportMapping mapping, ReportSettings settings) {
         this.mapping = mapping;
         mapping.columns.forEach(
                 (field, name) -> columns.put(field, sheet.header().required(name)));
@@ -67,14 +67,14 @@ final class MappedFormat implements Format {
         if (kind.movement().isPresent() && row.text(column(Field.AMOUNT)).isEmpty()) {
             throw row.problem(column(Field.AMOUNT), "");
         }
-        long fee = minorUnits(row, Field.FEE, currency) * (mapping.fees == Mapping.FeeSign.NEGATIVE ? -1 : 1);
+        long fee = minorUnits(row, Field.FEE, currency) * (mapping.fees == ReportMapping.FeeSign.NEGATIVE ? -1 : 1);
         long net = column(Field.NET).isPresent() ? net(minorUnits(row, Field.NET, currency), gross - fee) : gross - fee;
         Money amount = new Money(Math.abs(gross), currency);
         if (!row.text(column(Field.PAYMENT_AMOUNT)).isEmpty()) {
             Currency own = row.currency(column(Field.PAYMENT_CURRENCY));
             amount = new Money(Math.abs(minorUnits(row, Field.PAYMENT_AMOUNT, own)), own);
         }
-        ZoneId rowZone = Zones.of(row, column(Field.TIME_ZONE), zone);
+        ZoneId rowZone = ZoneNames.of(row, column(Field.TIME_ZONE), zone);
         Instant at = dates.instant(row, column(Field.DATE), column(Field.TIME), rowZone);
         Names names = names(row, kind);
         String payout = row.identifier(column(Field.PAYOUT));
@@ -108,11 +108,11 @@ final class MappedFormat implements Format {
                 || (kind.movement().isPresent() && !kind.bringsMoneyIn());
         if (!leaves
                 || written == 0
-                || mapping.signs == Mapping.Signs.SIGNED
+                || mapping.signs == ReportMapping.Signs.SIGNED
                 || !column(Field.TYPE).isPresent()) {
             return written;
         }
-        if (mapping.signs == Mapping.Signs.UNSIGNED) {
+        if (mapping.signs == ReportMapping.Signs.UNSIGNED) {
             return -written;
         }
         if (firstSigns.computeIfAbsent(kind, first -> Long.signum(written)) != Long.signum(written)) {
@@ -124,7 +124,7 @@ final class MappedFormat implements Format {
     }
 
     private long net(long written, long expected) {
-        return written == -expected && mapping.signs != Mapping.Signs.SIGNED ? expected : written;
+        return written == -expected && mapping.signs != ReportMapping.Signs.SIGNED ? expected : written;
     }
 
     private Names names(SheetRow row, LineKind kind) {
@@ -140,7 +140,7 @@ final class MappedFormat implements Format {
     }
 
     private long minorUnits(SheetRow row, Field field, Currency currency) {
-        if (mapping.units == Mapping.Units.MAJOR) {
+        if (mapping.units == ReportMapping.Units.MAJOR) {
             return amounts.minorUnits(row, column(field), currency);
         }
         BigDecimal number = amounts.decimal(row, column(field), currency);

@@ -1,8 +1,8 @@
 package dev.semel.providers.report;
 
-import dev.semel.contracts.BadInputException;
-import dev.semel.contracts.sheet.Header;
-import dev.semel.contracts.sheet.Sheet;
+import dev.semel.common.BadInputException;
+import dev.semel.sheets.Header;
+import dev.semel.sheets.Sheet;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,9 +16,9 @@ public final class Report {
     private static final int LONGEST_TYPE = 100;
 
     private final Sheet sheet;
-    private final Format format;
+    private final ReportFormat format;
 
-    private Report(Sheet sheet, Format format) {
+    private Report(Sheet sheet, ReportFormat format) {
         this.sheet = sheet;
         this.format = format;
     }
@@ -31,9 +31,9 @@ public final class Report {
         return new Report(sheet, formatOf(sheet, settings));
     }
 
-    private static Format formatOf(Sheet sheet, ReportSettings settings) {
+    private static ReportFormat formatOf(Sheet sheet, ReportSettings settings) {
         Header header = sheet.header();
-        Optional<Mapping> mapping = settings.mapping();
+        Optional<ReportMapping> mapping = settings.mapping();
         if (mapping.isPresent() && mapping.get().columns.values().stream().allMatch(header::has)) {
             return new MappedFormat(sheet, mapping.get(), settings);
         }

@@ -2,9 +2,9 @@ package dev.semel.providers.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.semel.contracts.Times;
-import dev.semel.contracts.config.Section;
-import dev.semel.contracts.sheet.Spelling;
+import dev.semel.config.Section;
+import dev.semel.config.Times;
+import dev.semel.sheets.Spelling;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Optional;
@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zone of the times that name none
  */
-public record ReportSettings(String provider, @Nullable ZoneId zone, Spelling spelling, Optional<Mapping> mapping) {
+public record ReportSettings(
+        String provider, @Nullable ZoneId zone, Spelling spelling, Optional<ReportMapping> mapping) {
     public static ReportSettings read(String provider, Section section) {
         return new ReportSettings(
                 provider,
@@ -25,7 +26,7 @@ public record ReportSettings(String provider, @Nullable ZoneId zone, Spelling sp
                                 .orElse(null),
                         section.optional("decimal-mark", Spelling.DecimalMark::parse)
                                 .orElse(null)),
-                section.has("columns") ? Optional.of(Mapping.read(section)) : Optional.empty());
+                section.has("columns") ? Optional.of(ReportMapping.read(section)) : Optional.empty());
     }
 
     /** With what an operator says of the files in hand. */

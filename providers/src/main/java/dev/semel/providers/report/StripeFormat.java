@@ -1,17 +1,17 @@
 package dev.semel.providers.report;
 
-import dev.semel.contracts.sheet.Amounts;
-import dev.semel.contracts.sheet.Column;
-import dev.semel.contracts.sheet.Dates;
-import dev.semel.contracts.sheet.Header;
-import dev.semel.contracts.sheet.Sheet;
-import dev.semel.contracts.sheet.SheetRow;
 import dev.semel.core.Ids;
 import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
 import dev.semel.core.Subject.Link;
 import dev.semel.providers.report.Line.Names;
 import dev.semel.providers.report.Line.Settlement;
+import dev.semel.sheets.AmountParser;
+import dev.semel.sheets.Column;
+import dev.semel.sheets.DateParser;
+import dev.semel.sheets.Header;
+import dev.semel.sheets.Sheet;
+import dev.semel.sheets.SheetRow;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Currency;
@@ -21,7 +21,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Stripe's itemized balance and payout reports, and the balance export of its dashboard. */
-final class StripeFormat implements Format {
+final class StripeFormat implements ReportFormat {
     static final List<String> COLUMNS = List.of(
             "balance_transaction_id",
             "reporting_category",
@@ -72,8 +72,8 @@ final class StripeFormat implements Format {
     private final Column ownCurrency;
     private final Column payout;
     private final ZoneId zone;
-    private final Amounts amounts;
-    private final Dates dates;
+    private final AmountParser amounts;
+    private final DateParser dates;
 
     StripeFormat(Sheet sheet, ReportSettings settings) {
         Header header = sheet.header();

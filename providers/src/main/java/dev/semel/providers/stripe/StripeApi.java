@@ -3,16 +3,16 @@ package dev.semel.providers.stripe;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import dev.semel.core.OperationKind;
 import dev.semel.providers.UnreadableException;
+import dev.semel.providers.UnsupportedException;
 import dev.semel.providers.api.Call;
 import dev.semel.providers.api.Endpoint;
 import dev.semel.providers.api.Finding;
 import dev.semel.providers.api.Instruction;
 import dev.semel.providers.api.ProviderApi;
 import dev.semel.providers.api.Reply;
-import dev.semel.providers.api.UnsupportedException;
 import dev.semel.providers.support.Fields;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,9 +1,9 @@
 package dev.semel.providers.stripe;
 
-import dev.semel.contracts.Json;
-import dev.semel.contracts.OutageException;
-import dev.semel.contracts.config.Section;
-import dev.semel.contracts.config.Values;
+import dev.semel.common.Json;
+import dev.semel.common.OutageException;
+import dev.semel.config.Section;
+import dev.semel.config.Values;
 import dev.semel.core.Reading;
 import dev.semel.providers.UnreadableException;
 import dev.semel.providers.api.Endpoint;

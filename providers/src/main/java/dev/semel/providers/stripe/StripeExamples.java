@@ -1,7 +1,7 @@
 package dev.semel.providers.stripe;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import dev.semel.core.Ids;
 import dev.semel.providers.Example;
 import java.time.Instant;

@@ -1,6 +1,6 @@
 package dev.semel.providers.stripe;
 
-import dev.semel.contracts.OutageException;
+import dev.semel.common.OutageException;
 import dev.semel.core.Fact;
 import dev.semel.core.Ids;
 import dev.semel.core.OperationKind;

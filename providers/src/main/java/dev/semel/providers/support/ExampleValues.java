@@ -1,7 +1,7 @@
 package dev.semel.providers.support;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import dev.semel.core.Ids;
 import dev.semel.providers.Example;
 import java.time.Instant;

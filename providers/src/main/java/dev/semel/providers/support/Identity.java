@@ -2,7 +2,7 @@ package dev.semel.providers.support;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.semel.contracts.config.Mode;
+import dev.semel.config.Mode;
 import dev.semel.core.Fingerprint;
 import dev.semel.providers.Event;
 import dev.semel.providers.UnreadableException;

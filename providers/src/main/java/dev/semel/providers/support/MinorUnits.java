@@ -2,7 +2,7 @@ package dev.semel.providers.support;
 
 import dev.semel.core.Money;
 import dev.semel.providers.UnreadableException;
-import dev.semel.providers.api.UnsupportedException;
+import dev.semel.providers.UnsupportedException;
 import java.math.BigDecimal;
 import java.util.Currency;
 import java.util.Map;

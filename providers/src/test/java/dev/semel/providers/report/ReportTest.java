@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.semel.contracts.BadInputException;
-import dev.semel.contracts.config.ConfigFile;
+import dev.semel.common.BadInputException;
+import dev.semel.config.ConfigFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -4,8 +4,7 @@ import static dev.semel.system.rig.Deployment.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.kafka.Cluster;
+import dev.semel.common.Json;
 import dev.semel.embedded.EmbeddedPostgres;
 import dev.semel.sandbox.Gateway;
 import dev.semel.system.bench.Workload.Mix;
@@ -14,6 +13,7 @@ import dev.semel.system.rig.Machine;
 import dev.semel.system.rig.Program;
 import dev.semel.system.rig.Servers;
 import dev.semel.system.rig.Shop;
+import dev.semel.topics.Cluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

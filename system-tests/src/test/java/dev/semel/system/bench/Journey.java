@@ -1,10 +1,10 @@
 package dev.semel.system.bench;
 
-import dev.semel.contracts.Threads;
-import dev.semel.contracts.kafka.AdminCalls;
-import dev.semel.contracts.kafka.Cluster;
-import dev.semel.ledger.Position;
-import dev.semel.ledger.sql.Database;
+import dev.semel.common.Threads;
+import dev.semel.database.Database;
+import dev.semel.ledger.position.Position;
+import dev.semel.topics.AdminCalls;
+import dev.semel.topics.Cluster;
 import java.time.Duration;
 import java.util.*;
 import java.util.concurrent.CompletableFuture;

@@ -2,8 +2,8 @@ package dev.semel.system.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.semel.contracts.config.DatabaseSettings;
-import dev.semel.ledger.sql.Database;
+import dev.semel.config.DatabaseSettings;
+import dev.semel.database.Database;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Machine;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.semel.system.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Histories;
 import dev.semel.sandbox.History;

@@ -1,9 +1,9 @@
 package dev.semel.system.cluster;
 
-import dev.semel.contracts.kafka.AdminCalls;
 import dev.semel.embedded.EmbeddedPostgres;
 import dev.semel.system.rig.Machine;
 import dev.semel.system.rig.Servers;
+import dev.semel.topics.AdminCalls;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -3,9 +3,9 @@ package dev.semel.system.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.config.DatabaseSettings;
-import dev.semel.contracts.config.Secret;
+import dev.semel.common.Json;
+import dev.semel.config.DatabaseSettings;
+import dev.semel.config.Secret;
 import dev.semel.embedded.EmbeddedPostgres;
 import dev.semel.system.rig.Machine;
 import dev.semel.system.rig.Servers;

@@ -1,11 +1,11 @@
 package dev.semel.system.cluster;
 
-import dev.semel.contracts.kafka.Cluster;
-import dev.semel.contracts.kafka.Envelope;
-import dev.semel.contracts.kafka.LogReader;
 import dev.semel.sandbox.Paid;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Traffic;
+import dev.semel.topics.Cluster;
+import dev.semel.topics.Envelope;
+import dev.semel.topics.LogReader;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;

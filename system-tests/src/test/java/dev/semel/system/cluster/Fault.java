@@ -1,10 +1,10 @@
 package dev.semel.system.cluster;
 
-import dev.semel.contracts.RoleName;
-import dev.semel.contracts.Threads;
-import dev.semel.contracts.kafka.AdminCalls;
-import dev.semel.contracts.kafka.Topics;
+import dev.semel.common.RoleName;
+import dev.semel.common.Threads;
 import dev.semel.system.rig.Machine;
+import dev.semel.topics.AdminCalls;
+import dev.semel.topics.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

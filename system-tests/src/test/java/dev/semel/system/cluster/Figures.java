@@ -1,8 +1,8 @@
 package dev.semel.system.cluster;
 
-import dev.semel.contracts.RoleName;
-import dev.semel.contracts.kafka.AdminCalls;
+import dev.semel.common.RoleName;
 import dev.semel.system.rig.Machine;
+import dev.semel.topics.AdminCalls;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.semel.system.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.semel.contracts.RoleName;
+import dev.semel.common.RoleName;
 import dev.semel.system.rig.ClassArchive;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Http;

@@ -1,6 +1,6 @@
 package dev.semel.system.cluster;
 
-import dev.semel.contracts.Threads;
+import dev.semel.common.Threads;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Histories;
 import dev.semel.sandbox.History;

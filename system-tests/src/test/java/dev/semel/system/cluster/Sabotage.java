@@ -3,8 +3,8 @@ package dev.semel.system.cluster;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.semel.contracts.kafka.Cluster;
 import dev.semel.dedup.DedupStream;
+import dev.semel.topics.Cluster;
 import java.nio.file.Path;
 import java.util.Map;
 import org.apache.kafka.clients.producer.KafkaProducer;

@@ -2,9 +2,9 @@ package dev.semel.system.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.semel.contracts.OutageException;
-import dev.semel.contracts.RoleName;
-import dev.semel.ledger.sql.Database;
+import dev.semel.common.OutageException;
+import dev.semel.common.RoleName;
+import dev.semel.database.Database;
 import dev.semel.system.rig.Deployment;
 import java.nio.file.Path;
 import java.util.List;

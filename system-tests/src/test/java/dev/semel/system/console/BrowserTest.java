@@ -15,7 +15,7 @@ import com.microsoft.playwright.assertions.LocatorAssertions;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.FilePayload;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Sandbox;
 import dev.semel.system.rig.Deployment;

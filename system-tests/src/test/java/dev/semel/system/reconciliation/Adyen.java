@@ -1,7 +1,7 @@
 package dev.semel.system.reconciliation;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import dev.semel.core.Money;
 import java.math.BigDecimal;
 import java.time.Instant;

@@ -5,28 +5,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.config.ConfigFile;
+import dev.semel.config.ConfigFile;
 import dev.semel.core.Fact;
 import dev.semel.core.Ids;
 import dev.semel.core.Subject;
-import dev.semel.ledger.Accounts;
+import dev.semel.database.jobs.Job;
+import dev.semel.database.jobs.JobRunner;
+import dev.semel.database.jobs.Jobs;
+import dev.semel.database.jobs.Upload;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.CaseState;
-import dev.semel.ledger.Cases;
-import dev.semel.ledger.Cause;
-import dev.semel.ledger.Evidence;
-import dev.semel.ledger.Key;
-import dev.semel.ledger.PaymentView;
-import dev.semel.ledger.Policy;
-import dev.semel.ledger.jobs.Job;
-import dev.semel.ledger.jobs.JobRunner;
-import dev.semel.ledger.jobs.Jobs;
-import dev.semel.ledger.jobs.Upload;
+import dev.semel.ledger.accounts.Accounts;
+import dev.semel.ledger.booking.RepeatPolicy;
+import dev.semel.ledger.cases.CaseState;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.events.Cause;
+import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.events.ProviderKey;
+import dev.semel.ledger.query.PaymentView;
 import dev.semel.providers.Admission;
 import dev.semel.providers.Event;
 import dev.semel.providers.Request;
-import dev.semel.providers.Source;
-import dev.semel.providers.Sources;
+import dev.semel.providers.source.Source;
+import dev.semel.providers.source.Sources;
 import dev.semel.reconciliation.Acceptance;
 import dev.semel.reconciliation.Reconciler;
 import dev.semel.reconciliation.Reports;
@@ -131,7 +131,7 @@ final class Desk implements AutoCloseable {
                             .events()
                             .get(0);
                     return new Evidence(
-                            new Key(account, event.id()),
+                            new ProviderKey(account, event.id()),
                             event.type(),
                             Cause.WEBHOOK,
                             event.fingerprint(),
@@ -140,18 +140,18 @@ final class Desk implements AutoCloseable {
                             source.read(source.envelope(event), event.payload(), now));
                 })
                 .toList();
-        books.database().run(sql -> books.ledger().book(sql, Policy.FIRST_WINS, batch));
+        books.database().run(sql -> books.ledger().book(sql, RepeatPolicy.FIRST_WINS, batch));
     }
 
     void book(Cause cause, Subject subject, Fact... facts) {
         Evidence evidence = Evidence.of(
-                new Key(account, UUID.randomUUID().toString()),
+                new ProviderKey(account, UUID.randomUUID().toString()),
                 "test",
                 cause,
                 books.clock().instant(),
                 subject,
                 List.of(facts));
-        books.database().run(sql -> books.ledger().book(sql, Policy.FIRST_WINS, List.of(evidence)));
+        books.database().run(sql -> books.ledger().book(sql, RepeatPolicy.FIRST_WINS, List.of(evidence)));
     }
 
     Job submit(String... files) {

@@ -9,10 +9,10 @@ import dev.semel.core.Ids;
 import dev.semel.core.Money;
 import dev.semel.core.Subject;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.Cause;
-import dev.semel.ledger.Evidence;
-import dev.semel.ledger.Key;
-import dev.semel.ledger.Policy;
+import dev.semel.ledger.booking.RepeatPolicy;
+import dev.semel.ledger.events.Cause;
+import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.events.ProviderKey;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Program;
 import java.io.IOException;
@@ -117,7 +117,7 @@ class ReconciliationBenchmark {
                 csv.write(Adyen.settled(id, amount.minorUnits(), at));
                 if (line % ONE_MISSED_IN != 0) {
                     batch.add(Evidence.of(
-                            new Key(SOURCE, id),
+                            new ProviderKey(SOURCE, id),
                             "CAPTURE",
                             Cause.WEBHOOK,
                             at,
@@ -127,7 +127,7 @@ class ReconciliationBenchmark {
                                     new Fact.Capture(id + "C", amount, Fact.Outcome.SUCCEEDED, at))));
                 }
                 if (batch.size() == AT_ONCE || line == lines) {
-                    books.database().run(sql -> books.ledger().book(sql, Policy.FIRST_WINS, batch));
+                    books.database().run(sql -> books.ledger().book(sql, RepeatPolicy.FIRST_WINS, batch));
                     batch.clear();
                 }
             }

@@ -4,8 +4,8 @@ import static dev.semel.system.rig.Deployment.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
-import dev.semel.contracts.kafka.Topics;
+import dev.semel.common.Json;
+import dev.semel.topics.Topics;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

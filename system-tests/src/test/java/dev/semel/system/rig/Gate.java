@@ -1,6 +1,6 @@
 package dev.semel.system.rig;
 
-import dev.semel.contracts.Threads;
+import dev.semel.common.Threads;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

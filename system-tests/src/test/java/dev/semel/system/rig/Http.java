@@ -1,7 +1,7 @@
 package dev.semel.system.rig;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

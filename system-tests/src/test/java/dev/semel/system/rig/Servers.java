@@ -1,7 +1,7 @@
 package dev.semel.system.rig;
 
-import dev.semel.contracts.config.DatabaseSettings;
-import dev.semel.contracts.config.Secret;
+import dev.semel.config.DatabaseSettings;
+import dev.semel.config.Secret;
 import dev.semel.embedded.EmbeddedKafka;
 import dev.semel.embedded.EmbeddedPostgres;
 import java.nio.file.Path;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
+import dev.semel.sandbox.BalanceMovement;
 import dev.semel.sandbox.Gateway;
-import dev.semel.sandbox.Movement;
 import dev.semel.sandbox.Paid;
 import dev.semel.sandbox.Sandbox;
 import java.net.URI;
@@ -88,11 +88,11 @@ public record Shop(Deployment semel, Sandbox sandbox) implements AutoCloseable {
         return "/v1/payments/" + payment.path("id").asText() + rest;
     }
 
-    public List<Movement> debitsOf(JsonNode order) {
+    public List<BalanceMovement> debitsOf(JsonNode order) {
         String name = order.path("order_id").asText();
         Set<String> payments = sandbox.books().authorisations().stream()
                 .filter(hold -> name.equals(hold.metadata().get("order_id")))
-                .map(Movement::paymentId)
+                .map(BalanceMovement::paymentId)
                 .collect(Collectors.toSet());
         return sandbox.books().debits().stream()
                 .filter(debit -> payments.contains(debit.paymentId()))

@@ -1,7 +1,7 @@
 package dev.semel.system.rig;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.contracts.Json;
+import dev.semel.common.Json;
 import java.time.Instant;
 
 /** Small Stripe events, in euros, for tests that need one exact shape. */

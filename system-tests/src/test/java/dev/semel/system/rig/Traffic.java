@@ -3,7 +3,7 @@ package dev.semel.system.rig;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.contracts.Threads;
+import dev.semel.common.Threads;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Histories;
 import dev.semel.sandbox.History;

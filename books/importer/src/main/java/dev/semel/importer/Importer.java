@@ -1,0 +1,157 @@
+package dev.semel.importer;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.semel.core.Money;
+import dev.semel.core.Movement;
+import dev.semel.core.Payment;
+import dev.semel.database.Database;
+import dev.semel.database.Sql;
+import dev.semel.database.jobs.Job;
+import dev.semel.database.jobs.JobHandler;
+import dev.semel.database.jobs.Jobs;
+import dev.semel.database.jobs.RunningJob;
+import dev.semel.ledger.Books;
+import dev.semel.ledger.booking.BookingResult;
+import dev.semel.ledger.booking.RepeatPolicy;
+import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.query.ImportQueries;
+import dev.semel.providers.source.Source;
+import dev.semel.providers.source.Sources;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Currency;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The job that books a file's opening totals. A dry run does the same work and keeps none of it. */
+public final class Importer implements JobHandler {
+    public static final String KIND = "import";
+
+    private static final int AT_ONCE = 1_000;
+
+    private record Result(
+            boolean dryRun,
+            String format,
+            Instant exportedFrom,
+            Instant exportedBy,
+            PaymentFile.Rows rows,
+            @JsonUnwrapped ImportTotals tally,
+            List<String> notes) {}
+
+    private final Books books;
+    private final Sources sources;
+
+    public Importer(Books books, Sources sources) {
+        this.books = books;
+        this.sources = sources;
+    }
+
+    public Job submit(ImportRequest request, String operator) {
+        request.check(books.clock().instant());
+        sources.require(request.source());
+        return books.database().transaction(sql -> Jobs.submit(sql, KIND, operator, request));
+    }
+
+    @Override
+    public Object run(RunningJob lease) {
+        ImportRequest request = lease.request(ImportRequest.class);
+        Source source = sources.require(request.source());
+        Database database = books.database();
+        PaymentFile file = PaymentFile.check(
+                () -> request.file().open(database),
+                source,
+                request,
+                lease.job().createdAt(),
+                () -> lease.progress(0, 0));
+        AtomicReference<ImportTotals> tally =
+                new AtomicReference<>(lease.checkpoint(ImportTotals.class).orElse(ImportTotals.NONE));
+        file.inBatches(requireNonNull(tally.get()).payments(), AT_ONCE, batch -> {
+            ImportTotals before = requireNonNull(tally.get());
+            lease.progress(before.payments(), file.payments());
+            Function<Sql, ImportTotals> work = sql -> {
+                ImportTotals after = before.plus(book(sql, source.account(), batch, file.export()));
+                lease.save(sql, after);
+                return after;
+            };
+            tally.set(request.dryRun() ? database.rehearse(work) : database.transaction(work));
+        });
+        return new Result(
+                request.dryRun(),
+                file.format().name(),
+                file.export().from(),
+                file.export().by(),
+                file.rows(),
+                requireNonNull(tally.get()),
+                file.format().notes());
+    }
+
+    private ImportTotals book(Sql sql, String account, List<OldPayment> batch, Export export) {
+        // Marking a new payment as imported would keep its order from being shipped.
+        Instant start = books.accounts().startOf(account).orElse(Instant.MAX);
+        List<OldPayment> older = batch.stream()
+                .filter(payment -> payment.createdAt().isBefore(start))
+                .toList();
+        ImportQueries ledger = ImportQueries.in(sql, account);
+        Map<String, ImportQueries.Stored> stored =
+                ledger.evidence(older.stream().map(OldPayment::eventId).toList());
+        Instant now = books.clock().instant();
+        List<Evidence> news = older.stream()
+                .flatMap(payment -> payment.evidence(account, export, stored.get(payment.eventId()), now).stream())
+                .toList();
+        BookingResult booked = books.ledger().book(sql, RepeatPolicy.REPLACE, news);
+
+        Map<String, Payment> known =
+                ledger.payments(batch.stream().map(OldPayment::providerId).toList());
+        List<ImportTotals.Finding> doubts = new ArrayList<>();
+        List<ImportTotals.Finding> differences = new ArrayList<>();
+        for (OldPayment row : batch) {
+            Payment payment = known.get(row.providerId());
+            if (!row.createdAt().isBefore(start)) {
+                difference(row, payment)
+                        .ifPresent(what -> differences.add(new ImportTotals.Finding(row.providerId(), what)));
+            } else if (payment != null && !payment.doubts().isEmpty()) {
+                doubts.add(new ImportTotals.Finding(row.providerId(), String.join("; ", payment.doubts())));
+            }
+        }
+        return new ImportTotals(
+                booked.fresh(),
+                news.size() - booked.fresh(),
+                older.size() - news.size(),
+                batch.size() - older.size(),
+                ImportTotals.Sum.byCurrency(booked.changes().stream()
+                        .flatMap(change -> Stream.concat(
+                                ImportTotals.Sum.of(change.before(), -1), ImportTotals.Sum.of(change.after(), 1)))),
+                ImportTotals.Findings.of(doubts),
+                ImportTotals.Findings.of(differences));
+    }
+
+    private static Optional<String> difference(OldPayment row, @Nullable Payment payment) {
+        if (payment == null) {
+            return Optional.of("the ledger has not heard of it");
+        }
+        Currency currency =
+                requireNonNullElse(payment.totals().currency(), row.amount().currency());
+        for (Movement movement : row.totals().keySet()) {
+            Money inFile = row.amount().withMinorUnits(row.total(movement));
+            long inLedger = payment.totals().of(movement);
+            if (inLedger != inFile.minorUnits() || !currency.equals(inFile.currency())) {
+                return Optional.of("its %ss come to %s in the file and %s %s in the ledger"
+                        .formatted(
+                                movement.name().toLowerCase(Locale.ROOT),
+                                inFile,
+                                Money.format(inLedger, currency),
+                                currency));
+            }
+        }
+        return Optional.empty();
+    }
+}

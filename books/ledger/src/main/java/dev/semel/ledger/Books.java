@@ -1,0 +1,60 @@
+package dev.semel.ledger;
+
+import dev.semel.config.DatabaseSettings;
+import dev.semel.database.Database;
+import dev.semel.database.Migrations;
+import dev.semel.ledger.accounts.Accounts;
+import dev.semel.ledger.booking.Ledger;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.query.Balances;
+import dev.semel.ledger.query.PaymentQueries;
+import java.time.Clock;
+import java.util.Collection;
+
+/** An open ledger: its database, and the ways to write and read it. */
+public record Books(Database database, Accounts accounts, Clock clock) implements AutoCloseable {
+
+    /** Migrates the schema and pins the accounts. */
+    public static Books open(
+            DatabaseSettings settings,
+            Collection<Accounts.Account> configured,
+            String name,
+            int connections,
+            Clock clock) {
+        Migrations.apply(settings);
+        Books books = new Books(new Database(settings, name, connections), new Accounts(), clock);
+        try {
+            books.database.run(sql -> books.accounts.pin(sql, configured));
+            return books;
+        } catch (RuntimeException e) {
+            books.close();
+            throw e;
+        }
+    }
+
+    public Ledger ledger() {
+        return new Ledger(accounts, clock);
+    }
+
+    public PaymentQueries payments() {
+        return new PaymentQueries(accounts);
+    }
+
+    public Balances balances() {
+        return new Balances(accounts);
+    }
+
+    public Cases cases() {
+        return new Cases(accounts);
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+
+    /** The same ledger on another pool, so that one kind of work cannot starve another. */
+    public Books on(Database pool) {
+        return new Books(pool, accounts, clock);
+    }
+}

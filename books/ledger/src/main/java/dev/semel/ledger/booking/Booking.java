@@ -1,0 +1,169 @@
+package dev.semel.ledger.booking;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.semel.core.Fingerprint;
+import dev.semel.core.Reading;
+import dev.semel.database.Columns;
+import dev.semel.database.LostRaceException;
+import dev.semel.database.Sql;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.cases.NewCase;
+import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.events.ProviderKey;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** One batch of evidence on its way into the books: read and lock, decide in memory, then write in sets. */
+final class Booking {
+    private record Invoice(ProviderKey key, String subscriptionId) {}
+
+    private static final Columns<Invoice> INVOICES = new Columns<Invoice>("invoices")
+            .text("invoice_id", row -> row.key().id())
+            .text("account", row -> row.key().account())
+            .text("subscription_id", Invoice::subscriptionId);
+
+    private final Sql sql;
+    private final RepeatPolicy policy;
+    private final Postings postings;
+    private final Map<ProviderKey, EventRow> stored = new HashMap<>();
+    private final Map<ProviderKey, Evidence> taken = new TreeMap<>();
+    private final Map<ProviderKey, PaymentDraft> paymentOf = new HashMap<>();
+    private final Map<ProviderKey, Invoice> invoices = new TreeMap<>();
+    private final Repeats repeats = new Repeats();
+    private int unreadable;
+
+    Booking(Sql sql, RepeatPolicy policy, Postings postings) {
+        this.sql = sql;
+        this.policy = policy;
+        this.postings = postings;
+    }
+
+    BookingResult run(List<Evidence> batch) {
+
+        stored.putAll(EventRow.find(sql, batch.stream().map(Evidence::key).toList()));
+        List<Evidence> admitted = batch.stream().filter(this::admit).toList();
+
+        Set<ProviderKey> names =
+                admitted.stream().flatMap(PaymentDrafts::namesIn).collect(Collectors.toSet());
+        Set<String> formerPayments = admitted.stream()
+                .flatMap(evidence -> formerPayment(evidence).stream())
+                .collect(Collectors.toSet());
+        DraftStore store = new DraftStore(sql, names, formerPayments);
+        PaymentDrafts drafts = store.drafts();
+        admitted.forEach(evidence -> apply(evidence, drafts));
+        drafts.all().forEach(draft -> draft.settle(postings));
+
+        store.write();
+        int fresh = writeEvents();
+        INVOICES.insert(sql, invoices.values(), "ON CONFLICT DO NOTHING");
+        repeats.write(sql, postings.now());
+        wakeOperations(drafts);
+        postings.write(sql);
+        return new BookingResult(fresh, unreadable, postings.changes());
+    }
+
+    private boolean admit(Evidence evidence) {
+        EventRow known = stored.get(evidence.key());
+        Evidence earlier = taken.get(evidence.key());
+        Fingerprint first = earlier != null ? earlier.fingerprint() : known != null ? known.fingerprint() : null;
+        if (first != null && policy != RepeatPolicy.REPLACE) {
+            if (first.conflictsWith(evidence.fingerprint())) {
+                repeats.conflict(evidence);
+                return false;
+            }
+            boolean sameDelivery =
+                    earlier == null && requireNonNull(known).receivedAt().equals(evidence.receivedAt());
+            if (policy == RepeatPolicy.FIRST_WINS && !sameDelivery) {
+                repeats.duplicate(evidence.key(), evidence.receivedAt());
+            }
+            if (policy == RepeatPolicy.FIRST_WINS || !sameDelivery) {
+                return false;
+            }
+        }
+        if (evidence.reading(Reading.Unreadable.class).isPresent()) {
+            unreadable++;
+        }
+        if (known != null && known.outlasts(evidence)) {
+            return false;
+        }
+        taken.put(evidence.key(), evidence);
+        return true;
+    }
+
+    private Optional<String> formerPayment(Evidence evidence) {
+        return Optional.ofNullable(stored.get(evidence.key())).map(EventRow::paymentId);
+    }
+
+    private void apply(Evidence evidence, PaymentDrafts drafts) {
+        Optional<PaymentDraft> former = formerPayment(evidence).map(drafts::withId);
+        if (former.isPresent() && !former.get().holds(evidence.key().id())) {
+            throw new LostRaceException("An event was read again meanwhile");
+        }
+        former.ifPresent(draft -> draft.withdraw(evidence));
+        evidence.reading(Reading.AboutInvoice.class).ifPresent(link -> {
+            ProviderKey key = new ProviderKey(evidence.key().account(), link.invoiceId());
+            invoices.putIfAbsent(key, new Invoice(key, link.subscriptionId()));
+        });
+        evidence.reading(Reading.AboutPayment.class).ifPresent(reading -> {
+            PaymentDraft payment = drafts.resolve(evidence, reading.subject());
+            payment.add(evidence, reading.facts());
+            paymentOf.put(evidence.key(), payment);
+            // Readings that replace others are settled together, so that no half-mended version is booked.
+            if (!payment.isBusy() && former.isEmpty()) {
+                payment.settle(postings);
+            }
+        });
+    }
+
+    private int writeEvents() {
+        List<EventRow> added = new ArrayList<>();
+        List<EventRow> replaced = new ArrayList<>();
+        List<NewCase> opened = new ArrayList<>();
+        List<String> mended = new ArrayList<>();
+        List<EventRow> incomplete = new ArrayList<>();
+        taken.forEach((key, evidence) -> {
+            PaymentDraft payment = paymentOf.get(key);
+            EventRow row = EventRow.of(
+                    evidence, payment == null ? null : payment.survivor().id());
+            EventRow before = stored.get(key);
+            if (before == null) {
+                added.add(row);
+            } else if (!before.means(row)) {
+                replaced.add(row);
+            }
+            if (row.outcome() == EventRow.Outcome.INCOMPLETE) {
+                incomplete.add(row);
+            }
+            if (row.outcome() == EventRow.Outcome.UNREADABLE) {
+                opened.add(NewCase.unreadable(evidence, requireNonNull(row.note())));
+            } else if (before != null && before.outcome() == EventRow.Outcome.UNREADABLE) {
+                mended.add(NewCase.unreadableId(key));
+            }
+        });
+        EventRow.COLUMNS.insert(sql, added);
+        EventRow.COLUMNS.replace(sql, replaced, "event_id, account");
+        IncompleteEvents.add(sql, incomplete);
+        Cases.open(sql, opened, postings.now());
+        Cases.closeByItself(sql, mended, "The event was read again, and understood", postings.now());
+        return added.size();
+    }
+
+    /** Evidence on a payment may be what an API call is waiting for. */
+    private void wakeOperations(PaymentDrafts drafts) {
+        List<String> known = drafts.all().stream()
+                .filter(draft -> draft.stored() != null)
+                .map(PaymentDraft::id)
+                .toList();
+        if (!known.isEmpty()) {
+            sql.update(
+                    "UPDATE operations SET woken = true WHERE payment_id = ANY(?) AND unresolved AND NOT woken", known);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package dev.semel.ledger.booking;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.semel.core.Subject.Link;
+import dev.semel.database.Columns;
+import dev.semel.database.LostRaceException;
+import dev.semel.database.Sql;
+import dev.semel.ledger.events.FactCodec;
+import dev.semel.ledger.events.ProviderKey;
+import dev.semel.ledger.query.PaymentRow;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Reads and locks the payments that a batch touches, and writes what has become of them. */
+final class DraftStore {
+    private static final Columns<PaymentRow> PAYMENTS = paymentColumns();
+
+    private record Alias(ProviderKey name, String paymentId) {}
+
+    private static final Columns<Alias> ALIASES = new Columns<Alias>("aliases")
+            .text("alias", row -> row.name().id())
+            .text("account", row -> row.name().account())
+            .text("payment_id", Alias::paymentId);
+
+    private final Sql sql;
+    private final Map<String, PaymentDraft> byId = new TreeMap<>();
+    private final Map<ProviderKey, PaymentDraft> byName = new HashMap<>();
+    private final Map<ProviderKey, String> storedNames = new HashMap<>();
+    private final Map<String, Instant> starts = new HashMap<>();
+
+    /** Locks every payment that has one of the names or IDs, in sorted order, and reads its facts. */
+    DraftStore(Sql sql, Set<ProviderKey> names, Set<String> paymentIds) {
+        this.sql = sql;
+        sql.each(
+                "SELECT account, start FROM accounts WHERE start IS NOT NULL",
+                row -> starts.put(row.text("account"), row.time("start")));
+        sql.each(
+                "SELECT alias, account, payment_id FROM aliases WHERE alias = ANY(?)",
+                row -> {
+                    ProviderKey name = new ProviderKey(row.text("account"), row.text("alias"));
+                    if (names.contains(name)) {
+                        storedNames.put(name, row.text("payment_id"));
+                    }
+                },
+                ProviderKey.ids(names));
+        Set<String> ids = new HashSet<>(paymentIds);
+        ids.addAll(storedNames.values());
+        if (ids.isEmpty()) {
+            return;
+        }
+        for (PaymentRow row :
+                sql.list(PaymentRow.SELECT + "WHERE id = ANY(?) ORDER BY id FOR UPDATE", PaymentRow::read, ids)) {
+            if (row.mergedInto() == null) {
+                byId.put(row.id(), new PaymentDraft(row, starts.get(row.account())));
+            }
+        }
+        if (byId.size() < ids.size()) {
+            throw new LostRaceException("A payment was merged meanwhile");
+        }
+        storedNames.forEach((name, id) -> byName.put(name, requireNonNull(byId.get(id))));
+        sql.each(
+                "SELECT payment_id, event_id, facts FROM events WHERE payment_id = ANY(?)",
+                row -> requireNonNull(byId.get(row.text("payment_id")))
+                        .load(row.text("event_id"), FactCodec.decode(row.optionalText("facts"))),
+                ids);
+    }
+
+    /** They change in place. */
+    PaymentDrafts drafts() {
+        return new PaymentDrafts(byId, byName, starts);
+    }
+
+    void write() {
+        List<PaymentRow> created = new ArrayList<>();
+        List<PaymentRow> changed = new ArrayList<>();
+        for (PaymentDraft draft : byId.values()) {
+            boolean gone = draft.isMerged() && draft.link() == Link.MENTIONED;
+            if (draft.stored() == null && !gone) {
+                created.add(draft.row());
+            } else if (!gone && !draft.row().equals(draft.stored())) {
+                changed.add(draft.row());
+            }
+        }
+        PAYMENTS.insert(sql, created);
+        PAYMENTS.replace(sql, changed, "id");
+        writeAliases();
+        writeMerges();
+        EventRow.COLUMNS.insert(
+                sql,
+                byId.values().stream()
+                        .flatMap(draft -> draft.noteOfStart().stream())
+                        .toList());
+    }
+
+    private void writeAliases() {
+        List<Alias> added = new ArrayList<>();
+        Map<ProviderKey, Alias> moved = new TreeMap<>();
+        for (PaymentDraft draft : byId.values()) {
+            PaymentRow stored = draft.stored();
+            if (stored != null && draft.isMerged()) {
+                stored.aliases()
+                        .forEach(name -> moved.put(
+                                new ProviderKey(stored.account(), name),
+                                new Alias(
+                                        new ProviderKey(stored.account(), name),
+                                        draft.survivor().id())));
+            }
+        }
+        new TreeMap<>(byName).forEach((name, draft) -> {
+            Alias alias = new Alias(name, draft.survivor().id());
+            if (!storedNames.containsKey(name)) {
+                added.add(alias);
+            } else if (!alias.paymentId().equals(storedNames.get(name))) {
+                moved.put(name, alias);
+            }
+        });
+        ALIASES.insert(sql, added);
+        ALIASES.replace(sql, moved.values(), "alias, account");
+    }
+
+    private void writeMerges() {
+        List<PaymentDraft> merged = byId.values().stream()
+                .filter(draft -> draft.isMerged() && draft.stored() != null)
+                .toList();
+        if (merged.isEmpty()) {
+            return;
+        }
+        List<String> from = merged.stream().map(PaymentDraft::id).toList();
+        List<String> into = merged.stream().map(draft -> draft.survivor().id()).toList();
+        for (String table : List.of("events", "operations")) {
+            sql.update("""
+                UPDATE %s SET payment_id = merge.survivor FROM unnest(?, ?) AS merge (merged, survivor)
+                WHERE payment_id = merge.merged AND payment_id = ANY(?)
+                """.formatted(table), from, into, from);
+        }
+        sql.update("DELETE FROM payments WHERE id = ANY(?) AND link = 'MENTIONED'", from);
+    }
+
+    private static Columns<PaymentRow> paymentColumns() {
+        Columns<PaymentRow> columns = new Columns<PaymentRow>("payments")
+                .text("id", PaymentRow::id)
+                .text("account", PaymentRow::account)
+                .text("provider_id", PaymentRow::providerId)
+                .text("link", PaymentRow::link)
+                .flag("listed", PaymentRow::listed)
+                .text("merged_into", PaymentRow::mergedInto)
+                .text("state", row -> row.payment().state())
+                .text("currency", row -> row.payment().totals().currency())
+                .number("amount", row -> row.payment().amount())
+                .number("captured", row -> row.payment().totals().captured())
+                .number("refunded", row -> row.payment().totals().refunded())
+                .number("charged_back", row -> row.payment().totals().chargedBack())
+                .text("details", PaymentRow::details)
+                .time("doubtful_since", PaymentRow::doubtfulSince)
+                .number("version", PaymentRow::version)
+                .time("created_at", PaymentRow::createdAt)
+                .time("updated_at", PaymentRow::updatedAt);
+        PaymentRow.REFERENCE_COLUMNS.forEach((kind, name) -> columns.text(name, row -> row.reference(kind)));
+        return columns;
+    }
+}

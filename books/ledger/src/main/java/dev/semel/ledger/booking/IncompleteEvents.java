@@ -1,0 +1,45 @@
+package dev.semel.ledger.booking;
+
+import dev.semel.database.Columns;
+import dev.semel.database.Sql;
+import dev.semel.ledger.events.ProviderKey;
+import java.util.List;
+
+/** The queue of events whose amounts must be fetched from their provider. */
+public final class IncompleteEvents {
+    /** {@code asks} counts this turn too. */
+    public record Turn(ProviderKey key, String place, long asks) {}
+
+    private static final Columns<EventRow> COLUMNS = new Columns<EventRow>("incomplete_events")
+            .text("event_id", row -> row.key().id())
+            .text("account", row -> row.key().account())
+            .text("place", EventRow::place);
+
+    private IncompleteEvents() {}
+
+    public static void add(Sql sql, List<EventRow> events) {
+        COLUMNS.insert(
+                sql,
+                events,
+                "ON CONFLICT (event_id, account) DO UPDATE SET place = excluded.place, asks = 0, next_at = now()");
+    }
+
+    /** Takes those that are due, and puts their next turn off: it comes if this one ends without a result. */
+    public static List<Turn> take(Sql sql, int most) {
+        return sql.list(
+                """
+                UPDATE incomplete_events SET asks = asks + 1, next_at = now() + least(15 << least(asks, 8), 3600) * interval '1 second'
+                WHERE ctid = ANY(ARRAY(SELECT ctid FROM incomplete_events WHERE next_at <= now() ORDER BY next_at LIMIT ? FOR UPDATE SKIP LOCKED))
+                RETURNING account, event_id, place, asks
+                """,
+                row -> new Turn(
+                        new ProviderKey(row.text("account"), row.text("event_id")),
+                        row.text("place"),
+                        row.number("asks")),
+                most);
+    }
+
+    public static void remove(Sql sql, ProviderKey key) {
+        sql.update("DELETE FROM incomplete_events WHERE event_id = ? AND account = ?", key.id(), key.account());
+    }
+}

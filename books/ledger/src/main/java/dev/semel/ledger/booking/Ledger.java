@@ -1,0 +1,64 @@
+package dev.semel.ledger.booking;
+
+import dev.semel.common.OperatorException;
+import dev.semel.common.OutageException;
+import dev.semel.database.LostRaceException;
+import dev.semel.database.RejectedDataException;
+import dev.semel.database.Sql;
+import dev.semel.ledger.accounts.Accounts;
+import dev.semel.ledger.events.Evidence;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The one door to the books. Webhooks, API replies, look-ups and operators' decisions all enter here. */
+public record Ledger(Accounts accounts, Clock clock) {
+    private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
+
+    /** Books all of the evidence, in the caller's transaction and a fixed number of statements. */
+    public BookingResult book(Sql sql, RepeatPolicy policy, List<Evidence> batch) {
+        if (batch.isEmpty()) {
+            return BookingResult.NOTHING;
+        }
+        // A plan made while the tables were empty would otherwise scan them whole, until they are next analysed.
+        long versionFloor = sql.number("SELECT version_floor, set_config('enable_seqscan', 'off', true) FROM relay");
+        Postings postings = new Postings(accounts, clock.instant().truncatedTo(ChronoUnit.MILLIS), versionFloor);
+        return new Booking(sql, policy, postings).run(batch);
+    }
+
+    /** Like {@link #book}, but evidence that cannot be booked becomes a case and does not spoil the rest. */
+    public BookingResult bookWhatCanBe(Sql sql, RepeatPolicy policy, List<Evidence> batch) {
+        try {
+            return sql.attempt(() -> book(sql, policy, batch));
+        } catch (OutageException | LostRaceException | OperatorException notTheEvidences) {
+            throw notTheEvidences;
+        } catch (RuntimeException e) {
+            if (batch.size() > 1) {
+                int half = batch.size() / 2;
+                BookingResult first = bookWhatCanBe(sql, policy, batch.subList(0, half));
+                return first.plus(bookWhatCanBe(sql, policy, batch.subList(half, batch.size())));
+            }
+            Evidence bad = batch.get(0);
+            LOG.atWarn()
+                    .addKeyValue("source", accounts.sourceOf(bad.key().account()))
+                    .addKeyValue("event_id", bad.key().id())
+                    .setCause(e)
+                    .log(
+                            "Event {} of {} cannot be booked",
+                            bad.key().id(),
+                            bad.key().account());
+            return book(sql, policy, List.of(bad.unreadable(whyNot(e))));
+        }
+    }
+
+    private static String whyNot(RuntimeException failure) {
+        if (failure instanceof RejectedDataException) {
+            return String.valueOf(failure.getMessage());
+        }
+        return failure instanceof ArithmeticException
+                ? "with it, the payment's totals are too large to count"
+                : "booking it failed with " + failure.getClass().getSimpleName() + "; the ledger's log has the trace";
+    }
+}

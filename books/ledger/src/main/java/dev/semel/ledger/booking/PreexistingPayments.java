@@ -1,0 +1,92 @@
+package dev.semel.ledger.booking;
+
+import dev.semel.core.Fact;
+import dev.semel.core.Subject;
+import dev.semel.database.Sql;
+import dev.semel.ledger.accounts.Accounts;
+import dev.semel.ledger.events.Cause;
+import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.events.ProviderKey;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Payments from before their source's start. The start becomes one of their facts, so they still follow from facts alone. */
+public final class PreexistingPayments {
+    private static final int AT_ONCE = 1_000;
+
+    private PreexistingPayments() {}
+
+    /**
+     * Marks payments as having incomplete history, and makes those that the ledger has not heard of. It does nothing
+     * to one that is marked already, or in an account without a start.
+     */
+    public static void mark(Sql sql, Ledger ledger, String account, Collection<String> providerIds) {
+        ledger.accounts().startOf(account).ifPresent(start -> {
+            List<Evidence> marks = new TreeSet<>(providerIds)
+                    .stream()
+                            .map(id -> Evidence.of(
+                                    new ProviderKey(account, "earlier:" + id),
+                                    "payment.earlier",
+                                    Cause.IMPORT,
+                                    ledger.clock().instant(),
+                                    new Subject(id, Subject.Link.STANDALONE, List.of()),
+                                    List.of(new Fact.Start(true, start))))
+                            .toList();
+            bookNew(sql, ledger, marks);
+        });
+    }
+
+    /** The evidence that tells one payment of its account's start. */
+    static Evidence start(String account, String paymentId, Subject subject, Instant start, Instant now) {
+        return Evidence.of(
+                new ProviderKey(account, "start:" + paymentId),
+                "source.start",
+                Cause.IMPORT,
+                now,
+                subject,
+                List.of(new Fact.Start(false, start)));
+    }
+
+    /** A start that was set late reaches the payments that are in doubt for want of it. */
+    static void applyNewStarts(Sql sql, Instant now) {
+        for (String account : Accounts.takeNewStarts(sql)) {
+            Accounts accounts = Accounts.stored(sql);
+            accounts.startOf(account)
+                    .ifPresent(start -> bookNew(
+                            sql,
+                            new Ledger(accounts, Clock.fixed(now, ZoneOffset.UTC)),
+                            sql.list(
+                                    "SELECT id, provider_id, link FROM payments WHERE doubtful_since IS NOT NULL AND account = ? AND link IN ('STANDALONE', 'NAMED') ORDER BY id",
+                                    row -> start(
+                                            account,
+                                            row.text("id"),
+                                            new Subject(
+                                                    row.text("provider_id"),
+                                                    row.constant("link", Subject.Link.class),
+                                                    List.of()),
+                                            start,
+                                            now),
+                                    account)));
+        }
+    }
+
+    /** Leaves out what is booked already, which is no duplicate delivery and must not count as one. */
+    private static void bookNew(Sql sql, Ledger ledger, List<Evidence> all) {
+        for (int from = 0; from < all.size(); from += AT_ONCE) {
+            List<Evidence> batch = all.subList(from, Math.min(all.size(), from + AT_ONCE));
+            Set<ProviderKey> known =
+                    KnownEvents.among(sql, batch.stream().map(Evidence::key).toList());
+            ledger.book(
+                    sql,
+                    RepeatPolicy.FIRST_WINS,
+                    batch.stream()
+                            .filter(evidence -> !known.contains(evidence.key()))
+                            .toList());
+        }
+    }
+}

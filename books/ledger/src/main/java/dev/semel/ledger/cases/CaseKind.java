@@ -1,0 +1,49 @@
+package dev.semel.ledger.cases;
+
+import java.util.Locale;
+
+/** Why a case needs a person, and what that person should do first. */
+public enum CaseKind {
+    UNREADABLE_EVENT(
+            "Compare the summary with the event at the provider. After mending a setting or upgrading, retry the case. If the event moves no money, resolve it."),
+    CONFLICTING_EVENT(
+            "Ask the provider which version is true. Resolve the case to keep the first, or resolve it with --take-repeat to book this one instead."),
+    IMPOSSIBLE_TOTALS(
+            "An event is probably missing. Have the provider send the payment's events again, or run semel backfill. The case closes when the totals add up."),
+    UNLINKED_EVENT(
+            "No event has named the payment that this belongs to. Have the provider send the payment's events again, or run semel backfill. The case then closes."),
+    UNRESOLVED_PAYMENT(
+            "Find the call at the provider by its operation ID. Try semel payments refresh; if the provider cannot be asked, resolve the case with --outcome succeeded or --outcome failed."),
+    ORDER_PAID_TWICE(
+            "If one of the payments is a mistake, refund it, and the case closes. If the order was meant to be paid in parts, resolve the case."),
+    UNDELIVERED_EVENT("Mend the handler and retry the case, or resolve it if the handler does not need the event."),
+    MISSING_IN_LEDGER(
+            "A webhook was probably missed: run semel backfill, or have the provider send it again. Failing that, resolve the case with --accept to book the report's line."),
+    MISSING_IN_REPORT(
+            "Import the reports that are still missing for the period. If none holds this movement, ask the provider why it was not settled."),
+    AMOUNT_MISMATCH(
+            "Compare both amounts with the payment at the provider. If the report shows more and is right, resolve the case with --accept."),
+    DUPLICATE_IN_REPORT(
+            "Ask the provider whether the movement was really settled twice, then resolve the case with the answer."),
+    DOUBLE_BOOKED("Find the movement's two events in the payment's history, and ask the provider which one stands."),
+    REFUND_MISMATCH(
+            "Check the refund at the provider, and run semel backfill. If the report is right and the ledger lacks the refund, resolve the case with --accept."),
+    UNRECOGNISED_LINE(
+            "Look the row's type up in the provider's manual. If it moves no payment's money, resolve the case.");
+
+    private final String nextStep;
+
+    CaseKind(String nextStep) {
+        this.nextStep = nextStep;
+    }
+
+    public String nextStep() {
+        return nextStep;
+    }
+
+    @com.fasterxml.jackson.annotation.JsonValue
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,203 @@
+package dev.semel.ledger.cases;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.common.Json;
+import dev.semel.database.Columns;
+import dev.semel.database.Cursor;
+import dev.semel.database.Page;
+import dev.semel.database.Row;
+import dev.semel.database.Sql;
+import dev.semel.database.Where;
+import dev.semel.ledger.accounts.Accounts;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The one queue of whatever needs a person. */
+public final class Cases {
+    public record Case(
+            String id,
+            CaseKind kind,
+            CaseState state,
+            @JsonIgnore String account,
+            String source,
+            @Nullable String eventId,
+            @Nullable String paymentId,
+            String summary,
+            JsonNode evidence,
+            String nextStep,
+            Instant openedAt,
+            @Nullable Instant closedAt,
+            @Nullable String closedBy,
+            @Nullable String reason) {}
+
+    private static final String ITSELF = "semel";
+    // An event's payment can change by a merge, and a conflict can be noted before the event itself is booked.
+    private static final String SELECT = """
+            SELECT id, kind, state, account, event_id, summary, evidence, opened_at, closed_at, closed_by, reason,
+                   coalesce(payment_id, (SELECT e.payment_id FROM events e WHERE e.event_id = c.event_id AND e.account = c.account)) AS payment_id
+            FROM cases c
+            """;
+
+    private final Accounts accounts;
+
+    public Cases(Accounts accounts) {
+        this.accounts = accounts;
+    }
+
+    /** Opens those that are new, and those that had closed by themselves. An operator's decision stands. */
+    public static void open(Sql sql, Collection<NewCase> cases, Instant now) {
+        Map<String, NewCase> distinct = new TreeMap<>();
+        cases.forEach(opened -> distinct.putIfAbsent(opened.id(), opened));
+        new Columns<NewCase>("cases")
+                .text("id", NewCase::id)
+                .text("kind", NewCase::kind)
+                .text("account", NewCase::account)
+                .text("event_id", NewCase::eventId)
+                .text("payment_id", NewCase::paymentId)
+                .text("summary", NewCase::summary)
+                .text("evidence", NewCase::evidence)
+                .time("opened_at", opened -> now)
+                .insert(sql, distinct.values(), """
+                        ON CONFLICT (id) DO UPDATE
+                        SET state = 'OPEN', summary = excluded.summary, evidence = excluded.evidence,
+                            opened_at = excluded.opened_at, closed_at = NULL, closed_by = NULL, reason = NULL
+                        WHERE stored.state = 'CLOSED'
+                        """);
+    }
+
+    /** Present if that field of a case's evidence is an amount, in minor units. */
+    public static Optional<JsonNode> currencyOf(JsonNode evidence, String field) {
+        if (!evidence.path(field).isIntegralNumber() || !field.matches(".*amount|captured|refunded|charged_back")) {
+            return Optional.empty();
+        }
+        return Stream.of(field.replaceFirst("_amount$", "") + "_currency", "currency")
+                .map(evidence::path)
+                .filter(JsonNode::isTextual)
+                .findFirst();
+    }
+
+    public static void closeByItself(Sql sql, Collection<String> ids, String reason, Instant now) {
+        close(sql, ids, CaseState.CLOSED, ITSELF, reason, now);
+    }
+
+    /** Answers with the number of cases that were open. */
+    public static int close(Sql sql, Collection<String> ids, CaseState state, String by, String reason, Instant now) {
+        if (ids.isEmpty()) {
+            return 0;
+        }
+        return sql.update(
+                "UPDATE cases SET state = ?, closed_at = ?, closed_by = ?, reason = ? WHERE id = ANY(?) AND state = 'OPEN'",
+                state,
+                now,
+                by,
+                reason,
+                ids);
+    }
+
+    public static void linkToPayment(Sql sql, String id, String paymentId) {
+        sql.update("UPDATE cases SET payment_id = ? WHERE id = ?", paymentId, id);
+    }
+
+    /** A case whose payment has turned up shows that payment's history from now on. */
+    public static void relink(Sql sql, List<NewCase> cases) {
+        if (!cases.isEmpty()) {
+            List<String> ids = cases.stream().map(NewCase::id).toList();
+            sql.update(
+                    """
+                    UPDATE cases SET payment_id = given.payment_id, summary = given.summary
+                    FROM unnest(?, ?, ?) AS given (case_id, payment_id, summary) WHERE id = given.case_id AND id = ANY(?) AND state = 'OPEN'
+                    """,
+                    ids,
+                    cases.stream().map(NewCase::paymentId).toList(),
+                    cases.stream().map(NewCase::summary).toList(),
+                    ids);
+        }
+    }
+
+    /**
+     * Adds report lines that the ledger lacks to the open case of a call whose outcome is unknown: they may be its answer.
+     *
+     * @param lines JSON, by payment ID
+     */
+    public static void attachSettlementLines(Sql sql, Map<String, String> lines) {
+        if (!lines.isEmpty()) {
+            sql.update("""
+                    UPDATE cases SET evidence = (evidence::jsonb || jsonb_build_object('settlement_lines', offer.lines::jsonb))::text
+                    FROM unnest(?, ?) AS offer (payment, lines)
+                    WHERE payment_id = offer.payment AND payment_id = ANY(?) AND kind = 'UNRESOLVED_PAYMENT' AND state = 'OPEN'
+                      AND evidence::jsonb -> 'settlement_lines' IS DISTINCT FROM offer.lines::jsonb
+                    """, lines.keySet(), lines.values(), lines.keySet());
+        }
+    }
+
+    public static Map<CaseKind, Long> countOpen(Sql sql) {
+        Map<CaseKind, Long> counts = new EnumMap<>(CaseKind.class);
+        sql.each(
+                "SELECT kind, count(*) FROM cases WHERE state = 'OPEN' GROUP BY kind",
+                row -> counts.put(row.constant("kind", CaseKind.class), row.number("count")));
+        return counts;
+    }
+
+    /** The IDs, in order, of the cases that were open by a time and still are. */
+    public static List<String> openIds(
+            Sql sql, @Nullable CaseKind kind, @Nullable String account, Instant openedBy, String after, int limit) {
+        Where where = new Where()
+                .and("state = 'OPEN' AND opened_at <= ? AND id > ?", openedBy, after)
+                .given(kind, "kind = ?")
+                .given(account, "account = ?");
+        return sql.list(
+                "SELECT id FROM cases" + where + "ORDER BY id LIMIT " + limit,
+                row -> row.text("id"),
+                where.arguments());
+    }
+
+    public Optional<Case> find(Sql sql, String id) {
+        return sql.first(SELECT + "WHERE id = ?", this::read, id);
+    }
+
+    public Page<Case> list(
+            Sql sql,
+            @Nullable CaseState state,
+            @Nullable CaseKind kind,
+            @Nullable String account,
+            @Nullable Cursor after,
+            int limit) {
+        Where where =
+                new Where().given(state, "state = ?").given(kind, "kind = ?").given(account, "account = ?");
+        if (after != null) {
+            where.and("(opened_at, id) < (?, ?)", after.time(), after.id());
+        }
+        List<Case> found = sql.list(
+                SELECT + where + "ORDER BY opened_at DESC, id DESC LIMIT " + (limit + 1),
+                this::read,
+                where.arguments());
+        return Page.of(found, limit, last -> new Cursor(last.openedAt(), last.id()));
+    }
+
+    private Case read(Row row) {
+        CaseKind kind = row.constant("kind", CaseKind.class);
+        return new Case(
+                row.text("id"),
+                kind,
+                row.constant("state", CaseState.class),
+                row.text("account"),
+                accounts.sourceOf(row.text("account")),
+                row.optionalText("event_id"),
+                row.optionalText("payment_id"),
+                row.text("summary"),
+                Json.read(row.text("evidence"), JsonNode.class),
+                kind.nextStep(),
+                row.time("opened_at"),
+                row.optionalTime("closed_at"),
+                row.optionalText("closed_by"),
+                row.optionalText("reason"));
+    }
+}

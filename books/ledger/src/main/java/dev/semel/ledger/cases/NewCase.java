@@ -1,0 +1,73 @@
+package dev.semel.ledger.cases;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.semel.common.Json;
+import dev.semel.core.Ids;
+import dev.semel.core.Reading;
+import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.events.FactWording;
+import dev.semel.ledger.events.ProviderKey;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A case to open. Its ID is derived from its cause, so one cause opens one case however often it is met. */
+public record NewCase(
+        String id,
+        CaseKind kind,
+        String account,
+        @Nullable String eventId,
+        @Nullable String paymentId,
+        String summary,
+        JsonNode evidence) {
+
+    public static String id(CaseKind kind, String... cause) {
+        return Ids.derive(
+                "case",
+                Stream.concat(Stream.of(kind.toString()), Stream.of(cause)).toArray(String[]::new));
+    }
+
+    public static String unreadableId(ProviderKey event) {
+        return id(CaseKind.UNREADABLE_EVENT, event.account(), event.id());
+    }
+
+    public static NewCase unreadable(Evidence event, String cause) {
+        ProviderKey key = event.key();
+        return new NewCase(
+                unreadableId(key),
+                CaseKind.UNREADABLE_EVENT,
+                key.account(),
+                key.id(),
+                null,
+                "An authentic event is not booked: " + cause,
+                delivery(event));
+    }
+
+    public static NewCase conflict(Evidence repeat) {
+        ProviderKey key = repeat.key();
+        return new NewCase(
+                id(
+                        CaseKind.CONFLICTING_EVENT,
+                        key.account(),
+                        key.id(),
+                        repeat.fingerprint().toString()),
+                CaseKind.CONFLICTING_EVENT,
+                key.account(),
+                key.id(),
+                null,
+                "An event's ID came again with another meaning. The first is booked, and the repeat is not",
+                delivery(repeat));
+    }
+
+    private static JsonNode delivery(Evidence event) {
+        ObjectNode delivery = Json.object()
+                .put("type", event.type())
+                .put("received_at", event.receivedAt().toString())
+                .put("place", event.place());
+        event.reading(Reading.AboutPayment.class)
+                .ifPresent(
+                        reading -> delivery.put("provider_id", reading.subject().id())
+                                .set("facts", Json.tree(FactWording.of(reading.facts()))));
+        return delivery;
+    }
+}

@@ -1,0 +1,47 @@
+package dev.semel.ledger.events;
+
+import dev.semel.core.Fact;
+import java.util.List;
+import java.util.Locale;
+
+/** Facts in words, for people who read a history or a case. */
+public final class FactWording {
+    private FactWording() {}
+
+    public static List<String> of(List<Fact> facts) {
+        return facts.stream().map(FactWording::of).toList();
+    }
+
+    private static String of(Fact fact) {
+        if (fact instanceof Fact.Progress f) {
+            return word(f.stage());
+        } else if (fact instanceof Fact.Reference f) {
+            return word(f.kind()) + " " + f.value();
+        } else if (fact instanceof Fact.Answer f) {
+            return "call %s %s".formatted(f.operation(), word(f.outcome()));
+        } else if (fact instanceof Fact.Requested f) {
+            return "amount " + f.amount();
+        } else if (fact instanceof Fact.Capture f) {
+            return "capture %s of %s %s".formatted(f.id(), f.amount(), word(f.outcome()));
+        } else if (fact instanceof Fact.CapturedTotal f) {
+            return "captured in all %s (%s)".formatted(f.amount(), word(f.basis()));
+        } else if (fact instanceof Fact.Refund f) {
+            return "refund %s of %s %s".formatted(f.id(), f.amount(), word(f.outcome()));
+        } else if (fact instanceof Fact.RefundedTotal f) {
+            return "refunded in all " + f.amount();
+        } else if (fact instanceof Fact.Opening f) {
+            return "opening %s total %s as of %s".formatted(word(f.movement()), f.amount(), f.exportedBy());
+        } else if (fact instanceof Fact.Start f) {
+            return (f.paymentIsOlder() ? "began before the source's start, " : "events are received since ") + f.at();
+        } else if (fact instanceof Fact.Released f) {
+            return "released " + f.amount();
+        } else if (fact instanceof Fact.Dispute f) {
+            return "dispute %s of %s %s, funds %s".formatted(f.id(), f.amount(), word(f.state()), word(f.funds()));
+        }
+        throw new IllegalStateException("Unhandled fact: " + fact.getClass());
+    }
+
+    private static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+}

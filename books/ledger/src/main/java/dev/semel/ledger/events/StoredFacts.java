@@ -1,0 +1,28 @@
+package dev.semel.ledger.events;
+
+import dev.semel.core.Fact;
+import dev.semel.database.Sql;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The facts that the ledger holds. */
+public final class StoredFacts {
+    private StoredFacts() {}
+
+    public static List<Fact> of(Sql sql, String paymentId) {
+        return of(sql, List.of(paymentId)).getOrDefault(paymentId, List.of());
+    }
+
+    public static Map<String, List<Fact>> of(Sql sql, Collection<String> paymentIds) {
+        Map<String, List<Fact>> facts = new HashMap<>();
+        sql.each(
+                "SELECT payment_id, facts FROM events WHERE payment_id = ANY(?)",
+                row -> facts.computeIfAbsent(row.text("payment_id"), id -> new ArrayList<>())
+                        .addAll(FactCodec.decode(row.optionalText("facts"))),
+                paymentIds);
+        return facts;
+    }
+}

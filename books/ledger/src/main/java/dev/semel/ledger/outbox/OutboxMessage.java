@@ -1,0 +1,124 @@
+package dev.semel.ledger.outbox;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.semel.common.Json;
+import dev.semel.common.OperatorException;
+import dev.semel.core.PaymentState;
+import dev.semel.ledger.events.Cause;
+import dev.semel.ledger.query.PaymentView;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change, ready to be published.
+ *
+ * @param paidOrder its order, if this change is the one that brought the payment its first money
+ * @param value the record's JSON
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record OutboxMessage(
+        String paymentId,
+        String account,
+        long version,
+        Cause cause,
+        Instant at,
+        @Nullable String paidOrder,
+        byte[] value) {
+    private static final byte FORMAT = 1;
+
+    /** Keeps any payment's change far below Kafka's limit on a record, past which it would block the outbox for good. */
+    private static final int MOST_LISTED = 500;
+
+    private record Value(
+            Object payment, @Nullable PaymentState previousState, Cause cause, String eventId, long version) {}
+
+    static OutboxMessage of(PaymentChange change) {
+        PaymentView before = change.before();
+        PaymentView after = change.after();
+        boolean paysOrder = after.captured() > 0
+                && (before == null || before.captured() == 0 || !Objects.equals(before.orderId(), after.orderId()));
+        return new OutboxMessage(
+                after.id(),
+                after.account(),
+                after.version(),
+                change.cause(),
+                after.updatedAt(),
+                paysOrder ? after.orderId() : null,
+                Json.bytes(new Value(
+                        bounded(after),
+                        before == null ? null : before.state(),
+                        change.cause(),
+                        change.eventId(),
+                        after.version())));
+    }
+
+    private static Object bounded(PaymentView payment) {
+        if (payment.refunds().size() <= MOST_LISTED && payment.disputes().size() <= MOST_LISTED) {
+            return payment;
+        }
+        ObjectNode shortened = ((ObjectNode) Json.tree(payment)).put("lists_shortened", true);
+        shortened.set("refunds", Json.tree(last(payment.refunds())));
+        return shortened.set("disputes", Json.tree(last(payment.disputes())));
+    }
+
+    private static List<?> last(List<?> items) {
+        return items.subList(Math.max(0, items.size() - MOST_LISTED), items.size());
+    }
+
+    static byte[] pack(List<OutboxMessage> announcements) {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream(announcements.size() << 10);
+        try (DataOutputStream out = new DataOutputStream(packed)) {
+            out.writeByte(FORMAT);
+            for (OutboxMessage each : announcements) {
+                out.writeUTF(each.paymentId);
+                out.writeUTF(each.account);
+                out.writeLong(each.version);
+                out.writeUTF(each.cause.name());
+                out.writeLong(each.at.toEpochMilli());
+                out.writeUTF(requireNonNullElse(each.paidOrder, ""));
+                out.writeInt(each.value.length);
+                out.write(each.value);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return packed.toByteArray();
+    }
+
+    static List<OutboxMessage> unpack(byte[] packed) {
+        List<OutboxMessage> announcements = new ArrayList<>();
+        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(packed))) {
+            if (in.readByte() != FORMAT) {
+                throw new OperatorException("The outbox holds changes from a newer Semel. Upgrade this program.");
+            }
+            while (in.available() > 0) {
+                announcements.add(new OutboxMessage(
+                        in.readUTF(),
+                        in.readUTF(),
+                        in.readLong(),
+                        Cause.valueOf(in.readUTF()),
+                        Instant.ofEpochMilli(in.readLong()),
+                        emptyAsNull(in.readUTF()),
+                        in.readNBytes(in.readInt())));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return announcements;
+    }
+
+    private static @Nullable String emptyAsNull(String text) {
+        return text.isEmpty() ? null : text;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.semel.ledger.outbox;
+
+import dev.semel.common.Json;
+import dev.semel.database.Sql;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * The one row that says how far the relay has come.
+ *
+ * @param catchingUpTo after a restore, the clean topic's ends at the time, by partition
+ */
+public record RelayState(long rounds, long versionFloor, List<Long> catchingUpTo) {
+    public static RelayState read(Sql sql) {
+        return sql.first(
+                        "SELECT rounds, version_floor, coalesce(catching_up_to, '[]') AS ends FROM relay",
+                        row -> new RelayState(
+                                row.number("rounds"),
+                                row.number("version_floor"),
+                                List.of(Json.read(row.text("ends"), Long[].class))))
+                .orElseThrow();
+    }
+
+    /** False if another relay has counted this round, or the database was swapped meanwhile. */
+    public boolean countRound(Sql sql) {
+        return 1 == sql.update("UPDATE relay SET rounds = rounds + 1 WHERE rounds = ?", rounds);
+    }
+
+    /** A payment gains less than a version a millisecond, so the time lies above every version published so far. */
+    public void restored(Sql sql, long publishedRounds, List<Long> cleanEnds, Instant now) {
+        sql.update(
+                "UPDATE relay SET rounds = ?, version_floor = greatest(version_floor, ?), catching_up_to = ? WHERE rounds = ?",
+                publishedRounds,
+                now.toEpochMilli(),
+                Json.text(cleanEnds),
+                rounds);
+    }
+
+    public static void caughtUp(Sql sql) {
+        sql.update("UPDATE relay SET catching_up_to = NULL");
+    }
+}

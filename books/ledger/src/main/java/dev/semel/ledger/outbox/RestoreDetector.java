@@ -1,0 +1,58 @@
+package dev.semel.ledger.outbox;
+
+import dev.semel.common.Threads;
+import dev.semel.database.Sql;
+import dev.semel.topics.AdminCalls;
+import dev.semel.topics.Cluster;
+import dev.semel.topics.Topics;
+import java.time.Duration;
+import java.util.concurrent.ScheduledExecutorService;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.slf4j.LoggerFactory;
+
+/** Tells whether the database is as recent as Kafka knows it to have been. A restored one has forgotten payments that it made. */
+public final class RestoreDetector implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private final Topics topics;
+    private final Admin admin;
+    private final ScheduledExecutorService schedule;
+
+    /** Until Kafka has answered once, no database counts as recent. */
+    private volatile long publishedRounds = Long.MAX_VALUE;
+
+    public RestoreDetector(Cluster cluster) {
+        topics = cluster.topics();
+        admin = cluster.admin();
+        look();
+        schedule = Threads.every(Duration.ofSeconds(1), "restore-watch", this::look);
+    }
+
+    private void look() {
+        try {
+            OffsetAndMetadata receipt = AdminCalls.answer(
+                            admin.listConsumerGroupOffsets(ChangesTopic.name(topics))
+                                    .partitionsToOffsetAndMetadata(),
+                            PATIENCE)
+                    .get(ChangesTopic.receiptPlace(topics));
+            publishedRounds = receipt == null ? 0 : receipt.offset();
+        } catch (KafkaException e) {
+            LoggerFactory.getLogger(RestoreDetector.class).debug("Kafka's last answer stands", e);
+        }
+    }
+
+    public boolean isCurrent(Sql sql) {
+        long published = publishedRounds;
+        RelayState state = RelayState.read(sql);
+        // Kafka commits a round just before the database does.
+        return state.catchingUpTo().isEmpty() && state.rounds() >= published - 1;
+    }
+
+    @Override
+    public void close() {
+        Threads.stop(schedule, Duration.ZERO);
+        admin.close(Duration.ZERO);
+    }
+}

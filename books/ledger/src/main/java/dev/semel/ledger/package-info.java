@@ -1,0 +1,5 @@
+/** The ledger. {@link dev.semel.ledger.Books} opens it. */
+@NullMarked
+package dev.semel.ledger;
+
+import org.jspecify.annotations.NullMarked;

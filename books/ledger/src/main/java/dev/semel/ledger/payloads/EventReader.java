@@ -1,0 +1,75 @@
+package dev.semel.ledger.payloads;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.semel.core.Reading;
+import dev.semel.ledger.events.Cause;
+import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.events.ProviderKey;
+import dev.semel.providers.source.Sources;
+import dev.semel.topics.Envelope;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads Kafka records as evidence, under the sources' present settings. */
+public final class EventReader {
+    private static final Logger LOG = LoggerFactory.getLogger(EventReader.class);
+
+    private final Sources sources;
+
+    public EventReader(Sources sources) {
+        this.sources = sources;
+    }
+
+    public static ProviderKey keyOf(Envelope envelope) {
+        return new ProviderKey(envelope.account(), envelope.eventId());
+    }
+
+    /** Who and when, from the headers alone. */
+    public static Evidence unread(ConsumerRecord<byte[], byte[]> record, Envelope envelope, Cause cause) {
+        return new Evidence(
+                keyOf(envelope),
+                envelope.type(),
+                cause,
+                envelope.fingerprint(),
+                Instant.ofEpochMilli(record.timestamp()),
+                Envelope.place(record.topic(), record.partition(), record.offset()),
+                List.of());
+    }
+
+    public Evidence read(ConsumerRecord<byte[], byte[]> record, Envelope envelope, Cause cause) {
+        Evidence evidence = unread(record, envelope, cause);
+        return evidence.readAs(readings(envelope, requireNonNullElse(record.value(), new byte[0]), evidence));
+    }
+
+    private List<Reading> readings(Envelope envelope, byte[] payload, Evidence evidence) {
+        if (envelope.unreadable() != null) {
+            return unreadable(envelope.unreadable());
+        }
+        try {
+            return sources.of(envelope)
+                    .map(source -> source.read(envelope, payload, evidence.receivedAt()))
+                    .orElseGet(() -> unreadable("no source in the ledger's configuration has its account"));
+        } catch (RuntimeException e) {
+            // A fault in an adapter. Its message might quote the event.
+            LOG.atError()
+                    .addKeyValue("source", envelope.source())
+                    .addKeyValue("event_id", envelope.eventId())
+                    .log(
+                            "Reading the event at {} failed with {} at {}",
+                            evidence.place(),
+                            e.getClass().getName(),
+                            Arrays.toString(e.getStackTrace()));
+            return unreadable(
+                    "reading it failed with " + e.getClass().getSimpleName() + "; the ledger's log has the trace");
+        }
+    }
+
+    private static List<Reading> unreadable(String cause) {
+        return List.of(new Reading.Unreadable(cause));
+    }
+}

@@ -1,0 +1,111 @@
+package dev.semel.ledger.query;
+
+import dev.semel.core.PaymentState;
+import dev.semel.database.Cursor;
+import dev.semel.database.Page;
+import dev.semel.database.Row;
+import dev.semel.database.Sql;
+import dev.semel.database.Where;
+import dev.semel.ledger.accounts.Accounts;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds payments. Every query is within a list of accounts, which is what keeps merchants apart. */
+public final class PaymentQueries {
+    /** The ways to narrow a list, each by the name of its query parameter. */
+    public enum Filter {
+        PROVIDER_ID("provider_id = ? AND id = ANY(ARRAY(SELECT payment_id FROM aliases WHERE alias = ?))"),
+        ORDER_ID("order_id = ?"),
+        IDEMPOTENCY_KEY("idempotency_key = ?"),
+        INVOICE_ID("invoice_id = ?"),
+        CUSTOMER_ID("customer_id = ?"),
+        SUBSCRIPTION_ID("id = ANY(ARRAY(" + BY_SUBSCRIPTION + "))"),
+        /** Any identifier: Semel's, the provider's, an event's, or one of the above. */
+        ANY_ID("""
+                id = ANY(ARRAY(SELECT coalesce(merged_into, id) FROM payments WHERE id = ?
+                    UNION SELECT payment_id FROM aliases WHERE alias = ?
+                    UNION SELECT payment_id FROM events WHERE event_id = ?
+                UNION SELECT payment_id FROM operations WHERE idempotency_key = ?
+                    UNION SELECT id FROM payments WHERE order_id = ? OR idempotency_key = ? OR invoice_id = ? OR customer_id = ?
+                    UNION\s""" + BY_SUBSCRIPTION + "))");
+
+        private final String condition;
+
+        Filter(String condition) {
+            this.condition = condition;
+        }
+
+        public String parameter() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private static final String BY_SUBSCRIPTION = """
+            SELECT id FROM payments WHERE subscription_id = ?
+            UNION SELECT id FROM invoices i JOIN payments USING (invoice_id, account) WHERE i.subscription_id = ?
+            """;
+    private static final String SELECT = "SELECT " + PaymentRow.FIELDS + """
+            , coalesce(subscription_id, (SELECT i.subscription_id FROM invoices i
+                                         WHERE i.invoice_id = p.invoice_id AND i.account = p.account)) AS subscription
+            FROM payments p
+            """;
+
+    private final Accounts accounts;
+
+    public PaymentQueries(Accounts accounts) {
+        this.accounts = accounts;
+    }
+
+    /** The ID of a payment that was merged leads to the one that it became part of. */
+    public Optional<PaymentView> find(Sql sql, List<String> within, String id) {
+        return sql.first(SELECT + "WHERE id = ? AND account = ANY(?) AND link <> 'MENTIONED'", this::read, id, within)
+                .flatMap(found ->
+                        found.mergedInto() == null ? Optional.of(found) : find(sql, within, found.mergedInto()));
+    }
+
+    /** Like {@link #find}, and the payment cannot change until the transaction ends. */
+    public Optional<PaymentView> lock(Sql sql, List<String> within, String id) {
+        return sql.first(
+                        SELECT + "WHERE id = ? AND account = ANY(?) AND link <> 'MENTIONED' FOR UPDATE",
+                        this::read,
+                        id,
+                        within)
+                .flatMap(found ->
+                        found.mergedInto() == null ? Optional.of(found) : lock(sql, within, found.mergedInto()));
+    }
+
+    public Page<PaymentView> list(
+            Sql sql,
+            List<String> within,
+            Map<Filter, String> filters,
+            @Nullable PaymentState state,
+            @Nullable Cursor after,
+            int limit) {
+        Where where = new Where().and("listed");
+        filters.forEach((filter, value) -> where.given(value, filter.condition));
+        if (state != null) {
+            // As a literal, so that a prepared plan can still choose the partial index.
+            where.and("state = '" + state.name() + "'");
+        }
+        if (after != null) {
+            where.and("(created_at, id) < (?, ?)", after.time(), after.id());
+        }
+        String newest = "ORDER BY created_at DESC, id DESC LIMIT " + (limit + 1);
+        // Each account's newest come straight from an index. With a filter, OFFSET 0 makes the filter's index go first.
+        String query = filters.isEmpty()
+                ? "SELECT found.* FROM unnest(?) AS visible (name), LATERAL (%s%sAND account = visible.name %s) found %3$s"
+                : "SELECT found.* FROM unnest(?) AS visible (name) JOIN (%s%sOFFSET 0) found ON account = visible.name %s";
+        Object[] arguments =
+                Stream.concat(Stream.of(within), Stream.of(where.arguments())).toArray();
+        List<PaymentView> found = sql.list(query.formatted(SELECT, where, newest), this::read, arguments);
+        return Page.of(found, limit, last -> new Cursor(last.createdAt(), last.id()));
+    }
+
+    private PaymentView read(Row row) {
+        return PaymentView.of(PaymentRow.read(row), accounts, row.optionalText("subscription"));
+    }
+}

@@ -1,0 +1,128 @@
+package dev.semel.reconciliation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.semel.common.BadInputException;
+import dev.semel.core.OperationKind;
+import dev.semel.core.Subject;
+import dev.semel.core.Subject.Link;
+import dev.semel.database.Sql;
+import dev.semel.ledger.Books;
+import dev.semel.ledger.booking.RepeatPolicy;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.events.Cause;
+import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.events.ProviderKey;
+import dev.semel.ledger.query.PaymentSnapshot;
+import dev.semel.providers.report.Line;
+import dev.semel.providers.report.LineKind;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Books a report's line on an operator's word. */
+public final class Acceptance {
+    static final String EVENT_PREFIX = "accepted:";
+    private static final Set<DiscrepancyType> ACCEPTABLE =
+            EnumSet.of(DiscrepancyType.NOT_BOOKED, DiscrepancyType.OTHER_AMOUNT, DiscrepancyType.PENDING_HERE);
+
+    private Acceptance() {}
+
+    /**
+     * Books the case's line, in the caller's transaction, so that its webhook adds nothing if it still comes. The caller
+     * closes the case.
+     *
+     * @throws BadInputException if booking the line would not make the ledger agree with it. Nothing is then booked.
+     */
+    public static void accept(Sql sql, Books books, Cases.Case found, String operator) {
+        String lineId = found.evidence().path("line_id").asText();
+        if (lineId.isEmpty()) {
+            throw refusal(
+                    found.evidence().has("settlement_lines")
+                            ? "accept the case that its settlement_lines name instead"
+                            : "it has no line of a settlement report");
+        }
+        String paymentId = sql.attempt(() -> {
+            book(sql, books, found, lineId, operator);
+            Group after = groupOf(sql, found.account(), lineId);
+            if (claimOf(new Comparison(after, null), lineId).fault != null) {
+                throw refusal(
+                        "a report's line can only add what the ledger lacks, and never lowers an amount or overrules the provider's events");
+            }
+            return requireNonNull(after.payment()).id();
+        });
+        Cases.linkToPayment(sql, found.id(), paymentId);
+    }
+
+    private static void book(Sql sql, Books books, Cases.Case found, String lineId, String operator) {
+        PaymentSnapshot known = groupOf(sql, found.account(), lineId).payment();
+        if (known != null) {
+            books.payments().lock(sql, List.of(found.account()), known.id());
+        }
+        Group group = groupOf(sql, found.account(), lineId);
+        Comparison comparison = new Comparison(group, null);
+        LineMatch claim = claimOf(comparison, lineId);
+        if (comparison.findings(time -> false).stream()
+                .noneMatch(finding -> finding.id().equals(found.id()))) {
+            throw refusal("the ledger or the report has changed since it was opened, and it will close by itself");
+        }
+        if (!ACCEPTABLE.contains(claim.fault)) {
+            throw refusal(
+                    "only a movement that the ledger lacks, has pending, or has with a lower amount in the same currency can be booked");
+        }
+        Evidence evidence = Evidence.of(
+                new ProviderKey(found.account(), EVENT_PREFIX + found.id()),
+                "settlement line accepted by " + operator,
+                Cause.OPERATOR,
+                books.clock().instant(),
+                subject(group, claim.stored),
+                AcceptedFacts.of(group, comparison, claim));
+        books.ledger().book(sql, RepeatPolicy.FIRST_WINS, List.of(evidence));
+    }
+
+    private static Subject subject(Group group, StoredLine stored) {
+        Line.Names names = stored.line().names();
+        String operation = OperationKind.ofId(names.fallback()).isPresent() ? names.fallback() : null;
+        List<String> aliases = Stream.of(names.payment(), names.movement(), operation == null ? names.fallback() : "")
+                .filter(name -> !name.isEmpty())
+                .toList();
+        PaymentSnapshot payment = group.payment();
+        if (payment != null && payment.providerId() != null) {
+            return new Subject(payment.providerId(), Link.MENTIONED, aliases);
+        }
+        if (names.link() == Link.NAMED && !names.payment().isEmpty()) {
+            return new Subject(
+                    names.payment(),
+                    Link.NAMED,
+                    aliases,
+                    payment != null || stored.kind() == LineKind.CAPTURE ? operation : null);
+        }
+        if (payment != null && operation != null) {
+            return new Subject(operation, Link.OWN, aliases, operation);
+        }
+        if (names.link() == Link.STANDALONE && stored.kind() == LineKind.CAPTURE) {
+            return new Subject(names.payment(), Link.STANDALONE, aliases);
+        }
+        throw refusal("its line does not say which payment it belongs to. Import a report that does");
+    }
+
+    private static Group groupOf(Sql sql, String account, String lineId) {
+        return Groups.of(sql, account, Scope.ofLine(lineId)).stream()
+                .filter(group ->
+                        group.lines().stream().anyMatch(line -> line.id().equals(lineId)))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static LineMatch claimOf(Comparison comparison, String lineId) {
+        return comparison.claims().stream()
+                .filter(claim -> claim.stored.id().equals(lineId))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    static BadInputException refusal(String why) {
+        return new BadInputException("This case cannot be accepted: " + why);
+    }
+}

@@ -1,0 +1,166 @@
+package dev.semel.reconciliation;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.semel.core.DisputeState;
+import dev.semel.core.Fact;
+import dev.semel.core.Fact.Outcome;
+import dev.semel.core.Fact.ReferenceKind;
+import dev.semel.core.Money;
+import dev.semel.core.Movement;
+import dev.semel.ledger.query.PaymentSnapshot;
+import dev.semel.providers.report.Line;
+import dev.semel.providers.report.LineKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A line as facts: a total that is a lower bound, or the very fact that its webhook would bring. Neither can count twice. */
+final class AcceptedFacts {
+    /** Below every reference that an event gives. */
+    private static final int RANK = -1;
+
+    private final Group group;
+    private final Comparison comparison;
+    private final LineMatch claim;
+    private final Line line;
+
+    private AcceptedFacts(Group group, Comparison comparison, LineMatch claim) {
+        this.group = group;
+        this.comparison = comparison;
+        this.claim = claim;
+        this.line = claim.stored.line();
+    }
+
+    static List<Fact> of(Group group, Comparison comparison, LineMatch claim) {
+        List<Fact> facts = new ArrayList<>(new AcceptedFacts(group, comparison, claim).money());
+        Line line = claim.stored.line();
+        if (!line.names().subAccount().isEmpty()) {
+            facts.add(new Fact.Reference(ReferenceKind.SUB_ACCOUNT, line.names().subAccount(), RANK, line.at()));
+        }
+        if (!line.names().order().isEmpty()) {
+            facts.add(new Fact.Reference(ReferenceKind.ORDER, line.names().order(), RANK, line.at()));
+        }
+        return facts;
+    }
+
+    private List<Fact> money() {
+        return switch (line.kind()) {
+            case CAPTURE -> List.of(captured());
+            case CAPTURE_REVERSAL -> List.of(new Fact.Capture(reversedId(), line.amount(), Outcome.UNDONE, line.at()));
+            case REFUND -> refunds();
+            case REFUND_REVERSAL ->
+                List.of(new Fact.Refund(reversedId(), line.amount(), Outcome.UNDONE, line.at(), line.at()));
+            case CHARGEBACK -> List.of(dispute(DisputeState.OPEN, Fact.Funds.WITHDRAWN));
+            case CHARGEBACK_REVERSAL -> List.of(chargebackReversal());
+            case RELEASE, FEE, PAYOUT, ADJUSTMENT, UNRECOGNISED ->
+                throw Acceptance.refusal("its line moves no money that the ledger books");
+        };
+    }
+
+    private Fact captured() {
+        if (comparison.claims().stream()
+                .anyMatch(other -> other.stored.kind() == LineKind.CAPTURE_REVERSAL
+                        && other.fault != null
+                        && other.amount == claim.amount)) {
+            throw Acceptance.refusal("the report takes this capture back in another line");
+        }
+        // Indirect, so that the provider's own events have the last word on the currency.
+        return new Fact.CapturedTotal(totalWithMatched(), Fact.Basis.INDIRECT, line.at());
+    }
+
+    private List<Fact> refunds() {
+        if (claim.entry == null
+                && comparison.unclaimed().stream()
+                        .anyMatch(entry -> claim.goesAs(entry)
+                                && entry.standing() != Entry.Standing.UNDONE
+                                && entry.amount() == claim.amount)) {
+            throw Acceptance.refusal(
+                    "the ledger has a refund of this amount under another ID and in no report, which may be the same one. Import the report that holds it first");
+        }
+        if (agreed().anyMatch(other -> other.stored.movementId().isEmpty())) {
+            Entry pending = claim.entry;
+            return List.of(
+                    pending != null && !pending.id().isEmpty()
+                            ? refund(pending.id(), claim)
+                            : new Fact.RefundedTotal(totalWithMatched(), false, line.at()));
+        }
+        // Refunds that only a running total holds get their names too, or this one would vanish into that total.
+        return agreed().filter(other ->
+                        other.equals(claim) || requireNonNull(other.entry).id().isEmpty())
+                .map(other -> refund(other.stored.movementId(), other))
+                .toList();
+    }
+
+    private static Fact refund(String id, LineMatch claim) {
+        Line line = claim.stored.line();
+        return new Fact.Refund(
+                id,
+                claim.entry == null ? null : claim.entry.operation(),
+                line.amount(),
+                Outcome.SUCCEEDED,
+                line.at(),
+                line.at());
+    }
+
+    /** Clearing is the same however often it is said, and a partial return is not. */
+    private Fact chargebackReversal() {
+        PaymentSnapshot payment = group.payment();
+        if (payment == null
+                || payment.payment().disputes().stream().noneMatch(dispute -> dispute.chargedBack() == claim.amount)) {
+            throw Acceptance.refusal("the ledger has no chargeback of this amount to reverse");
+        }
+        return dispute(line.disputeStep() == 0 ? DisputeState.WON : DisputeState.OPEN, Fact.Funds.CLEARED);
+    }
+
+    /** A report's ID for a dispute may not be its webhooks'. Under the payment's ID, the fact joins whichever dispute they name. */
+    private Fact dispute(DisputeState state, Fact.Funds funds) {
+        PaymentSnapshot payment = group.payment();
+        String id = claim.stored.movementId();
+        boolean known = payment != null
+                && payment.payment().disputes().stream()
+                        .anyMatch(dispute -> dispute.providerId().equals(id));
+        String paymentId =
+                payment == null ? claim.stored.name() : requireNonNullElse(payment.providerId(), claim.stored.name());
+        return new Fact.Dispute(
+                known ? id : paymentId, line.amount(), state, funds, line.disputeStep(), !known, line.at());
+    }
+
+    private String reversedId() {
+        Movement movement = line.kind().movement().orElseThrow();
+        List<String> ids = Stream.concat(
+                        comparison.unclaimed().stream(),
+                        comparison.claims().stream().flatMap(other -> Stream.ofNullable(other.entry)))
+                .filter(entry -> entry.movement() == movement
+                        && entry.standing() != Entry.Standing.UNDONE
+                        && entry.amount() == claim.amount
+                        && !entry.id().isEmpty())
+                .map(Entry::id)
+                .distinct()
+                .toList();
+        if (ids.contains(claim.stored.movementId())) {
+            return claim.stored.movementId();
+        }
+        if (ids.size() != 1) {
+            throw Acceptance.refusal(
+                    "the ledger has no single movement of this amount, with an ID, that it could reverse");
+        }
+        return ids.get(0);
+    }
+
+    private Money totalWithMatched() {
+        return line.amount()
+                .withMinorUnits(agreed().mapToLong(other -> other.amount).sum());
+    }
+
+    /** This line, and those of its kind that the ledger agrees with. */
+    private Stream<LineMatch> agreed() {
+        return comparison.claims().stream()
+                .filter(other -> other.equals(claim)
+                        || (other.stored.kind() == line.kind()
+                                && other.fault == null
+                                && other.entry != null
+                                && other.entry.standing() != Entry.Standing.UNDONE));
+    }
+}

@@ -1,0 +1,98 @@
+package dev.semel.reconciliation;
+
+import dev.semel.core.Money;
+import dev.semel.database.Row;
+import dev.semel.database.Sql;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Currency;
+import java.util.List;
+
+/** Adds the staged lines up, and checks them against each other. */
+final class Arithmetic {
+    private static final int MOST_PAYOUTS = 1_000;
+    private static final int MOST_FAULTS = 10;
+    private static final String MOVEMENTS = "kind NOT IN ('FEE', 'PAYOUT', 'ADJUSTMENT', 'UNRECOGNISED')";
+
+    private final Sql sql;
+
+    Arithmetic(Sql sql) {
+        this.sql = sql;
+        sql.update("""
+                CREATE TEMPORARY TABLE batches ON COMMIT DROP AS
+                SELECT payout, sub_account, settled_currency AS currency, min(position) AS position, count(*) AS lines,
+                       count(*) FILTER (WHERE %1$s) AS movements, bool_or(whole_batch) AS whole,
+                       sum(net) AS left_over,
+                       coalesce(-sum(net) FILTER (WHERE kind = 'PAYOUT' AND net < 0), 0) AS stated,
+                       coalesce(-sum(net) FILTER (WHERE kind = 'PAYOUT'), 0) AS paid_out,
+                       bool_or(kind <> 'PAYOUT') AS itemized,
+                       coalesce(sum(gross) FILTER (WHERE %1$s), 0) AS gross,
+                       coalesce(sum(fee) FILTER (WHERE kind <> 'PAYOUT'), 0) AS fees,
+                       coalesce(sum(gross) FILTER (WHERE kind IN ('ADJUSTMENT', 'UNRECOGNISED')), 0) AS adjustments
+                FROM staged GROUP BY 1, 2, 3
+                """.formatted(MOVEMENTS));
+    }
+
+    long lines() {
+        return sql.number("SELECT coalesce(sum(lines), 0) FROM batches");
+    }
+
+    long movements() {
+        return sql.number("SELECT coalesce(sum(movements), 0) FROM batches");
+    }
+
+    List<Summary.Total> totals() {
+        return sql.list(
+                """
+                SELECT currency, sum(gross) AS gross, sum(fees) AS fees, sum(adjustments) AS adjustments, sum(left_over + paid_out) AS net,
+                       sum(paid_out + CASE WHEN stated = 0 AND payout <> '' AND NOT whole THEN left_over ELSE 0 END) AS payouts
+                FROM batches GROUP BY currency ORDER BY currency
+                """,
+                row -> new Summary.Total(
+                        row.text("currency"),
+                        row.sum("gross"),
+                        row.sum("fees"),
+                        row.sum("adjustments"),
+                        row.sum("net"),
+                        row.sum("payouts")));
+    }
+
+    List<Summary.Payout> payouts() {
+        return sql.list(
+                """
+                SELECT payout, sub_account, currency, stated > 0 AS is_stated, CASE WHEN stated > 0 THEN stated ELSE left_over END AS amount
+                FROM batches WHERE stated > 0 OR (payout <> '' AND itemized AND NOT whole) ORDER BY position LIMIT ?
+                """,
+                row -> new Summary.Payout(
+                        row.text("payout"),
+                        row.text("sub_account"),
+                        row.text("currency"),
+                        row.sum("amount"),
+                        row.flag("is_stated")),
+                MOST_PAYOUTS);
+    }
+
+    /** A payout by hand has no lines of its own, so only one that has some can be checked. */
+    List<String> faults() {
+        List<String> faults = new ArrayList<>();
+        sql.each(
+                "SELECT file, number, settled_currency AS currency, gross - fee AS due, net FROM staged WHERE gross - fee <> net ORDER BY position + 0 LIMIT ?",
+                row -> faults.add("%s, line %d: gross less fees is %s, and net is %s"
+                        .formatted(row.text("file"), row.number("number"), money(row, "due"), money(row, "net"))),
+                MOST_FAULTS);
+        sql.each(
+                """
+                SELECT concat_ws(' of ', coalesce(nullif(payout, ''), 'the report'), nullif(sub_account, '')) AS name, currency, left_over + stated AS due, stated
+                FROM batches WHERE left_over <> 0 AND (whole OR (stated > 0 AND itemized AND payout <> '')) ORDER BY position LIMIT ?
+                """,
+                row -> faults.add("%s: its lines come to %s, and %s is paid out"
+                        .formatted(row.text("name"), money(row, "due"), money(row, "stated"))),
+                MOST_FAULTS);
+        return faults;
+    }
+
+    private static String money(Row row, String column) {
+        Currency currency = Money.currency(row.text("currency"));
+        return new BigDecimal(row.sum(column), currency.getDefaultFractionDigits()).toPlainString() + " " + currency;
+    }
+}

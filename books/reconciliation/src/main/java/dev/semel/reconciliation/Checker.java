@@ -1,0 +1,118 @@
+package dev.semel.reconciliation;
+
+import dev.semel.core.Subject;
+import dev.semel.database.Sql;
+import dev.semel.ledger.Books;
+import dev.semel.ledger.booking.PreexistingPayments;
+import dev.semel.ledger.query.PaymentSnapshot;
+import dev.semel.providers.report.LineKind;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Compares one account's lines with its payments, and makes its cases say what is found. */
+final class Checker {
+    private static final int LOCK_CLASS = 0x5E771E;
+    private static final int LINES_AT_ONCE = 2_000;
+
+    /** {@code last} is the last item that was taken from the queue. */
+    record Step(long last, boolean emptied) {}
+
+    private final Books books;
+    private final String account;
+    private final Duration grace;
+
+    Checker(Books books, String account, Duration grace) {
+        this.books = books;
+        this.account = account;
+        this.grace = grace;
+    }
+
+    /** Whatever writes an account's lines, queue or findings holds this until its transaction ends. */
+    void lock(Sql sql) {
+        sql.exists("SELECT pg_advisory_xact_lock(?, hashtext(?))", LOCK_CLASS, account);
+    }
+
+    boolean tryLock(Sql sql) {
+        return sql.exists("SELECT WHERE pg_try_advisory_xact_lock(?, hashtext(?))", LOCK_CLASS, account);
+    }
+
+    String account() {
+        return account;
+    }
+
+    /** Movements up to this moment have had their grace. */
+    Instant overdueThrough() {
+        return books.clock().instant().minus(grace).truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    /** Compares a batch of the queue's items after {@code after}, and removes them. */
+    Step checkQueued(Sql sql, long after) {
+        sql.update("SET LOCAL enable_seqscan = off");
+        Scope scope = Scope.empty();
+        List<Long> taken = sql.list(
+                """
+                SELECT id, name, line_id, payment_id
+                FROM (SELECT id, name, line_id, payment_id, sum(weight) OVER (ORDER BY id) - weight AS before
+                      FROM (SELECT * FROM settlement_queue WHERE account = ? AND id > ? ORDER BY id LIMIT ?) head) weighed
+                WHERE before < ? ORDER BY id
+                """,
+                row -> {
+                    scope.add(row);
+                    return row.number("id");
+                },
+                account,
+                after,
+                LINES_AT_ONCE,
+                LINES_AT_ONCE);
+        if (taken.isEmpty()) {
+            return new Step(after, true);
+        }
+        long last = taken.get(taken.size() - 1);
+        check(sql, scope);
+        sql.update("DELETE FROM settlement_queue WHERE account = ? AND id > ? AND id <= ?", account, after, last);
+        return new Step(last, false);
+    }
+
+    void check(Sql sql, Scope scope) {
+        List<Group> groups = Groups.of(sql, account, scope);
+        Periods periods =
+                new Periods(sql, account, groups.stream().map(Group::subAccount).collect(Collectors.toSet()));
+        Instant start = books.accounts().startOf(account).orElse(null);
+        Instant overdue = overdueThrough();
+        Discrepancies findings = new Discrepancies(account, scope);
+        List<String> older = new ArrayList<>();
+        for (Group group : groups) {
+            List<Discrepancy> found = new Comparison(group, start)
+                    .findings(time -> !time.isAfter(overdue) && periods.cover(group.subAccount(), time));
+            findings.add(group, found);
+            if (start != null) {
+                olderPayment(group, found).ifPresent(older::add);
+            }
+        }
+        PreexistingPayments.mark(sql, books.ledger(), account, older);
+        findings.write(sql, books.clock().instant().truncatedTo(ChronoUnit.MILLIS));
+    }
+
+    /** A line from before the start shows a payment to be older, and so does money going back on one that nobody has heard of. */
+    private static Optional<String> olderPayment(Group group, List<Discrepancy> found) {
+        boolean beforeStart = found.stream().anyMatch(finding -> finding.fault() == DiscrepancyType.BEFORE_START);
+        PaymentSnapshot payment = group.payment();
+        if (payment != null) {
+            return Optional.ofNullable(payment.providerId())
+                    .filter(id -> beforeStart && !payment.payment().incompleteHistory());
+        }
+        boolean beginningUnseen = group.lines().stream().noneMatch(line -> line.kind() == LineKind.CAPTURE);
+        return group.lines().stream()
+                .filter(line -> (beforeStart || beginningUnseen)
+                        && line.kind().movement().isPresent()
+                        && line.line().names().link() != Subject.Link.MENTIONED)
+                .map(StoredLine::name)
+                .filter(name -> !name.isEmpty())
+                .findFirst();
+    }
+}

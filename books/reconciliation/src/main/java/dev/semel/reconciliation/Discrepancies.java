@@ -1,0 +1,106 @@
+package dev.semel.reconciliation;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.semel.common.Json;
+import dev.semel.database.Columns;
+import dev.semel.database.Sql;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.cases.NewCase;
+import dev.semel.ledger.query.PaymentSnapshot;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** What a batch of comparisons found. It replaces what was found before on the same lines and payments. */
+final class Discrepancies {
+    private record Found(Discrepancy finding, String subAccount) {}
+
+    private final String account;
+    private final Set<String> lineIds;
+    private final Set<String> paymentIds;
+    private final Map<String, Found> byId = new TreeMap<>();
+    private final Map<String, String> offers = new TreeMap<>();
+
+    Discrepancies(String account, Scope scope) {
+        this.account = account;
+        this.lineIds = new TreeSet<>(scope.lineIds());
+        this.paymentIds = new TreeSet<>(scope.paymentIds());
+    }
+
+    void add(Group group, List<Discrepancy> findings) {
+        group.lines().forEach(line -> lineIds.add(line.id()));
+        findings.forEach(finding -> byId.put(finding.id(), new Found(finding, group.subAccount())));
+        PaymentSnapshot payment = group.payment();
+        if (payment != null) {
+            paymentIds.add(payment.id());
+            List<ObjectNode> unbooked = findings.stream()
+                    .filter(finding -> finding.fault().blamesLine())
+                    .map(Discrepancies::offer)
+                    .toList();
+            if (!unbooked.isEmpty()) {
+                offers.put(payment.id(), Json.text(unbooked));
+            }
+        }
+    }
+
+    private static ObjectNode offer(Discrepancy finding) {
+        return ((ObjectNode) finding.asCase("").evidence()).put("case_id", finding.id());
+    }
+
+    void write(Sql sql, Instant now) {
+        Map<String, String> paymentsBefore = new HashMap<>();
+        sql.each(
+                "SELECT id, coalesce(payment_id, '') AS payment_id FROM settlement_findings WHERE line_id = ANY(?) OR payment_id = ANY(?)",
+                row -> paymentsBefore.put(row.text("id"), row.text("payment_id")),
+                lineIds,
+                paymentIds);
+        List<String> gone = paymentsBefore.keySet().stream()
+                .filter(id -> !byId.containsKey(id))
+                .toList();
+        if (!gone.isEmpty()) {
+            sql.update("DELETE FROM settlement_findings WHERE id = ANY(?)", gone);
+            Cases.closeByItself(sql, gone, "The reports and the ledger no longer differ in this way", now);
+        }
+        List<Found> changed = byId.entrySet().stream()
+                .filter(found -> !requireNonNullElse(found.getValue().finding().paymentId(), "")
+                        .equals(paymentsBefore.get(found.getKey())))
+                .map(Map.Entry::getValue)
+                .toList();
+        columns(now).replace(sql, changed, "id");
+        List<NewCase> cases = changed.stream()
+                .map(Found::finding)
+                .filter(finding -> finding.fault() != DiscrepancyType.BEFORE_START)
+                .map(finding -> finding.asCase(account))
+                .toList();
+        Cases.open(sql, cases, now);
+        Cases.relink(
+                sql,
+                cases.stream()
+                        .filter(opened -> paymentsBefore.containsKey(opened.id()))
+                        .toList());
+        Cases.attachSettlementLines(sql, offers);
+    }
+
+    private Columns<Found> columns(Instant now) {
+        return new Columns<Found>("settlement_findings")
+                .text("id", found -> found.finding().id())
+                .text("account", found -> account)
+                .text(
+                        "line_id",
+                        found -> Optional.ofNullable(found.finding().stored())
+                                .map(StoredLine::id)
+                                .orElse(null))
+                .flag("blames_line", found -> found.finding().fault().blamesLine())
+                .text("payment_id", found -> found.finding().paymentId())
+                .text("sub_account", Found::subAccount)
+                .time("occurred_at", found -> found.finding().at())
+                .time("found_at", found -> now);
+    }
+}

@@ -1,0 +1,173 @@
+package dev.semel.reconciliation;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.semel.core.Fact;
+import dev.semel.core.Fact.Outcome;
+import dev.semel.core.Movement;
+import dev.semel.core.Payment;
+import dev.semel.core.RefundState;
+import dev.semel.ledger.query.PaymentSnapshot;
+import dev.semel.reconciliation.Entry.Standing;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a payment's totals apart into single movements, as far as its facts allow. */
+final class Entries {
+    private final PaymentSnapshot holding;
+    private final List<Fact.Monetary> facts;
+    private final List<Entry> entries = new ArrayList<>();
+
+    private Entries(PaymentSnapshot holding) {
+        this.holding = holding;
+        this.facts = holding.facts().stream()
+                .filter(Fact.Monetary.class::isInstance)
+                .map(Fact.Monetary.class::cast)
+                .filter(fact -> fact.amount()
+                        .currency()
+                        .equals(holding.payment().totals().currency()))
+                .toList();
+    }
+
+    static List<Entry> of(PaymentSnapshot holding) {
+        Entries parts = new Entries(holding);
+        parts.addCaptures();
+        holding.payment().refunds().forEach(parts::addRefund);
+        holding.payment().disputes().forEach(parts::addDispute);
+        parts.addUnnamed(Movement.CAPTURE, Fact.CapturedTotal.class);
+        parts.addUnnamed(Movement.REFUND, Fact.RefundedTotal.class);
+        parts.addUnnamed(Movement.CHARGEBACK, Fact.Dispute.class);
+        return parts.entries;
+    }
+
+    private void addCaptures() {
+        all(Fact.Capture.class)
+                .filter(capture -> capture.outcome() == Outcome.SUCCEEDED || capture.outcome() == Outcome.UNDONE)
+                .collect(Collectors.groupingBy(Fact.Capture::id, TreeMap::new, Collectors.toList()))
+                .forEach((id, reports) -> {
+                    if (reports.stream().anyMatch(report -> report.outcome() == Outcome.UNDONE)) {
+                        addUndone(Movement.CAPTURE, id, highest(reports));
+                    } else {
+                        entries.add(Entry.booked(Movement.CAPTURE, id, highest(reports), earliest(reports.stream())));
+                    }
+                });
+    }
+
+    private void addRefund(Payment.Refund refund) {
+        String id = requireNonNullElse(refund.providerId(), "");
+        if (refund.state() == RefundState.FAILED) {
+            addUndone(Movement.REFUND, id, refund.amount());
+            return;
+        }
+        boolean booked = refund.state() == RefundState.SUCCEEDED;
+        Instant madeAt = all(Fact.Refund.class)
+                .filter(report -> report.id().equals(id) || report.id().equals(refund.operation()))
+                .map(Fact.Refund::createdAt)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+        entries.add(new Entry(
+                Movement.REFUND,
+                false,
+                id,
+                refund.operation(),
+                refund.amount(),
+                booked ? Standing.BOOKED : Standing.PENDING,
+                booked ? madeAt : null));
+    }
+
+    /** What failed is in a report twice, out and back, or not at all. */
+    private void addUndone(Movement movement, String id, long amount) {
+        entries.add(new Entry(movement, false, id, null, amount, Standing.UNDONE, null));
+        entries.add(new Entry(movement, true, id, null, amount, Standing.UNDONE, null));
+    }
+
+    private void addDispute(Payment.Dispute dispute) {
+        boolean alone = holding.payment().disputes().size() == 1;
+        List<Fact.Dispute> reports = all(Fact.Dispute.class)
+                .filter(report -> report.id().equals(dispute.providerId())
+                        || (report.idMayBePayments()
+                                && report.id().equals(holding.providerId())
+                                && (alone || report.amount().minorUnits() == dispute.amount())))
+                .toList();
+        List<Fact.Dispute> returns = reports.stream()
+                .filter(report -> report.funds() == Fact.Funds.RETURNED || report.funds() == Fact.Funds.CLEARED)
+                .toList();
+        Collection<List<Fact.Dispute>> withdrawals = reports.stream()
+                .filter(report -> report.funds() == Fact.Funds.WITHDRAWN)
+                .collect(Collectors.groupingBy(Fact.Dispute::step, TreeMap::new, Collectors.toList()))
+                .values();
+        long withdrawn = 0;
+        for (List<Fact.Dispute> withdrawal : withdrawals) {
+            entries.add(Entry.booked(
+                    Movement.CHARGEBACK, dispute.providerId(), highest(withdrawal), earliest(withdrawal.stream())));
+            withdrawn += highest(withdrawal);
+        }
+        // Money that came back must have left, even if no event said so.
+        if (!returns.isEmpty() && withdrawn <= dispute.chargedBack()) {
+            entries.add(Entry.booked(Movement.CHARGEBACK, dispute.providerId(), dispute.amount(), null));
+            withdrawn += dispute.amount();
+        }
+        Instant due = withdrawals.isEmpty() ? null : earliest(returns.stream());
+        for (long back = withdrawn - dispute.chargedBack(); back > 0; back -= dispute.amount()) {
+            entries.add(
+                    Entry.reversal(Movement.CHARGEBACK, dispute.providerId(), Math.min(back, dispute.amount()), due));
+            due = null;
+        }
+    }
+
+    /** What only totals speak of. Each rise of a running total is one movement. */
+    private void addUnnamed(Movement movement, Class<? extends Fact.Monetary> runningTotal) {
+        long total = holding.payment().totals().of(movement);
+        long known = entries.stream()
+                .filter(entry -> entry.movement() == movement && entry.standing() == Standing.BOOKED)
+                .mapToLong(entry -> entry.reversal() ? -entry.amount() : entry.amount())
+                .sum();
+        boolean anyNamed = entries.stream().anyMatch(entry -> entry.movement() == movement);
+        long opening = Math.min(
+                total - known,
+                highest(all(Fact.Opening.class)
+                        .filter(fact -> fact.movement() == movement)
+                        .toList()));
+        if (opening > 0) {
+            entries.add(new Entry(movement, false, "", null, opening, Standing.OPENING, null));
+            known += opening;
+        }
+        SortedSet<Long> steps = new TreeSet<>(List.of(total));
+        if (!anyNamed) {
+            all(runningTotal)
+                    .forEach(fact -> steps.add(Math.min(total, fact.amount().minorUnits())));
+        }
+        for (long step : steps.tailSet(known + 1)) {
+            entries.add(Entry.booked(
+                    movement,
+                    "",
+                    step - known,
+                    earliest(all(runningTotal).filter(fact -> fact.amount().minorUnits() >= step))));
+            known = step;
+        }
+    }
+
+    private <T extends Fact> Stream<T> all(Class<T> kind) {
+        return facts.stream().filter(kind::isInstance).map(kind::cast);
+    }
+
+    private static long highest(List<? extends Fact.Monetary> reports) {
+        return reports.stream()
+                .mapToLong(report -> report.amount().minorUnits())
+                .max()
+                .orElse(0);
+    }
+
+    private static @Nullable Instant earliest(Stream<? extends Fact> reports) {
+        return reports.map(Fact::at).min(Comparator.naturalOrder()).orElse(null);
+    }
+}

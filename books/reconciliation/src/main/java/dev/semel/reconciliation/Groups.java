@@ -1,0 +1,140 @@
+package dev.semel.reconciliation;
+
+import dev.semel.database.Sql;
+import dev.semel.ledger.query.PaymentSnapshot;
+import dev.semel.providers.report.LineKind;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Gathers lines and their payments, in a fixed number of statements. */
+final class Groups {
+    private final Sql sql;
+    private final String account;
+    private final Map<String, List<StoredLine>> linesByName = new TreeMap<>();
+    private final Map<String, String> paymentByAlias = new HashMap<>();
+    private final Map<String, PaymentSnapshot> payments = new TreeMap<>();
+
+    private Groups(Sql sql, String account) {
+        this.sql = sql;
+        this.account = account;
+    }
+
+    static List<Group> of(Sql sql, String account, Scope scope) {
+        // The tables grow faster than their statistics, and a scan for each batch would make the whole quadratic.
+        sql.update("SET LOCAL enable_seqscan = off");
+        return new Groups(sql, account).gather(scope);
+    }
+
+    private List<Group> gather(Scope scope) {
+        List<Group> groups = new ArrayList<>();
+        Set<String> names = new TreeSet<>(scope.names());
+        for (StoredLine line : StoredLine.withIds(sql, account, scope.lineIds())) {
+            if (line.name().isEmpty()) {
+                groups.add(new Group(null, List.of(line), Set.of()));
+            } else {
+                names.add(line.name());
+            }
+        }
+        loadLines(names);
+        Set<String> wanted = new TreeSet<>(scope.paymentIds());
+        wanted.addAll(paymentByAlias.values());
+        PaymentSnapshot.of(sql, wanted).forEach(payment -> payments.put(payment.id(), payment));
+        loadLines(otherNames(names));
+
+        Map<String, List<StoredLine>> linesByPayment = new HashMap<>();
+        linesByName.forEach((name, lines) -> paymentOf(name, lines)
+                .ifPresentOrElse(
+                        id -> linesByPayment
+                                .computeIfAbsent(id, first -> new ArrayList<>())
+                                .addAll(lines),
+                        () -> {
+                            if (names.contains(name)) {
+                                groups.add(new Group(null, lines, Set.of()));
+                            }
+                        }));
+        payments.forEach((id, payment) -> {
+            List<StoredLine> lines = linesByPayment.getOrDefault(id, List.of());
+            groups.add(new Group(payment, lines, bookedApart(id, lines)));
+        });
+        return groups;
+    }
+
+    private void loadLines(Set<String> names) {
+        Set<String> mentioned = new TreeSet<>();
+        for (StoredLine line : StoredLine.named(sql, account, names)) {
+            linesByName.computeIfAbsent(line.name(), first -> new ArrayList<>()).add(line);
+            mentioned.add(line.name());
+            secondNames(line).forEach(mentioned::add);
+        }
+        if (!mentioned.isEmpty()) {
+            sql.each(
+                    "SELECT alias, payment_id FROM aliases WHERE alias = ANY(?) AND account = ?",
+                    row -> paymentByAlias.put(row.text("alias"), row.text("payment_id")),
+                    mentioned,
+                    account);
+        }
+    }
+
+    /** The further names under which lines of the same payments may stand. */
+    private Set<String> otherNames(Set<String> loaded) {
+        Set<String> names = new TreeSet<>();
+        List<String> fallbacks = new ArrayList<>();
+        for (PaymentSnapshot payment : payments.values()) {
+            names.addAll(payment.aliases());
+            fallbacks.addAll(payment.providerId() == null ? payment.aliases() : List.of(payment.providerId()));
+        }
+        sql.each(
+                "SELECT name FROM settlement_lines WHERE fallback <> '' AND fallback = ANY(?) AND account = ?",
+                row -> names.add(row.text("name")),
+                fallbacks,
+                account);
+        names.removeAll(loaded);
+        return names;
+    }
+
+    /** An API call leads to its payment only until the provider has named that one: a second payment with its ID is a copy. */
+    private Optional<String> paymentOf(String name, List<StoredLine> lines) {
+        String own = paymentByAlias.get(name);
+        if (own != null) {
+            return Optional.of(own).filter(payments::containsKey);
+        }
+        return lines.stream()
+                .map(line -> line.line().names().fallback())
+                .flatMap(fallback -> known(fallback)
+                        .filter(payment -> payment.providerId() == null || fallback.equals(payment.providerId()))
+                        .stream())
+                .map(PaymentSnapshot::id)
+                .min(Comparator.naturalOrder());
+    }
+
+    private Set<String> bookedApart(String paymentId, List<StoredLine> lines) {
+        return lines.stream()
+                .filter(line -> line.kind() == LineKind.CAPTURE
+                        && secondNames(line)
+                                .anyMatch(name -> known(name)
+                                        .filter(other -> !other.id().equals(paymentId)
+                                                && name.equals(other.providerId())
+                                                && other.payment().totals().captured() > 0)
+                                        .isPresent()))
+                .map(StoredLine::id)
+                .collect(Collectors.toSet());
+    }
+
+    private Optional<PaymentSnapshot> known(String alias) {
+        return Optional.ofNullable(paymentByAlias.get(alias)).map(payments::get);
+    }
+
+    private static Stream<String> secondNames(StoredLine line) {
+        return Stream.of(line.line().names().fallback(), line.kind() == LineKind.CAPTURE ? line.movementId() : "")
+                .filter(name -> !name.isEmpty());
+    }
+}

@@ -1,0 +1,65 @@
+package dev.semel.reconciliation;
+
+import dev.semel.database.Row;
+import dev.semel.database.Sql;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The times that an account's reports cover, for each of its sub-accounts. */
+final class Periods {
+    /** Two reports this near each other are taken to follow on: no daily report fits between them. */
+    static final Duration SEAM = Duration.ofDays(1);
+
+    /** From a report's first capture or refund to its last. */
+    record Period(String subAccount, Instant first, Instant last) {
+        static Period read(Row row) {
+            return new Period(row.text("sub_account"), row.time("first_at"), row.time("last_at"));
+        }
+    }
+
+    private final Map<String, List<Period>> bySubAccount;
+
+    Periods(Sql sql, String account, Collection<String> subAccounts) {
+        bySubAccount = sql
+                .list(
+                        "SELECT sub_account, first_at, last_at FROM settlement_periods WHERE account = ? AND sub_account = ANY(?)",
+                        Period::read,
+                        account,
+                        subAccounts)
+                .stream()
+                .collect(Collectors.groupingBy(Period::subAccount));
+    }
+
+    boolean cover(String subAccount, Instant time) {
+        return bySubAccount.getOrDefault(subAccount, List.of()).stream()
+                .anyMatch(period -> !time.isBefore(period.first()) && !time.isAfter(period.last()));
+    }
+
+    static void add(Sql sql, String account, Period period) {
+        Period merged = sql.list(
+                        """
+                WITH joined AS (DELETE FROM settlement_periods WHERE account = ? AND sub_account = ? AND last_at > ? AND first_at < ?
+                                RETURNING first_at, last_at)
+                SELECT ? AS sub_account, least(min(first_at), ?) AS first_at, greatest(max(last_at), ?) AS last_at FROM joined
+                """,
+                        Period::read,
+                        account,
+                        period.subAccount(),
+                        period.first().minus(SEAM),
+                        period.last().plus(SEAM),
+                        period.subAccount(),
+                        period.first(),
+                        period.last())
+                .get(0);
+        sql.update(
+                "INSERT INTO settlement_periods VALUES (?, ?, ?, ?)",
+                account,
+                merged.subAccount(),
+                merged.first(),
+                merged.last());
+    }
+}

@@ -1,0 +1,201 @@
+package dev.semel.reconciliation;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.semel.common.BadInputException;
+import dev.semel.config.Times;
+import dev.semel.database.Sql;
+import dev.semel.database.jobs.Job;
+import dev.semel.database.jobs.JobHandler;
+import dev.semel.database.jobs.Jobs;
+import dev.semel.database.jobs.RunningJob;
+import dev.semel.database.jobs.Upload;
+import dev.semel.ledger.Books;
+import dev.semel.providers.report.Report;
+import dev.semel.providers.report.ReportSettings;
+import dev.semel.providers.source.Sources;
+import dev.semel.providers.support.Texts;
+import dev.semel.reconciliation.Periods.Period;
+import dev.semel.sheets.Spelling;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The job behind {@code semel reconcile}: it imports all of the files or none, and then compares. */
+public final class Reconciler implements JobHandler {
+    public static final String KIND = "reconcile";
+    private static final int MOST_FILES = 1_000;
+
+    /** Shares of the progress bar, as the phases roughly take them. */
+    private static final long READ = 30;
+
+    private static final long STORED = 55;
+    private static final long DONE = 100;
+
+    /** The last three say how to read files that are ambiguous, and outrank the source's settings. */
+    public record Request(
+            String source,
+            List<Upload> files,
+            @Nullable String timeZone,
+            @Nullable String dateOrder,
+            @Nullable String decimalMark) {}
+
+    /** The discrepancies and the sheet are read through {@link Results}, by this {@code id}. */
+    public record Outcome(
+            String id,
+            String source,
+            @JsonUnwrapped Summary summary,
+            @JsonUnwrapped Results.Counts counts) {}
+
+    /** The files are in. Their comparison is the queue's items up to {@code lastItem}. */
+    record Imported(Summary summary, long movements, Instant at, List<Period> periods, long firstItem, long lastItem) {}
+
+    private final Books books;
+    private final Sources sources;
+    private final Reports reports;
+
+    public Reconciler(Books books, Sources sources, Reports reports) {
+        this.books = books;
+        this.sources = sources;
+        this.reports = reports;
+    }
+
+    /** Refuses at once what the job would refuse for its request alone. */
+    public Job submit(Request request, String operator) {
+        settingsFor(request);
+        if (request.files() == null
+                || request.files().isEmpty()
+                || request.files().size() > MOST_FILES
+                || !request.files().stream().allMatch(Reconciler::isWellFormed)) {
+            throw new BadInputException(
+                    "files must list 1 to %,d uploads, each with its id, a name of up to 255 characters, and bytes"
+                            .formatted(MOST_FILES));
+        }
+        return books.database().transaction(sql -> Jobs.submit(sql, KIND, operator, request));
+    }
+
+    private static boolean isWellFormed(@Nullable Upload file) {
+        return file != null
+                && Upload.isId(String.valueOf(file.id()))
+                && file.name() != null
+                && Texts.isId(file.name())
+                && file.bytes() >= 0;
+    }
+
+    @Override
+    public Outcome run(RunningJob job) {
+        Request request = job.request(Request.class);
+        ReportSettings settings = settingsFor(request);
+        String account = sources.require(request.source()).account();
+        Checker checker = new Checker(books, account, reports.grace(account));
+        Imported imported = job.checkpoint(Imported.class)
+                .orElseGet(() -> books.database().transaction(sql -> {
+                    Imported done = importFiles(sql, job, checker, settings);
+                    job.save(sql, done);
+                    return done;
+                }));
+        compare(job, checker, imported);
+        Results.Counts counts = books.database().transaction(sql -> {
+            checker.lock(sql);
+            return Results.record(sql, job.job().id(), account, imported);
+        });
+        return new Outcome(job.job().id(), request.source(), imported.summary(), counts);
+    }
+
+    private Imported importFiles(Sql sql, RunningJob job, Checker checker, ReportSettings settings) {
+        // A search through a file for how it spells its dates leaves the transaction idle meanwhile.
+        sql.update("SET LOCAL idle_in_transaction_session_timeout = '10min'");
+        sql.update("SET LOCAL work_mem = '64MB'");
+        Staging staging = stage(sql, job, checker.account(), settings);
+        checker.lock(sql);
+        Instant now = books.clock().instant().truncatedTo(ChronoUnit.MILLIS);
+        Storing storing = new Storing(sql, checker);
+        long restated = storing.restate();
+        long added = storing.add(
+                job.job().id(),
+                staging.lastPosition(),
+                now,
+                position -> job.progress(READ + (STORED - READ) * position / staging.lastPosition(), DONE));
+        List<Period> periods = storing.cover();
+        Sweep.begin(sql, checker, now);
+        storing.enqueueLines();
+        if (!periods.isEmpty()) {
+            storing.enqueuePayments(
+                    Collections.min(periods.stream().map(Period::first).toList()),
+                    Collections.max(periods.stream().map(Period::last).toList()));
+        }
+        Arithmetic sums = new Arithmetic(sql);
+        List<String> faults = sums.faults();
+        long movements = sums.movements();
+        Summary summary = new Summary(
+                staging.files(),
+                sums.lines(),
+                added,
+                restated,
+                sums.totals(),
+                sums.payouts(),
+                faults.isEmpty(),
+                faults,
+                staging.notes());
+        return sql.list(
+                        "SELECT coalesce(min(id), 0) AS first, coalesce(max(id), 0) AS last FROM settlement_queue WHERE account = ?",
+                        row -> new Imported(summary, movements, now, periods, row.number("first"), row.number("last")),
+                        checker.account())
+                .get(0);
+    }
+
+    private Staging stage(Sql sql, RunningJob job, String account, ReportSettings settings) {
+        List<Upload> files = job.request(Request.class).files();
+        long allBytes = 1 + files.stream().mapToLong(Upload::bytes).sum();
+        long bytesBefore = 0;
+        Staging staging = new Staging(sql, account);
+        for (Upload file : files) {
+            long before = bytesBefore;
+            ReadCount count = new ReadCount();
+            Report report = Report.open(file.name(), () -> count.of(file.open(books.database())), settings);
+            staging.add(file.name(), report, () -> job.progress(READ * (before + count.bytes()) / allBytes, DONE));
+            bytesBefore += file.bytes();
+        }
+        staging.finish();
+        return staging;
+    }
+
+    private void compare(RunningJob job, Checker checker, Imported imported) {
+        Checker.Step step = new Checker.Step(imported.firstItem() - 1, false);
+        while (!step.emptied() && step.last() < imported.lastItem()) {
+            long after = step.last();
+            job.progress(
+                    STORED
+                            + (DONE - STORED)
+                                    * (after + 1 - imported.firstItem())
+                                    / (imported.lastItem() + 1 - imported.firstItem()),
+                    DONE);
+            step = books.database().transaction(sql -> {
+                checker.lock(sql);
+                return checker.checkQueued(sql, after);
+            });
+        }
+    }
+
+    private ReportSettings settingsFor(Request request) {
+        ReportSettings settings = reports.of(sources.require(String.valueOf(request.source())));
+        return settings.overriddenBy(
+                option("time zone", request.timeZone(), Times::zone).orElse(null),
+                new Spelling(
+                        option("date order", request.dateOrder(), Spelling.DateOrder::parse)
+                                .orElse(null),
+                        option("decimal mark", request.decimalMark(), Spelling.DecimalMark::parse)
+                                .orElse(null)));
+    }
+
+    private static <T> Optional<T> option(String name, @Nullable String value, Function<String, T> parser) {
+        try {
+            return Optional.ofNullable(value).map(parser);
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException("The " + name + " " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,152 @@
+package dev.semel.reconciliation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.common.Json;
+import dev.semel.database.Page;
+import dev.semel.database.Row;
+import dev.semel.database.Sql;
+import dev.semel.ledger.cases.CaseKind;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a run found, kept so that it can be read a page at a time. */
+public final class Results {
+    static final Duration KEPT = Duration.ofDays(35);
+    private static final int PURGED_AT_ONCE = 20_000;
+
+    /**
+     * How the run's lines fared.
+     *
+     * @param matched the payment, refund and chargeback lines that the ledger agrees with
+     * @param beforeStart the lines that are not booked because they are older than their source's start
+     * @param resolved the differences whose cases an operator has resolved
+     */
+    public record Counts(long matched, long beforeStart, long resolved, long discrepancyCount) {}
+
+    /** An open case. {@code file} and {@code line} are this run's, and null for a movement that no report has. */
+    public record Discrepancy(
+            CaseKind kind,
+            @Nullable String providerId,
+            @Nullable Long line,
+            @Nullable String file,
+            String caseId,
+            @Nullable String paymentId,
+            String summary,
+            String nextStep,
+            JsonNode evidence) {}
+
+    private Results() {}
+
+    /** The findings on the run's lines, and on the ledger's movements in its period or at its seams. */
+    static Counts record(Sql sql, String run, String account, Reconciler.Imported imported) {
+        sql.update("SET LOCAL enable_seqscan = off");
+        sql.update("DELETE FROM reconciliation_results WHERE run = ?", run);
+        // Look-ups and not joins: statistics from before the run take its rows for none.
+        sql.update(
+                """
+                INSERT INTO reconciliation_results
+                SELECT ?, row_number() OVER (ORDER BY found.row_position, found.occurred_at, found.id), found.row_position, found.blames_line, c.id, coalesce(c.state = 'OPEN', false)
+                FROM (SELECT f.id, f.blames_line, f.occurred_at, r.position AS row_position
+                      FROM reconciliation_rows r, LATERAL (SELECT * FROM settlement_findings WHERE line_id = r.line_id OFFSET 0) f
+                      WHERE r.run = ?
+                      UNION ALL
+                      SELECT id, false, occurred_at, NULL FROM settlement_findings f
+                      WHERE account = ? AND line_id IS NULL
+                        AND EXISTS (SELECT FROM unnest(?, ?::timestamptz[], ?::timestamptz[]) AS period (sub_account, first_at, last_at)
+                                    WHERE period.sub_account = f.sub_account
+                                      AND (f.occurred_at BETWEEN first_at AND last_at
+                                           OR (f.found_at >= ? AND f.occurred_at BETWEEN first_at - interval '1 day' AND last_at + interval '1 day')))) found
+                LEFT JOIN LATERAL (SELECT id, state FROM cases WHERE id = found.id OFFSET 0) c ON true
+                """,
+                run,
+                run,
+                account,
+                imported.periods().stream().map(Periods.Period::subAccount).toList(),
+                imported.periods().stream()
+                        .map(period -> period.first().toString())
+                        .toList(),
+                imported.periods().stream()
+                        .map(period -> period.last().toString())
+                        .toList(),
+                imported.at());
+        return sql.list(
+                        """
+                SELECT count(*) FILTER (WHERE blames_line AND (c.kind IS NULL OR c.kind <> 'UNRECOGNISED_LINE')) AS unmatched,
+                       count(*) FILTER (WHERE case_id IS NULL) AS before_start,
+                       count(*) FILTER (WHERE case_id IS NOT NULL AND NOT is_open) AS resolved,
+                       count(*) FILTER (WHERE is_open) AS open
+                FROM reconciliation_results LEFT JOIN LATERAL (SELECT kind FROM cases WHERE id = case_id OFFSET 0) c ON true
+                WHERE run = ?
+                """,
+                        row -> new Counts(
+                                imported.movements() - row.number("unmatched"),
+                                row.number("before_start"),
+                                row.number("resolved"),
+                                row.number("open")),
+                        run)
+                .get(0);
+    }
+
+    public static boolean exist(Sql sql, String run) {
+        return sql.exists(
+                "SELECT FROM reconciliations JOIN jobs USING (id) WHERE id = ? AND state = 'DONE' AND reconciliations.created_at > now() - ? * interval '1 day'",
+                run,
+                KEPT.toDays());
+    }
+
+    /** In the order of the files, and then what no file has. */
+    public static Page<Discrepancy> discrepancies(Sql sql, String run, long after, int limit) {
+        sql.update("SET LOCAL enable_seqscan = off");
+        SortedMap<Long, Discrepancy> found = new TreeMap<>();
+        sql.each("""
+                SELECT x.position, r.file, r.number, c.*
+                FROM (SELECT position, row_position, case_id FROM reconciliation_results WHERE run = ? AND position > ? AND is_open ORDER BY position LIMIT ?) x
+                CROSS JOIN LATERAL (SELECT id, kind, payment_id, summary, evidence FROM cases WHERE id = x.case_id OFFSET 0) c
+                LEFT JOIN LATERAL (SELECT file, number FROM reconciliation_rows WHERE run = ? AND position = x.row_position OFFSET 0) r ON true
+                """, row -> found.put(row.number("position"), discrepancy(row)), run, after, limit, run);
+        return new Page<>(
+                List.copyOf(found.values()),
+                found.size() < limit ? null : found.lastKey().toString());
+    }
+
+    private static Discrepancy discrepancy(Row row) {
+        CaseKind kind = row.constant("kind", CaseKind.class);
+        JsonNode evidence = Json.read(row.text("evidence"), JsonNode.class);
+        return new Discrepancy(
+                kind,
+                evidence.path("provider_id").textValue(),
+                row.optionalNumber("number"),
+                row.optionalText("file"),
+                row.text("id"),
+                row.optionalText("payment_id"),
+                row.text("summary"),
+                kind.nextStep(),
+                evidence);
+    }
+
+    /** Removes a bounded part of the oldest expired run. Its lines stay. */
+    static void purge(Sql sql, Instant now) {
+        sql.first(
+                        "SELECT id FROM reconciliations WHERE created_at < ? ORDER BY created_at LIMIT 1 FOR UPDATE SKIP LOCKED",
+                        row -> row.text("id"),
+                        now.minus(KEPT))
+                .ifPresent(run -> {
+                    long removed = 0;
+                    for (String table : List.of("reconciliation_rows", "reconciliation_results")) {
+                        removed += sql.update(
+                                "DELETE FROM %1$s WHERE run = ? AND position < ? + (SELECT min(position) FROM %1$s WHERE run = ?)"
+                                        .formatted(table),
+                                run,
+                                PURGED_AT_ONCE,
+                                run);
+                    }
+                    if (removed == 0) {
+                        sql.update("DELETE FROM reconciliations WHERE id = ?", run);
+                    }
+                });
+    }
+}

@@ -1,0 +1,111 @@
+package dev.semel.reconciliation;
+
+import dev.semel.database.Sql;
+import dev.semel.reconciliation.Periods.Period;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.LongConsumer;
+
+/**
+ * Moves staged lines into the account's own, and queues all that must be compared because of them. Payments are looked
+ * up through subqueries: in a join, one wrong estimate has PostgreSQL scan all lines for each payment.
+ */
+final class Storing {
+    private static final int AT_ONCE = 50_000;
+
+    private final Sql sql;
+    private final Checker checker;
+    private final String account;
+
+    Storing(Sql sql, Checker checker) {
+        this.sql = sql;
+        this.checker = checker;
+        this.account = checker.account();
+    }
+
+    /** The provider's later word on a known line replaces the earlier, unless it comes in a report that says less. */
+    long restate() {
+        long restated = sql.update("""
+                UPDATE settlement_lines l
+                SET (kind, type, name, link, fallback, movement_id, occurred_at, amount, currency, settled_currency, gross, fee, net, dispute_step, detail, file, number)
+                  = (s.kind, s.type, s.name, s.link, s.fallback, s.movement_id, s.occurred_at, s.amount, s.currency, s.settled_currency, s.gross, s.fee, s.net,
+                     s.dispute_step, s.detail, s.file, s.number)
+                FROM staged s
+                WHERE l.id = s.id AND s.detail >= l.detail
+                  AND ((l.kind, l.name, l.fallback, l.movement_id, l.amount, l.currency, l.settled_currency, l.gross, l.fee, l.net)
+                       <> (s.kind, s.name, s.fallback, s.movement_id, s.amount, s.currency, s.settled_currency, s.gross, s.fee, s.net)
+                       OR date_trunc('minute', l.occurred_at) <> date_trunc('minute', s.occurred_at))
+                """);
+        // A line is often reported before it has a payout.
+        sql.update(
+                "UPDATE settlement_lines l SET payout = s.payout FROM staged s WHERE l.id = s.id AND s.payout <> '' AND s.payout <> l.payout");
+        return restated;
+    }
+
+    /** Answers with the number of new lines. {@code progress} takes the position reached. */
+    long add(String run, long lastPosition, Instant now, LongConsumer progress) {
+        sql.update("INSERT INTO reconciliations VALUES (?, ?)", run, now);
+        long added = 0;
+        for (long after = 0; after < lastPosition; after += AT_ONCE) {
+            progress.accept(after);
+            added += sql.update("""
+                    INSERT INTO settlement_lines (%1$s, account, imported_at)
+                    SELECT %1$s, ?, ? FROM staged WHERE position > ? AND position <= ? ORDER BY id ON CONFLICT DO NOTHING
+                    """.formatted(StoredLine.FIELDS), account, now, after, after + AT_ONCE);
+            sql.update(
+                    "INSERT INTO reconciliation_rows SELECT ?, position, file, number, id FROM staged WHERE position > ? AND position <= ?",
+                    run,
+                    after,
+                    after + AT_ONCE);
+        }
+        return added;
+    }
+
+    /** A file covers the sub-accounts of the payments in it or, if the ledger has none of them, the one that it names. */
+    List<Period> cover() {
+        List<Period> periods = sql.list("""
+                WITH seen AS (
+                    SELECT s.file_index, s.sub_account AS stated, p.id IS NOT NULL AS known, coalesce(p.sub_account, '') AS booked,
+                           min(s.occurred_at) AS first_at, max(s.occurred_at) AS last_at
+                    FROM staged s
+                    LEFT JOIN LATERAL (SELECT id, sub_account FROM payments
+                                       WHERE id = (SELECT payment_id FROM aliases WHERE alias = s.name AND account = ?)
+                                         AND currency IS NOT NULL OFFSET 0) p ON true
+                    WHERE s.kind IN ('CAPTURE', 'REFUND')
+                    GROUP BY 1, 2, 3, 4),
+                spans AS (
+                    SELECT known, booked, stated, bool_or(known) OVER part AS any_known, min(first_at) OVER part AS first_at, max(last_at) OVER part AS last_at
+                    FROM seen WINDOW part AS (PARTITION BY file_index, stated))
+                SELECT CASE WHEN known THEN booked ELSE stated END AS sub_account, first_at, last_at FROM spans WHERE known OR NOT any_known
+                """, Period::read, account);
+        periods.forEach(period -> Periods.add(sql, account, period));
+        return periods;
+    }
+
+    void enqueueLines() {
+        // In the order of the index that each batch then reads.
+        sql.update(
+                "INSERT INTO settlement_queue (account, name, weight) SELECT ?, name, count(*) FROM staged WHERE name <> '' GROUP BY name ORDER BY name",
+                account);
+        sql.update("INSERT INTO settlement_queue (account, line_id) SELECT ?, id FROM staged WHERE name = ''", account);
+    }
+
+    /** The payments that moved money in that time or at its seams, and that no line has queued already. */
+    void enqueuePayments(Instant first, Instant last) {
+        sql.update(
+                """
+                INSERT INTO settlement_queue (account, payment_id)
+                SELECT ?, payment_id
+                FROM (SELECT payment_id FROM journal
+                      WHERE account = ? AND occurred_at >= ? AND occurred_at <= least(?::timestamptz, ?::timestamptz)
+                      EXCEPT
+                      SELECT (SELECT payment_id FROM aliases WHERE alias = s.name AND account = ?) FROM staged s WHERE name <> '') unnamed
+                """,
+                account,
+                account,
+                first.minus(Periods.SEAM),
+                last.plus(Periods.SEAM),
+                checker.overdueThrough(),
+                account);
+    }
+}

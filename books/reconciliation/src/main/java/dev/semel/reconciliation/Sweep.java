@@ -1,0 +1,127 @@
+package dev.semel.reconciliation;
+
+import dev.semel.database.Sql;
+import dev.semel.ledger.Books;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * Keeps the cases true between imports, a bounded step at a time: it compares again what was booked since, what has
+ * come to the end of its grace, and the open cases in turn. Any number of instances may run it.
+ */
+public final class Sweep implements Runnable {
+    public static final Duration PERIOD = Duration.ofSeconds(3);
+    /** An entry is dated before it commits, and no transaction stays open this long. */
+    private static final Duration COMMIT_LAG = Duration.ofMinutes(1);
+
+    private static final int ENTRIES_AT_ONCE = 20_000;
+    private static final int CASES_AT_ONCE = 500;
+    private static final int BATCHES_AT_ONCE = 10;
+
+    private record Place(Instant bookedThrough, Instant occurredThrough, String lastFinding) {}
+
+    private final Books books;
+    private final Reports reports;
+
+    public Sweep(Books books, Reports reports) {
+        this.books = books;
+        this.reports = reports;
+    }
+
+    /** An account is swept from its first import on, which has itself looked at all that came before. */
+    static void begin(Sql sql, Checker checker, Instant now) {
+        sql.update(
+                "INSERT INTO settlement_sweeps (account, booked_through, occurred_through) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                checker.account(),
+                now.minus(COMMIT_LAG),
+                checker.overdueThrough());
+    }
+
+    @Override
+    public void run() {
+        for (String account : books.database()
+                .transaction(sql -> sql.list("SELECT account FROM settlement_sweeps", row -> row.text("account")))) {
+            Checker checker = new Checker(books, account, reports.grace(account));
+            books.database().run(sql -> {
+                if (checker.tryLock(sql)) {
+                    advance(sql, checker);
+                }
+            });
+            boolean more = true;
+            for (int batch = 0; more && batch < BATCHES_AT_ONCE; batch++) {
+                more = books.database()
+                        .transaction(sql -> checker.tryLock(sql)
+                                && !checker.checkQueued(sql, 0).emptied());
+            }
+        }
+        books.database().run(sql -> Results.purge(sql, books.clock().instant()));
+    }
+
+    private void advance(Sql sql, Checker checker) {
+        String account = checker.account();
+        sql.update("SET LOCAL enable_seqscan = off");
+        Place place = sql.list(
+                        "SELECT booked_through, occurred_through, last_finding FROM settlement_sweeps WHERE account = ?",
+                        row -> new Place(
+                                row.time("booked_through"), row.time("occurred_through"), row.text("last_finding")),
+                        account)
+                .get(0);
+        Instant booked = enqueue(
+                sql,
+                account,
+                "booked_at",
+                place.bookedThrough(),
+                books.clock().instant().minus(COMMIT_LAG));
+        Instant occurred = enqueue(sql, account, "occurred_at", place.occurredThrough(), checker.overdueThrough());
+        sql.update(
+                "UPDATE settlement_sweeps SET booked_through = ?, occurred_through = ?, last_finding = ? WHERE account = ?",
+                booked,
+                occurred,
+                checkOpenCases(sql, checker, place.lastFinding()),
+                account);
+    }
+
+    /** Queues the payments with entries in the next stretch of time, unless they are newer than every report. Answers with its end. */
+    private static Instant enqueue(Sql sql, String account, String time, Instant after, Instant until) {
+        Instant through = sql.first(
+                        "SELECT %1$s FROM journal WHERE %1$s > ? AND %1$s <= ? ORDER BY %1$s OFFSET ? LIMIT 1"
+                                .formatted(time),
+                        row -> row.time(time),
+                        after,
+                        until,
+                        ENTRIES_AT_ONCE)
+                .orElse(until);
+        sql.update("""
+                INSERT INTO settlement_queue (account, payment_id)
+                SELECT ?, payment_id FROM (SELECT DISTINCT payment_id FROM journal WHERE %1$s > ? AND %1$s <= ? AND account = ?) moved
+                WHERE (SELECT min(occurred_at) FROM (SELECT occurred_at FROM journal WHERE payment_id = moved.payment_id OFFSET 0) own)
+                      <= (SELECT max(last_at) + interval '1 day' FROM settlement_periods WHERE account = ?)
+                """.formatted(time), account, after, through, account, account);
+        return through;
+    }
+
+    /** Not every change makes a journal entry: a new alias or a failed pending refund makes none. Answers with where to go on. */
+    private static String checkOpenCases(Sql sql, Checker checker, String after) {
+        Scope scope = Scope.empty();
+        List<String> seen = sql.list(
+                """
+                SELECT id, NULL AS name, line_id, payment_id, (SELECT state = 'OPEN' FROM cases c WHERE c.id = f.id) AS is_open
+                FROM settlement_findings f
+                WHERE id > ? AND account = ? ORDER BY id LIMIT ?
+                """,
+                row -> {
+                    if (row.flag("is_open")) {
+                        scope.add(row);
+                    }
+                    return row.text("id");
+                },
+                after,
+                checker.account(),
+                CASES_AT_ONCE);
+        if (!scope.equals(Scope.empty())) {
+            checker.check(sql, scope);
+        }
+        return seen.size() < CASES_AT_ONCE ? "" : seen.get(CASES_AT_ONCE - 1);
+    }
+}

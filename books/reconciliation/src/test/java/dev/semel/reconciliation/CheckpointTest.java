@@ -1,0 +1,31 @@
+package dev.semel.reconciliation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.semel.common.Json;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class CheckpointTest {
+    @Test
+    void anotherInstanceReadsBackWhatAnImportSaved() {
+        Instant at = Instant.parse("2024-03-14T12:00:00Z");
+        BigInteger huge = BigInteger.TEN.pow(20);
+        Summary summary = new Summary(
+                List.of(new Summary.File("a.csv", "a report", 3)),
+                3,
+                2,
+                1,
+                List.of(new Summary.Total("EUR", huge, BigInteger.ONE, BigInteger.ZERO, huge, huge)),
+                List.of(new Summary.Payout("batch 7", "Shop", "EUR", huge, true)),
+                true,
+                List.of(),
+                List.of("a note"));
+        Reconciler.Imported saved =
+                new Reconciler.Imported(summary, 2, at, List.of(new Periods.Period("Shop", at, at)), 5, 9);
+
+        assertThat(Json.read(Json.text(saved), Reconciler.Imported.class)).isEqualTo(saved);
+    }
+}

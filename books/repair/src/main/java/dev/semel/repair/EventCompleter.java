@@ -1,0 +1,101 @@
+package dev.semel.repair;
+
+import dev.semel.common.OutageException;
+import dev.semel.common.Threads;
+import dev.semel.core.Reading;
+import dev.semel.ledger.Books;
+import dev.semel.ledger.booking.IncompleteEvents;
+import dev.semel.ledger.booking.KnownEvents;
+import dev.semel.ledger.booking.RepeatPolicy;
+import dev.semel.ledger.events.ProviderKey;
+import dev.semel.ledger.payloads.PayloadReader;
+import dev.semel.providers.UnreadableException;
+import dev.semel.providers.source.Sources;
+import dev.semel.topics.Cluster;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** Fetches the amounts of events that came without them. It runs in the api role, so that no partition waits for a provider. */
+public final class EventCompleter implements AutoCloseable {
+    private static final int AT_ONCE = 16;
+
+    /** With the growing gaps, about two hours. */
+    private static final int MOST_ASKS = 10;
+
+    private final Cluster cluster;
+    private final Books books;
+    private final Sources sources;
+    private final ExecutorService askers = Executors.newFixedThreadPool(AT_ONCE, Threads.named("complete"));
+    private final ScheduledExecutorService schedule;
+
+    public EventCompleter(Cluster cluster, Books books, Sources sources) {
+        this.cluster = cluster;
+        this.books = books;
+        this.sources = sources;
+        this.schedule = Threads.every(Duration.ofMillis(500), "completer", this::completeDue);
+    }
+
+    private void completeDue() {
+        List<IncompleteEvents.Turn> turns = take();
+        if (turns.isEmpty()) {
+            return;
+        }
+        try (PayloadReader payloads = new PayloadReader(cluster)) {
+            for (; !turns.isEmpty() && !askers.isShutdown(); turns = take()) {
+                CompletableFuture.allOf(turns.stream()
+                                .map(turn -> {
+                                    Optional<ConsumerRecord<byte[], byte[]>> record =
+                                            payloads.at(turn.place(), turn.key());
+                                    return CompletableFuture.runAsync(() -> complete(turn, record), askers);
+                                })
+                                .toArray(CompletableFuture[]::new))
+                        .join();
+            }
+        }
+    }
+
+    private List<IncompleteEvents.Turn> take() {
+        return books.database().transaction(sql -> IncompleteEvents.take(sql, AT_ONCE));
+    }
+
+    private void complete(IncompleteEvents.Turn turn, Optional<ConsumerRecord<byte[], byte[]>> record) {
+        List<Reading> readings;
+        try {
+            readings = ask(turn.key(), record.orElseThrow(() -> new UnreadableException("Kafka no longer holds it")));
+        } catch (UnreadableException | OutageException e) {
+            if (e instanceof OutageException && turn.asks() < MOST_ASKS) {
+                return;
+            }
+            readings = List.of(new Reading.Unreadable("its amounts could not be fetched: " + e.getMessage()));
+        }
+        List<Reading> result = readings;
+        books.database().run(sql -> {
+            KnownEvents.find(sql, turn.key())
+                    .ifPresent(event ->
+                            books.ledger().bookWhatCanBe(sql, RepeatPolicy.READ_AGAIN, List.of(event.readAs(result))));
+            IncompleteEvents.remove(sql, turn.key());
+        });
+    }
+
+    private List<Reading> ask(ProviderKey event, ConsumerRecord<byte[], byte[]> record) {
+        return sources.all().stream()
+                .filter(source -> source.account().equals(event.account()))
+                .flatMap(source -> source.adapter().events().stream())
+                .findFirst()
+                .orElseThrow(() -> new UnreadableException("its source has no API key"))
+                .complete(record.value(), Instant.ofEpochMilli(record.timestamp()));
+    }
+
+    @Override
+    public void close() {
+        Threads.stop(askers, Duration.ofSeconds(2));
+        Threads.stop(schedule, Duration.ofSeconds(1));
+    }
+}

@@ -1,0 +1,5 @@
+/** Fetches missing events from a provider's own list. */
+@NullMarked
+package dev.semel.repair.backfill;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,39 @@
+package dev.semel.repair.replay;
+
+import dev.semel.database.Database;
+import dev.semel.database.jobs.RunningJob;
+import dev.semel.ledger.booking.BookingResult;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** Hands one copy of each event to a queue in the database, in the transaction that saves the checkpoint. */
+final class QueueDestination implements ReplayDestination {
+    private final ReplayRequest request;
+    private final Database database;
+    private final RunningJob job;
+    private final ReplayJob.Queue queue;
+
+    QueueDestination(ReplayRequest request, Database database, RunningJob job, ReplayJob.Queue queue) {
+        this.request = request;
+        this.database = database;
+        this.job = job;
+        this.queue = queue;
+    }
+
+    @Override
+    public ReplayJob.Progress take(List<ConsumerRecord<byte[], byte[]>> records, ReplayJob.Progress progress) {
+        return database.transaction(sql -> {
+            List<ConsumerRecord<byte[], byte[]>> firsts =
+                    ReplayDeduplicator.among(sql, job, records, request.from() == ReplayRequest.Origin.CHANGES);
+            int taken = request.dryRun() ? sql.rehearse(() -> queue.add(sql, firsts)) : queue.add(sql, firsts);
+            ReplayJob.Progress next = progress.with(progress.effects().plus(taken, BookingResult.NOTHING));
+            job.save(sql, next);
+            return next;
+        });
+    }
+
+    @Override
+    public ReplayJob.Result finish(ReplayJob.Progress progress) {
+        return progress.result(request.dryRun(), 0);
+    }
+}

@@ -1,0 +1,114 @@
+package dev.semel.repair.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.semel.database.Sql;
+import dev.semel.database.jobs.JobHandler;
+import dev.semel.database.jobs.RunningJob;
+import dev.semel.ledger.Books;
+import dev.semel.ledger.payloads.EventReader;
+import dev.semel.providers.source.Sources;
+import dev.semel.repair.JobThrottle;
+import dev.semel.repair.KafkaFailures;
+import dev.semel.repair.OffsetRange;
+import dev.semel.topics.Cluster;
+import dev.semel.topics.LogReader;
+import dev.semel.topics.Topics;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.KafkaException;
+
+/** The job that reads a range of a topic again. */
+public final class ReplayJob implements JobHandler {
+    public static final String KIND = "replay";
+
+    /** The handler's queue. It answers with the number of records that it took. */
+    public interface Queue {
+        int add(Sql sql, List<ConsumerRecord<byte[], byte[]>> records);
+    }
+
+    /** The checkpoint. {@code begun} is false until the deliveries from before the range have been dealt with. */
+    record Progress(OffsetRange span, List<ReplaySelection.Gap> gaps, ReplayEffects effects, boolean begun) {
+        Progress at(OffsetRange rest) {
+            return new Progress(rest, gaps, effects, true);
+        }
+
+        Progress with(ReplayEffects sofar) {
+            return new Progress(span, gaps, sofar, begun);
+        }
+
+        Result result(boolean dryRun, long changed) {
+            return new Result(dryRun, changed, effects, gaps);
+        }
+    }
+
+    /** {@code changed} counts payments. */
+    record Result(
+            boolean dryRun, long changed, @JsonUnwrapped ReplayEffects effects, List<ReplaySelection.Gap> gaps) {}
+
+    private final Cluster cluster;
+    private final Books books;
+    private final Sources sources;
+    private final Queue handler;
+
+    public ReplayJob(Cluster cluster, Books books, Sources sources, Queue handler) {
+        this.cluster = cluster;
+        this.books = books;
+        this.sources = sources;
+        this.handler = handler;
+    }
+
+    @Override
+    public Object run(RunningJob job) {
+        ReplayRequest request = job.request(ReplayRequest.class);
+        ReplaySelection selection = new ReplaySelection(request, books, sources);
+        Topics topics = cluster.topics();
+        try (LogReader reader = new LogReader(cluster);
+                ReplayDestination destination = destination(request, job)) {
+            Progress start = job.checkpoint(Progress.class).orElseGet(() -> {
+                Progress planned = new Progress(
+                        selection.span(reader, topics), selection.gaps(reader, topics), ReplayEffects.NONE, false);
+                books.database().run(sql -> job.save(sql, planned));
+                return planned;
+            });
+            AtomicReference<Progress> progress = new AtomicReference<>(destination.resume(start));
+            Progress resumed = requireNonNull(progress.get());
+            if (request.from() == ReplayRequest.Origin.RAW && request.toTopic() == null && !resumed.begun()) {
+                FirstDeliveryFinder.each(
+                        resumed.span(),
+                        selection,
+                        reader,
+                        books.database(),
+                        job,
+                        records -> progress.set(destination.take(records, requireNonNull(progress.get()))));
+            }
+            JobThrottle giveWay = new JobThrottle(books.database(), reader, topics);
+            resumed.span().read(reader, (records, rest) -> {
+                progress.set(destination.take(
+                        records.stream().filter(selection).toList(),
+                        requireNonNull(progress.get()).at(rest)));
+                job.progress(rest.done(), rest.size());
+                giveWay.ifLedgerIsBehind();
+            });
+            return destination.finish(requireNonNull(progress.get()));
+        } catch (KafkaException e) {
+            throw KafkaFailures.of(e);
+        }
+    }
+
+    private ReplayDestination destination(ReplayRequest request, RunningJob job) {
+        if (request.toHandler()) {
+            return new QueueDestination(request, books.database(), job, handler);
+        }
+        if (request.toTopic() != null) {
+            return request.dryRun()
+                    ? new QueueDestination(request, books.database(), job, (sql, records) -> records.size())
+                    : new TopicDestination(request, cluster, books.database(), job);
+        }
+        return request.dryRun()
+                ? new ReplayPreview(books, new EventReader(sources), job)
+                : new LedgerDestination(books, new EventReader(sources), job, request.from());
+    }
+}

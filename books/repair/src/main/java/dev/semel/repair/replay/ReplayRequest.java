@@ -1,0 +1,90 @@
+package dev.semel.repair.replay;
+
+import dev.semel.common.BadInputException;
+import dev.semel.providers.source.Sources;
+import dev.semel.topics.Topics;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to replay, and where to. Without a topic or the handler it goes into the ledger.
+ *
+ * @param until exclusive
+ * @param type an event type, or its beginning and a star
+ * @param payment any identifier of one payment
+ * @param toOffset inclusive
+ */
+public record ReplayRequest(
+        Origin from,
+        @Nullable Instant since,
+        @Nullable Instant until,
+        @Nullable String source,
+        @Nullable String type,
+        @Nullable String payment,
+        @Nullable Integer partition,
+        @Nullable Long fromOffset,
+        @Nullable Long toOffset,
+        @Nullable String toTopic,
+        boolean toHandler,
+        boolean dryRun) {
+
+    public enum Origin {
+        CLEAN,
+        RAW,
+        CHANGES;
+
+        @com.fasterxml.jackson.annotation.JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Refuses with {@link BadInputException} what cannot be meant. */
+    public void check(Topics topics, Sources sources) {
+        require(since == null || until == null || since.isBefore(until), "since must be before until");
+        require(partition != null || (fromOffset == null && toOffset == null), "An offset needs its partition");
+        require(
+                fromOffset == null || toOffset == null || fromOffset <= toOffset,
+                "The first offset lies after the last");
+        require(toTopic == null || !toHandler, "Replay to a topic or to the handler, not both");
+        require(from != Origin.CHANGES || toTopic != null, "Payment changes can only be replayed to a topic");
+        require(from != Origin.CHANGES || type == null, "Payment changes have no event type");
+        require(from == Origin.CLEAN || !toHandler, "The handler is sent events from the clean topic only");
+        if (source != null) {
+            sources.require(source);
+        }
+        if (toTopic != null) {
+            require(
+                    toTopic.matches("[A-Za-z0-9][\\w.-]{0,248}"),
+                    "A topic's name is up to 249 letters, digits, dots, hyphens and underscores");
+            require(
+                    !List.of(
+                                    topics.raw(),
+                                    topics.clean(),
+                                    topics.repeats(),
+                                    topics.changes(),
+                                    topics.activity(),
+                                    topics.roleHealth(),
+                                    topics.dedupChangelog())
+                            .contains(toTopic),
+                    "That topic is Semel's own, and every one of its readers would get the replay. Name another.");
+        }
+    }
+
+    private static void require(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new BadInputException(otherwise);
+        }
+    }
+
+    String topic(Topics topics) {
+        return switch (from) {
+            case CLEAN -> topics.clean();
+            case RAW -> topics.raw();
+            case CHANGES -> topics.changes();
+        };
+    }
+}

@@ -1,0 +1,207 @@
+package dev.semel.repair.verify;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.semel.core.Fact;
+import dev.semel.core.JournalEntry;
+import dev.semel.core.Money;
+import dev.semel.core.Movement;
+import dev.semel.core.Payment;
+import dev.semel.core.Totals;
+import dev.semel.database.Sql;
+import dev.semel.ledger.booking.EventRow;
+import dev.semel.ledger.cases.NewCase;
+import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.events.ProviderKey;
+import dev.semel.ledger.events.StoredFacts;
+import dev.semel.ledger.query.PaymentHistory;
+import dev.semel.ledger.query.PaymentRow;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the books against the facts that they were derived from, and against themselves. */
+public final class BookCheck {
+    private static final int PAGE = 1_000;
+
+    /** {@code last} is the last payment checked, and null when there are no more. */
+    public record Checked(int payments, @Nullable String last, List<Flaw> flaws) {}
+
+    private BookCheck() {}
+
+    /** The next payments by ID, and all rows in that range of IDs that belong to no payment. Needs one snapshot. */
+    public static Checked payments(Sql sql, String after) {
+        List<PaymentRow> rows =
+                sql.list(PaymentRow.SELECT + "WHERE id > ? ORDER BY id LIMIT " + PAGE, PaymentRow::read, after);
+        String last = rows.size() < PAGE ? null : rows.get(PAGE - 1).id();
+        List<String> ids = rows.stream().map(PaymentRow::id).toList();
+        Map<String, List<Fact>> facts = StoredFacts.of(sql, ids);
+        Map<String, Map<String, Long>> journal = journal(sql, ids);
+        Map<String, String> states = new HashMap<>();
+        sql.each(
+                "SELECT DISTINCT ON (payment_id) payment_id, to_state FROM transitions WHERE payment_id = ANY(?) ORDER BY payment_id, version DESC",
+                row -> states.put(row.text("payment_id"), row.text("to_state")),
+                ids);
+        Set<List<String>> aliases = Set.copyOf(sql.list(
+                "SELECT alias, account, payment_id FROM aliases WHERE alias = ANY(?)",
+                row -> List.of(row.text("alias"), row.text("account"), row.text("payment_id")),
+                rows.stream().flatMap(row -> row.aliases().stream()).toList()));
+        List<Flaw> flaws = new ArrayList<>();
+        for (PaymentRow row : rows) {
+            Payment derived = Payment.derive(row.providerId(), facts.getOrDefault(row.id(), List.of()));
+            if (!derived.equals(row.payment())) {
+                flaws.add(new Flaw(
+                        "payment_differs",
+                        row.id(),
+                        "It is stored as %s, and its facts give %s"
+                                .formatted(describe(row.payment()), describe(derived))));
+            }
+            Map<String, Long> booked = journal.getOrDefault(row.id(), Map.of());
+            if (!booked.equals(lines(row.booked()))) {
+                flaws.add(new Flaw(
+                        "journal_differs",
+                        row.id(),
+                        "The journal holds %s, and the payment %s".formatted(booked, lines(row.booked()))));
+            }
+            if (row.listed() && !row.payment().state().name().equals(states.get(row.id()))) {
+                flaws.add(new Flaw(
+                        "transition_missing",
+                        row.id(),
+                        "Its last transition does not lead to " + row.payment().state()));
+            }
+            row.aliases().stream()
+                    .filter(alias -> !aliases.contains(List.of(alias, row.account(), row.id())))
+                    .forEach(alias -> flaws.add(new Flaw("alias_missing", row.id(), alias + " does not lead to it")));
+        }
+        flaws.addAll(orphans(sql, after, requireNonNullElse(last, "~"), ids));
+        return new Checked(rows.size(), last, flaws);
+    }
+
+    private static Map<String, Map<String, Long>> journal(Sql sql, List<String> ids) {
+        Map<String, Map<String, Long>> sums = new HashMap<>();
+        sql.each(
+                "SELECT " + PaymentHistory.Entry.FIELDS + " FROM journal WHERE payment_id = ANY(?)",
+                row -> {
+                    PaymentHistory.Entry entry = PaymentHistory.Entry.read(row);
+                    JournalEntry expected = new JournalEntry(
+                            entry.movement(), entry.reversal(), Money.of(0, entry.currency()), entry.subAccount());
+                    boolean sound = expected.debit() == entry.debit() && expected.credit() == entry.credit();
+                    sums.computeIfAbsent(entry.paymentId(), id -> new TreeMap<>())
+                            .merge(
+                                    line(entry.movement(), entry.currency(), entry.subAccount())
+                                            + (sound ? "" : " on the wrong accounts"),
+                                    entry.reversal() ? -entry.amount() : entry.amount(),
+                                    Long::sum);
+                },
+                ids);
+        sums.values().forEach(lines -> lines.values().removeIf(sum -> sum == 0));
+        return sums;
+    }
+
+    private static Map<String, Long> lines(Totals totals) {
+        Map<String, Long> lines = new TreeMap<>();
+        Stream.of(Movement.values())
+                .filter(movement -> totals.of(movement) != 0)
+                .forEach(movement -> lines.put(
+                        line(movement, String.valueOf(totals.currency()), totals.subAccount()), totals.of(movement)));
+        return lines;
+    }
+
+    private static String line(Movement movement, String currency, @Nullable String subAccount) {
+        return movement + " " + currency + (subAccount == null ? "" : " " + subAccount);
+    }
+
+    private static String describe(Payment payment) {
+        Totals totals = payment.totals();
+        return "%s (amount %d, captured %d, refunded %d in %d refunds, charged back %d, %s, %s)"
+                .formatted(
+                        payment.state(),
+                        payment.amount(),
+                        totals.captured(),
+                        totals.refunded(),
+                        payment.refunds().size(),
+                        totals.chargedBack(),
+                        totals.currency(),
+                        payment.references());
+    }
+
+    private static List<Flaw> orphans(Sql sql, String after, String through, List<String> ids) {
+        Set<String> present = Set.copyOf(ids);
+        return sql
+                .list(
+                        "SELECT payment_id FROM events WHERE payment_id > ? AND payment_id <= ? UNION SELECT payment_id FROM journal WHERE payment_id > ? AND payment_id <= ?",
+                        row -> row.text("payment_id"),
+                        after,
+                        through,
+                        after,
+                        through)
+                .stream()
+                .filter(id -> !present.contains(id))
+                .map(id -> new Flaw(
+                        "payment_missing", id, "Events or journal entries belong to it, and it does not exist"))
+                .toList();
+    }
+
+    /** The daily totals, from which balances are read, against the journal. */
+    public static List<Flaw> balances(Sql sql) {
+        return sql.list(
+                """
+                SELECT concat_ws(' ', account, nullif(sub_account, ''), currency, occurred_on) AS subject,
+                       sum(captured) AS captured, sum(refunded) AS refunded, sum(charged_back) AS charged_back
+                FROM (SELECT account, sub_account, currency, occurred_on, booked_on, captured, refunded, charged_back FROM daily_balances
+                      UNION ALL
+                      SELECT account, coalesce(sub_account, ''), currency, (occurred_at AT TIME ZONE 'UTC')::date, (booked_at AT TIME ZONE 'UTC')::date,
+                             CASE movement WHEN 'CAPTURE' THEN negated ELSE 0 END, CASE movement WHEN 'REFUND' THEN negated ELSE 0 END,
+                             CASE movement WHEN 'CHARGEBACK' THEN negated ELSE 0 END
+                      FROM journal, LATERAL (SELECT CASE WHEN reversal THEN amount ELSE -amount END AS negated) entry) parts
+                GROUP BY account, sub_account, currency, occurred_on, booked_on
+                HAVING sum(captured) <> 0 OR sum(refunded) <> 0 OR sum(charged_back) <> 0
+                """,
+                row -> new Flaw(
+                        "balance_differs",
+                        row.text("subject"),
+                        "The day's balance exceeds the journal by %s captured, %s refunded and %s charged back"
+                                .formatted(row.sum("captured"), row.sum("refunded"), row.sum("charged_back"))));
+    }
+
+    /** The deliveries that are neither booked, a duplicate, knowingly ignored, waiting for their amounts, nor a case. */
+    public static List<Flaw> deliveries(Sql sql, List<Evidence> deliveries) {
+        Map<ProviderKey, EventRow> stored =
+                EventRow.find(sql, deliveries.stream().map(Evidence::key).toList());
+        List<Flaw> flaws = new ArrayList<>();
+        Map<String, Flaw> unlessCase = new HashMap<>();
+        for (Evidence delivery : deliveries) {
+            EventRow row = stored.get(delivery.key());
+            String event = delivery.key().account() + "/" + delivery.key().id();
+            if (row == null) {
+                flaws.add(new Flaw(
+                        "event_missing",
+                        event,
+                        "It was received at %s (%s), and is not in the ledger"
+                                .formatted(delivery.receivedAt(), delivery.place())));
+            } else if (row.fingerprint().conflictsWith(delivery.fingerprint())) {
+                unlessCase.put(
+                        NewCase.conflict(delivery).id(),
+                        new Flaw(
+                                "case_missing",
+                                event,
+                                "It came with another meaning at %s, and has no case".formatted(delivery.place())));
+            } else if (row.outcome() == EventRow.Outcome.UNREADABLE) {
+                unlessCase.put(
+                        NewCase.unreadableId(row.key()),
+                        new Flaw("case_missing", event, "It is unreadable, and has no case"));
+            }
+        }
+        sql.each(
+                "SELECT id FROM cases WHERE id = ANY(?)",
+                row -> unlessCase.remove(row.text("id")),
+                List.copyOf(unlessCase.keySet()));
+        flaws.addAll(unlessCase.values());
+        return flaws;
+    }
+}

@@ -1,0 +1,179 @@
+package dev.semel.repair.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.semel.common.Threads;
+import dev.semel.database.Database;
+import dev.semel.database.jobs.JobHandler;
+import dev.semel.database.jobs.RunningJob;
+import dev.semel.ledger.events.Cause;
+import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.payloads.EventReader;
+import dev.semel.ledger.position.Position;
+import dev.semel.repair.JobThrottle;
+import dev.semel.repair.KafkaFailures;
+import dev.semel.repair.OffsetRange;
+import dev.semel.topics.AdminCalls;
+import dev.semel.topics.Cluster;
+import dev.semel.topics.Envelope;
+import dev.semel.topics.LogReader;
+import dev.semel.topics.Topics;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** The job that proves the books whole: payments against facts, the journal against payments, and the ledger against the raw topic. */
+public final class VerifyJob implements JobHandler {
+    public static final String KIND = "verify";
+
+    private static final int LISTED = 1_000;
+
+    /** How long a stage may stand still before what it has not reached counts as missing. */
+    private static final Duration STALL = Duration.ofSeconds(20);
+
+    private record Result(boolean ok, long payments, long deliveries, long problemCount, List<Flaw> problems) {
+        Result plus(long morePayments, long moreDeliveries, List<Flaw> flaws) {
+            return new Result(
+                    ok && flaws.isEmpty(),
+                    payments + morePayments,
+                    deliveries + moreDeliveries,
+                    problemCount + flaws.size(),
+                    Stream.concat(problems.stream(), flaws.stream())
+                            .limit(LISTED)
+                            .toList());
+        }
+    }
+
+    /** {@code after} is the last payment checked, and null once all are. */
+    private record Progress(
+            OffsetRange raw, long estimate, @Nullable String after, Result result) {}
+
+    private final Cluster cluster;
+    private final Database database;
+
+    public VerifyJob(Cluster cluster, Database database) {
+        this.cluster = cluster;
+        this.database = database;
+    }
+
+    @Override
+    public Object run(RunningJob job) {
+        try (LogReader reader = new LogReader(cluster)) {
+            JobThrottle giveWay = new JobThrottle(database, reader, cluster.topics());
+            Progress progress = job.checkpoint(Progress.class).orElseGet(() -> plan(reader, job));
+            for (String after = progress.after(); after != null; after = progress.after()) {
+                String from = after;
+                BookCheck.Checked checked = database.snapshot(sql -> BookCheck.payments(sql, from));
+                progress = save(
+                        job,
+                        new Progress(
+                                progress.raw(),
+                                progress.estimate(),
+                                checked.last(),
+                                progress.result().plus(checked.payments(), 0, checked.flaws())));
+                giveWay.ifLedgerIsBehind();
+            }
+            AtomicReference<Result> result = new AtomicReference<>(progress.result());
+            progress.raw().read(reader, (records, rest) -> {
+                List<Evidence> deliveries = records.stream()
+                        .map(record -> EventReader.unread(record, Envelope.of(record), Cause.REPLAY))
+                        .toList();
+                Result sofar = requireNonNull(result.get())
+                        .plus(0, deliveries.size(), database.snapshot(sql -> BookCheck.deliveries(sql, deliveries)));
+                result.set(save(job, new Progress(rest, 0, null, sofar)).result());
+                giveWay.ifLedgerIsBehind();
+            });
+            return requireNonNull(result.get()).plus(0, 0, database.snapshot(BookCheck::balances));
+        } catch (KafkaException e) {
+            throw KafkaFailures.of(e);
+        }
+    }
+
+    private Progress save(RunningJob job, Progress progress) {
+        database.run(sql -> job.save(sql, progress));
+        long payments = progress.result().payments();
+        job.progress(
+                payments + progress.raw().done(),
+                Math.max(payments, progress.estimate()) + progress.raw().size());
+        return progress;
+    }
+
+    /** Fixes the end of the raw topic, and lets the pipeline pass it, so that an event on its way is not called missing. */
+    private Progress plan(LogReader reader, RunningJob job) {
+        Topics topics = cluster.topics();
+        List<TopicPartition> raw = reader.partitions(topics.raw());
+        Map<TopicPartition, Long> ends = reader.ends(raw);
+        List<Flaw> flaws = new ArrayList<>();
+        try (Admin admin = cluster.admin()) {
+            await("dedup", ends, job, flaws, () -> {
+                Map<TopicPartition, Long> read = new HashMap<>();
+                AdminCalls.answer(admin.listConsumerGroupOffsets(topics.dedupGroup())
+                                .partitionsToOffsetAndMetadata())
+                        .forEach((partition, committed) -> read.put(partition, committed.offset()));
+                return read;
+            });
+            // Uncommitted ends, because Kafka may not yet have marked the stream's last transaction on these topics.
+            Map<TopicPartition, OffsetSpec> outputs = new HashMap<>();
+            Stream.of(topics.clean(), topics.repeats())
+                    .flatMap(topic -> reader.partitions(topic).stream())
+                    .forEach(partition -> outputs.put(partition, OffsetSpec.latest()));
+            Map<TopicPartition, Long> written = new HashMap<>();
+            AdminCalls.answer(admin.listOffsets(outputs).all())
+                    .forEach((partition, end) -> written.put(partition, end.offset()));
+            await(
+                    "ledger",
+                    written,
+                    job,
+                    flaws,
+                    () -> database.transaction(Position::all).stream()
+                            .collect(Collectors.toMap(
+                                    position -> new TopicPartition(position.topic(), position.partition()),
+                                    Position::nextOffset)));
+        }
+        long estimate = database.transaction(
+                sql -> sql.number("SELECT reltuples::bigint FROM pg_class WHERE oid = 'payments'::regclass"));
+        return new Progress(
+                OffsetRange.between(reader.beginnings(raw), ends),
+                estimate,
+                "",
+                new Result(true, 0, 0, 0, List.of()).plus(0, 0, flaws));
+    }
+
+    private static void await(
+            String stage,
+            Map<TopicPartition, Long> ends,
+            RunningJob job,
+            List<Flaw> flaws,
+            Supplier<Map<TopicPartition, Long>> positions) {
+        long least = Long.MAX_VALUE;
+        for (long movedAt = System.nanoTime();
+                System.nanoTime() - movedAt < STALL.toNanos();
+                Threads.sleep(Duration.ofMillis(100))) {
+            job.progress(0, 0);
+            Map<TopicPartition, Long> read = positions.get();
+            long lag = ends.entrySet().stream()
+                    .mapToLong(end -> Math.max(0, end.getValue() - read.getOrDefault(end.getKey(), 0L)))
+                    .sum();
+            if (lag == 0) {
+                return;
+            }
+            if (lag < least) {
+                least = lag;
+                movedAt = System.nanoTime();
+            }
+        }
+        flaws.add(new Flaw(
+                "stage_stalled", stage, "It is %d offsets behind and not moving; see semel status".formatted(least)));
+    }
+}

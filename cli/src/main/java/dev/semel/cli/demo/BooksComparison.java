@@ -1,0 +1,66 @@
+package dev.semel.cli.demo;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.sandbox.Paid;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The ledger beside the providers' own books. */
+public record BooksComparison(
+        int paymentsPaid,
+        long paymentsAlike,
+        int paymentsBooked,
+        SortedMap<String, Sums> paid,
+        SortedMap<String, Sums> booked) {
+
+    /** One currency's totals. */
+    public record Sums(long captured, long refunded, long chargedBack) {
+        public static final Sums ZERO = new Sums(0, 0, 0);
+
+        Sums plus(Sums other) {
+            return new Sums(captured + other.captured, refunded + other.refunded, chargedBack + other.chargedBack);
+        }
+
+        public long net() {
+            return captured - refunded - chargedBack;
+        }
+
+        static Sums of(JsonNode row) {
+            return new Sums(
+                    row.path("captured").asLong(),
+                    row.path("refunded").asLong(),
+                    row.path("charged_back").asLong());
+        }
+
+        static Sums of(Paid paid) {
+            return new Sums(paid.captured(), paid.refunded(), paid.chargedBack());
+        }
+    }
+
+    /** Takes the operator API's payments and balances. */
+    public static BooksComparison of(List<Paid> truth, JsonNode payments, JsonNode balances) {
+        Map<String, JsonNode> byProviderId = new HashMap<>();
+        payments.forEach(payment -> byProviderId.put(payment.path("provider_id").asText(), payment));
+        SortedMap<String, Sums> paid = new TreeMap<>();
+        SortedMap<String, Sums> booked = new TreeMap<>();
+        truth.forEach(payment -> paid.merge(payment.currency(), Sums.of(payment), Sums::plus));
+        balances.forEach(row -> booked.merge(row.path("currency").asText(), Sums.of(row), Sums::plus));
+        paid.values().removeIf(Sums.ZERO::equals);
+        long alike = truth.stream()
+                .filter(payment -> {
+                    JsonNode found = byProviderId.get(payment.providerId());
+                    return found != null
+                            && found.path("state").asText().equals(payment.state())
+                            && Sums.of(found).equals(Sums.of(payment));
+                })
+                .count();
+        return new BooksComparison(truth.size(), alike, payments.size(), paid, booked);
+    }
+
+    public boolean agrees() {
+        return paymentsAlike == paymentsPaid && paymentsBooked == paymentsPaid && paid.equals(booked);
+    }
+}

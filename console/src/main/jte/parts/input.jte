@@ -1,6 +1,0 @@
-@import dev.semel.console.pages.*
-@param Form form
-@param String name
-@param String caption
-@param String example = ""
-<label>${caption} <input name="${name}" value="${form.get(name)}" placeholder="${example}" spellcheck="false"></label>

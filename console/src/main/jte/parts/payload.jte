@@ -1,6 +1,0 @@
-@import dev.semel.console.pages.*
-@param Payload payload
-<div class="payload">
-  @if(payload.masked() != null)<pre tabindex="0">${payload.masked()}</pre>@endif
-  <p class="hint">${payload.note()}</p>
-</div>

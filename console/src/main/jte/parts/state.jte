@@ -1,3 +1,0 @@
-@import static dev.semel.console.pages.Words.*
-@param Object of
-<span class="tag ${tone(of)}">${label(of)}</span>

@@ -1,0 +1,114 @@
+package dev.semel.forwarder;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.semel.providers.UnreadableException;
+import java.net.ConnectException;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Clock;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the requests to one handler. */
+final class HandlerClient {
+    private static final Duration LONGEST_CONNECT = Duration.ofSeconds(10);
+
+    private final HttpClient http;
+    private final HandlerTarget target;
+    private final Duration timeout;
+    private final Clock clock;
+
+    HandlerClient(HandlerTarget target, Duration timeout, Clock clock) {
+        this.target = target;
+        this.timeout = timeout;
+        this.clock = clock;
+        this.http = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .followRedirects(HttpClient.Redirect.NEVER)
+                .connectTimeout(Collections.min(List.of(timeout, LONGEST_CONNECT)))
+                .build();
+    }
+
+    /** Always completes normally, and within the timeout. */
+    CompletableFuture<DeliveryOutcome> send(Delivery delivery, byte[] payload) {
+        Instant start = clock.instant().truncatedTo(ChronoUnit.MILLIS);
+        HttpRequest request;
+        try {
+            request = target.request(delivery.eventId(), payload, delivery.attempts() + 1, start);
+        } catch (RuntimeException e) {
+            // Another exception's message might quote the event.
+            String cause = e instanceof UnreadableException
+                    ? e.getMessage()
+                    : e.getClass().getSimpleName();
+            return CompletableFuture.completedFuture(
+                    DeliveryOutcome.unsent(delivery, "it cannot be signed: " + cause, start));
+        }
+        CompletableFuture<HttpResponse<Void>> call = http.sendAsync(request, HttpResponse.BodyHandlers.discarding());
+        // A request's own timeout ends with the headers, and would let an endless body hold its place for good.
+        return call.copy().orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS).handle((response, failure) -> {
+            Instant now = clock.instant();
+            long millis = Math.max(0, Duration.between(start, now).toMillis());
+            if (failure != null) {
+                call.cancel(true);
+                return new DeliveryOutcome(
+                        delivery, new DeliveryAttempt(start, millis, null, describe(failure)), Duration.ZERO, true);
+            }
+            DeliveryAttempt attempt =
+                    new DeliveryAttempt(start, millis, response.statusCode(), describe(response.statusCode()));
+            return new DeliveryOutcome(
+                    delivery,
+                    attempt,
+                    retryAfter(response.headers().firstValue("Retry-After").orElse(""), now),
+                    true);
+        });
+    }
+
+    /** Seconds or an HTTP date. */
+    static Duration retryAfter(String header, Instant now) {
+        if (header.matches("\\d{1,9}")) {
+            return Duration.ofSeconds(Long.parseLong(header));
+        }
+        try {
+            Instant then = Instant.from(DateTimeFormatter.RFC_1123_DATE_TIME.parse(header));
+            return then.isAfter(now) ? Duration.between(now, then) : Duration.ZERO;
+        } catch (DateTimeException e) {
+            return Duration.ZERO;
+        }
+    }
+
+    private static @Nullable String describe(int status) {
+        return switch (status / 100) {
+            case 2 -> null;
+            case 3 -> "the handler answered " + status + ", and redirects are not followed";
+            default -> "the handler answered " + status;
+        };
+    }
+
+    private String describe(Throwable failure) {
+        Throwable cause =
+                failure instanceof CompletionException ? requireNonNullElse(failure.getCause(), failure) : failure;
+        if (cause instanceof TimeoutException) {
+            return "no whole answer came within " + timeout.toMillis() + " ms";
+        }
+        if (cause instanceof ConnectException || cause instanceof HttpConnectTimeoutException) {
+            return "no connection could be made";
+        }
+        return cause instanceof SSLException
+                ? "TLS failed; is the handler's certificate valid and trusted?"
+                : "the connection ended without an answer";
+    }
+}

@@ -1,0 +1,73 @@
+package dev.semel.forwarder;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One handler's metrics. */
+final class HandlerMetrics {
+    private static final Duration BETWEEN_COUNTS = Duration.ofSeconds(5);
+
+    private final Clock clock;
+    private final Counter delivered;
+    private final Counter failed;
+    private final Counter givenUp;
+    private final Timer duration;
+    private volatile @Nullable HandlerStatus status;
+    private Instant nextCount = Instant.MIN;
+
+    HandlerMetrics(MeterRegistry registry, String source, Clock clock) {
+        this.clock = clock;
+        delivered = registry.counter("semel.forward.attempts", "source", source, "outcome", "delivered");
+        failed = registry.counter("semel.forward.attempts", "source", source, "outcome", "failed");
+        givenUp = registry.counter("semel.forward.given.up", "source", source);
+        duration = registry.timer("semel.forward.request", "source", source);
+        Map<String, ToLongFunction<HandlerStatus>> gauges = Map.of(
+                "semel.forward.backlog",
+                HandlerStatus::backlog,
+                "semel.forward.oldest.seconds",
+                this::secondsWaited,
+                "semel.forward.paused",
+                known -> known.paused() ? 1 : 0,
+                "semel.forward.down",
+                known -> known.down() ? 1 : 0);
+        gauges.forEach((name, value) -> Gauge.builder(name, () -> {
+                    HandlerStatus known = status;
+                    return known == null ? 0 : value.applyAsLong(known);
+                })
+                .tag("source", source)
+                .register(registry));
+    }
+
+    private long secondsWaited(HandlerStatus known) {
+        Instant oldest = known.oldestWaiting();
+        return oldest == null ? 0 : Duration.between(oldest, clock.instant()).toSeconds();
+    }
+
+    /** Counting a long backlog takes a while, so it is not done at every chance. */
+    void refresh(Supplier<HandlerStatus> count) {
+        if (clock.instant().isAfter(nextCount)) {
+            status = count.get();
+            nextCount = clock.instant().plus(BETWEEN_COUNTS);
+        }
+    }
+
+    void note(DeliveryOutcome outcome) {
+        (outcome.delivered() ? delivered : failed).increment();
+        if (outcome.sent()) {
+            duration.record(Duration.ofMillis(outcome.attempt().millis()));
+        }
+    }
+
+    void gaveUp(int events) {
+        givenUp.increment(events);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.semel.ingest;
+
+import dev.semel.providers.Admission;
+import dev.semel.providers.Request;
+import dev.semel.providers.source.Source;
+import dev.semel.providers.source.Sources;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** Decides what becomes of a request. Nothing here blocks, so it runs on the event loop. */
+final class WebhookHandler {
+    enum Outcome {
+        STORED,
+        REFUSED,
+        UNAVAILABLE
+    }
+
+    private final Sources sources;
+    private final RawLog log;
+    private final IngestCounters tallies;
+    private final Clock clock;
+
+    WebhookHandler(Sources sources, RawLog log, IngestCounters tallies, Clock clock) {
+        this.sources = sources;
+        this.log = log;
+        this.tallies = tallies;
+        this.clock = clock;
+    }
+
+    Optional<Source> source(String name) {
+        return sources.named(name);
+    }
+
+    CompletableFuture<Outcome> receive(Source source, Request request) {
+        long started = System.nanoTime();
+        Instant now = clock.instant();
+        SourceCounters tally = tallies.of(source);
+        Admission admission = source.admit(request, now);
+        if (admission instanceof Admission.Refused refused) {
+            tally.refused(refused, request.body().length, now);
+            return CompletableFuture.completedFuture(Outcome.REFUSED);
+        }
+        Admission.Authentic authentic = (Admission.Authentic) admission;
+        // Ingest is given every secret, so places in the list are places in the file.
+        tally.verified(source.secrets().get(authentic.secret() - 1), now);
+        return log.append(source, authentic.events(), now).thenApply(stored -> {
+            if (!stored) {
+                tally.unavailable();
+                return Outcome.UNAVAILABLE;
+            }
+            tally.accepted(now, Duration.ofNanos(System.nanoTime() - started));
+            return Outcome.STORED;
+        });
+    }
+}

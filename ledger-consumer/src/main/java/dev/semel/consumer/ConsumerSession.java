@@ -1,0 +1,132 @@
+package dev.semel.consumer;
+
+import dev.semel.database.Database;
+import dev.semel.ledger.booking.BookingLanes;
+import dev.semel.ledger.position.Position;
+import dev.semel.ledger.position.PositionTracker;
+import dev.semel.topics.Cluster;
+import dev.semel.topics.Topics;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+
+/** One Kafka consumer's life. After any failure a new one starts, from the positions in the database. */
+final class ConsumerSession implements AutoCloseable {
+    private static final Duration POLL = Duration.ofMillis(250);
+    private static final Duration IDLE_CHECK = Duration.ofSeconds(2);
+
+    private final KafkaConsumer<byte[], byte[]> consumer;
+    private final Admin admin;
+    private final Database database;
+    private final BatchWriter writer;
+    private final PositionTracker tracker;
+    private final TopicPartition first;
+    private boolean joined;
+    private long checkedAt = System.nanoTime();
+
+    ConsumerSession(Cluster cluster, String instance, Database database, BatchWriter writer) {
+        Topics topics = cluster.topics();
+        this.consumer = cluster.consumer(Map.of(
+                "group.id",
+                topics.ledgerGroup(),
+                "group.instance.id",
+                instance,
+                "session.timeout.ms",
+                10_000,
+                "heartbeat.interval.ms",
+                1_000,
+                "max.poll.records",
+                5_000,
+                "max.partition.fetch.bytes",
+                3 << 20,
+                "fetch.max.bytes",
+                16 << 20));
+        this.first = new TopicPartition(topics.clean(), 0);
+        this.admin = cluster.admin();
+        this.database = database;
+        this.writer = writer;
+        this.tracker = new PositionTracker(consumer, admin, database);
+        consumer.subscribe(List.of(topics.clean(), topics.repeats()), new ConsumerRebalanceListener() {
+            @Override
+            public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+                tracker.release(partitions);
+            }
+
+            @Override
+            public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+                tracker.take(partitions);
+                joined = true;
+            }
+        });
+    }
+
+    /** Books what has arrived. False until it has joined its group. */
+    boolean step() {
+        ConsumerRecords<byte[], byte[]> polled;
+        try {
+            polled = consumer.poll(POLL);
+        } catch (OffsetOutOfRangeException e) {
+            throw PositionTracker.lost(e.partitions().iterator().next(), "Kafka no longer holds that offset");
+        }
+        List<ConsumerRecord<byte[], byte[]>> records = tracker.unread(polled);
+        List<PositionTracker.Move> moves = tracker.moves(polled);
+        if (moves.isEmpty()) {
+            checkWhileIdle();
+        } else if (write(records, moves)) {
+            tracker.moved(moves);
+        } else {
+            retake();
+        }
+        return joined;
+    }
+
+    /** A partition's records and its position stay in one transaction. */
+    private boolean write(List<ConsumerRecord<byte[], byte[]>> records, List<PositionTracker.Move> moves) {
+        Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> byPartition = records.stream()
+                .collect(Collectors.groupingBy(record -> new TopicPartition(record.topic(), record.partition())));
+        Function<PositionTracker.Move, List<ConsumerRecord<byte[], byte[]>>> passed =
+                move -> byPartition.getOrDefault(move.partition(), List.of());
+        return !BookingLanes.run(
+                        moves,
+                        move -> passed.apply(move).size(),
+                        lane -> writer.write(
+                                lane.stream().map(passed).flatMap(List::stream).toList(), lane))
+                .contains(false);
+    }
+
+    /** The group gives the first partition to one instance, which thereby also gets the work that only one may do. */
+    boolean leads() {
+        return consumer.assignment().contains(first);
+    }
+
+    /** Notices an outage, or a database restored from a backup, without waiting for the next event. */
+    private void checkWhileIdle() {
+        if (System.nanoTime() - checkedAt > IDLE_CHECK.toNanos()) {
+            checkedAt = System.nanoTime();
+            if (!tracker.agreesWith(database.transaction(Position::all))) {
+                retake();
+            }
+        }
+    }
+
+    private void retake() {
+        tracker.release(consumer.assignment());
+        tracker.take(consumer.assignment());
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+        consumer.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ofSeconds(2)));
+    }
+}

@@ -1,0 +1,181 @@
+package dev.semel.consumer;
+
+import dev.semel.common.Health;
+import dev.semel.common.OperatorException;
+import dev.semel.common.Threads;
+import dev.semel.database.Sql;
+import dev.semel.ledger.Books;
+import dev.semel.ledger.booking.RestoredVersions;
+import dev.semel.ledger.cases.PaidTwice;
+import dev.semel.ledger.outbox.ChangesTopic;
+import dev.semel.ledger.outbox.Outbox;
+import dev.semel.ledger.outbox.OutboxMessage;
+import dev.semel.ledger.outbox.RelayState;
+import dev.semel.ledger.position.Position;
+import dev.semel.topics.Cluster;
+import dev.semel.topics.LogReader;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Moves the outbox to Kafka, each change once and in order. One ledger instance does so at a time. */
+public final class OutboxRelay implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(OutboxRelay.class);
+
+    /** Kafka forgets an idle group's offsets after a week. */
+    private static final Duration RENEW_RECEIPT = Duration.ofHours(1);
+
+    private final Cluster cluster;
+    private final Books books;
+    private final BooleanSupplier elected;
+    private final ScheduledExecutorService schedule;
+    private volatile @Nullable ChangesTopic log;
+    private long rounds;
+    private Instant publishedAt = Instant.MIN;
+    private String trouble = "";
+
+    public OutboxRelay(Cluster cluster, Books books, BooleanSupplier elected) {
+        this.cluster = cluster;
+        this.books = books;
+        this.elected = elected;
+        this.schedule = Threads.every(Duration.ofMillis(200), "outbox", this::tick);
+    }
+
+    private void tick() {
+        try {
+            if (elected.getAsBoolean()) {
+                relay();
+            } else {
+                resign();
+            }
+            trouble = "";
+        } catch (KafkaException | OperatorException e) {
+            resign();
+            String now = Health.after(e).detail();
+            if (!now.equals(trouble) && !schedule.isShutdown()) {
+                LOG.warn("Changes are waiting in the outbox: {}", now);
+            }
+            trouble = now;
+        } catch (RuntimeException e) {
+            resign();
+            throw e;
+        }
+    }
+
+    private void relay() {
+        ChangesTopic current = log;
+        if (current == null) {
+            current = new ChangesTopic(cluster);
+            log = current;
+            current.takeOver().ifPresent(this::reconcile);
+            rounds = books.database().transaction(RelayState::read).rounds();
+        }
+        Map.Entry<RelayState, Outbox.Round> next =
+                books.database().snapshot(sql -> Map.entry(RelayState.read(sql), Outbox.next(sql)));
+        RelayState state = next.getKey();
+        Outbox.Round round = next.getValue();
+        if (state.rounds() != rounds) {
+            resign();
+            return;
+        }
+        Instant now = books.clock().instant();
+        if (!round.rows().isEmpty() || publishedAt.plus(RENEW_RECEIPT).isBefore(now)) {
+            current.publish(
+                    round.announcements().stream()
+                            .filter(change -> change.version() > state.versionFloor())
+                            .toList(),
+                    new ChangesTopic.Receipt(state.rounds() + 1, round.digest(), round.rows()));
+            publishedAt = now;
+            rounds++;
+            books.database().run(sql -> finish(sql, state, round));
+        }
+        if (!state.catchingUpTo().isEmpty()) {
+            endCatchingUp(state.catchingUpTo());
+        }
+    }
+
+    /** Kafka is one round ahead after a crash between the two commits. Any other lead means that the database went back in time. */
+    private void reconcile(ChangesTopic.Receipt receipt) {
+        List<Long> ends = cleanEnds();
+        books.database().run(sql -> {
+            RelayState state = RelayState.read(sql);
+            if (receipt.round() <= state.rounds()) {
+                return;
+            }
+            Outbox.Round round = Outbox.withRows(sql, receipt.rows());
+            if (receipt.round() == state.rounds() + 1 && round.digest().equals(receipt.digest())) {
+                finish(sql, state, round);
+            } else {
+                LOG.warn(
+                        "The database is older than what Kafka holds, as after a restore. API writes wait until the ledger has caught up.");
+                state.restored(sql, receipt.round(), ends, books.clock().instant());
+            }
+        });
+    }
+
+    private void finish(Sql sql, RelayState state, Outbox.Round round) {
+        if (state.countRound(sql)) {
+            Outbox.delete(sql, round);
+            RestoredVersions.raise(
+                    sql,
+                    books.ledger(),
+                    round.announcements().stream()
+                            .filter(change -> change.version() <= state.versionFloor())
+                            .toList(),
+                    state.versionFloor());
+            PaidTwice.check(
+                    sql,
+                    round.announcements().stream()
+                            .map(OutboxMessage::paidOrder)
+                            .filter(Objects::nonNull)
+                            .toList(),
+                    books.clock().instant());
+        }
+    }
+
+    private void endCatchingUp(List<Long> targets) {
+        List<Long> ends = cleanEnds();
+        books.database().run(sql -> {
+            long[] read = new long[targets.size()];
+            Position.all(sql).stream()
+                    .filter(position -> position.topic().equals(cluster.topics().clean()))
+                    .forEach(position -> read[position.partition()] = position.nextOffset());
+            if (IntStream.range(0, read.length).allMatch(i -> read[i] >= Math.min(targets.get(i), ends.get(i)))) {
+                RelayState.caughtUp(sql);
+                LOG.info("The ledger has caught up, and the API takes writes again");
+            }
+        });
+    }
+
+    private List<Long> cleanEnds() {
+        try (LogReader reader = new LogReader(cluster)) {
+            List<TopicPartition> partitions = reader.partitions(cluster.topics().clean());
+            return partitions.stream().map(reader.ends(partitions)::get).toList();
+        }
+    }
+
+    private void resign() {
+        ChangesTopic current = log;
+        log = null;
+        if (current != null) {
+            current.close();
+        }
+    }
+
+    @Override
+    public void close() {
+        Threads.stop(schedule, Duration.ofSeconds(3));
+        Threads.stop(schedule, Duration.ofSeconds(1));
+        resign();
+    }
+}

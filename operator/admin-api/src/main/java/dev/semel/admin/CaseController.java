@@ -1,0 +1,70 @@
+package dev.semel.admin;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.semel.api.Reads;
+import dev.semel.config.Values;
+import dev.semel.database.Cursor;
+import dev.semel.database.Sql;
+import dev.semel.ledger.Books;
+import dev.semel.ledger.cases.CaseKind;
+import dev.semel.ledger.cases.CaseState;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.events.ProviderKey;
+import dev.semel.ledger.query.PaymentHistory;
+import dev.semel.web.Problem;
+import dev.semel.web.Query;
+import io.micronaut.context.annotation.Requires;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Get;
+import io.micronaut.http.annotation.PathVariable;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+@Controller(value = "/admin/cases", produces = MediaType.ALL)
+@Requires(beans = Operators.class)
+final class CaseController {
+    /** A case with what the ledger holds on its subject, to be read side by side. */
+    record Detail(@JsonUnwrapped Cases.Case details, List<PaymentHistory.Event> booked) {}
+
+    private final Operators operators;
+    private final Reads reads;
+    private final Books books;
+
+    CaseController(Operators operators, Reads reads, Books books) {
+        this.operators = operators;
+        this.reads = reads;
+        this.books = books;
+    }
+
+    @Get
+    CompletableFuture<HttpResponse<byte[]>> list(HttpRequest<?> request) {
+        operators.of(request);
+        Query query = new Query(request, "state", "kind", "cursor", "limit");
+        CaseState state = query.get("state", Values.oneOf(CaseState.class)).orElse(null);
+        CaseKind kind = query.get("kind", Values.oneOf(CaseKind.class)).orElse(null);
+        Cursor after = query.get("cursor", Cursor::parse).orElse(null);
+        int limit = query.limit();
+        return reads.answer(sql -> books.cases().list(sql, state, kind, null, after, limit));
+    }
+
+    @Get("/{id}")
+    CompletableFuture<HttpResponse<byte[]>> show(HttpRequest<?> request, @PathVariable String id) {
+        operators.of(request);
+        return reads.answer(sql -> {
+            Cases.Case found =
+                    books.cases().find(sql, Query.text("id", id)).orElseThrow(() -> new Problem(404, "No such case"));
+            return new Detail(found, booked(sql, found));
+        });
+    }
+
+    private static List<PaymentHistory.Event> booked(Sql sql, Cases.Case found) {
+        if (found.eventId() != null) {
+            return PaymentHistory.event(sql, new ProviderKey(found.account(), found.eventId())).stream()
+                    .toList();
+        }
+        return found.paymentId() == null ? List.of() : PaymentHistory.eventsOf(sql, found.paymentId());
+    }
+}

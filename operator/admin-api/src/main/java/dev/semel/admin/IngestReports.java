@@ -1,0 +1,81 @@
+package dev.semel.admin;
+
+import dev.semel.config.ReloadState;
+import dev.semel.providers.source.Sources;
+import dev.semel.topics.Cluster;
+import dev.semel.topics.IngestActivity;
+import dev.semel.topics.IngestActivity.SourceActivity;
+import dev.semel.topics.LogReader;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.kafka.common.TopicPartition;
+
+/** What the ingest instances report about themselves. */
+final class IngestReports {
+    private static final int MOST_REFUSALS = 50;
+
+    private IngestReports() {}
+
+    /** The latest report of each instance that is running. */
+    static Collection<IngestActivity> running(Cluster cluster, Instant now) {
+        Map<String, IngestActivity> latest = new HashMap<>();
+        try (LogReader reader = new LogReader(cluster)) {
+            List<TopicPartition> partitions = reader.partitions(cluster.topics().activity());
+            reader.each(
+                    reader.since(partitions, now.minus(IngestActivity.SILENCE)),
+                    reader.ends(partitions),
+                    record -> IngestActivity.parse(record.value())
+                            .ifPresent(report -> latest.put(report.instance(), report)));
+        }
+        return latest.values();
+    }
+
+    /** The sources of this process first, then any that only ingest knows of. */
+    static List<SourceActivity> bySource(Sources sources, Collection<IngestActivity> instances) {
+        Map<String, List<SourceActivity>> reports = new LinkedHashMap<>();
+        sources.all().forEach(source -> reports.put(source.name(), new ArrayList<>()));
+        instances.forEach(instance -> instance.sources()
+                .forEach(counts -> reports.computeIfAbsent(counts.source(), name -> new ArrayList<>())
+                        .add(counts)));
+        return reports.entrySet().stream()
+                .map(source -> sum(source.getKey(), source.getValue()))
+                .toList();
+    }
+
+    /** Of this process and of every ingest instance, since each reads the file by itself. */
+    static ReloadState configuration(Sources sources, Collection<IngestActivity> instances) {
+        return instances.stream().map(IngestActivity::configuration).reduce(sources.state(), ReloadState::and);
+    }
+
+    private static SourceActivity sum(String source, List<SourceActivity> reports) {
+        Map<String, Long> refused = new TreeMap<>();
+        Map<String, IngestActivity.SecretUse> secrets = new LinkedHashMap<>();
+        Instant lastAccepted = null;
+        for (SourceActivity report : reports) {
+            report.refused().forEach((reason, count) -> refused.merge(reason, count, Long::sum));
+            report.secrets()
+                    .forEach(use -> secrets.merge(String.valueOf(use.id()), use, IngestActivity.SecretUse::and));
+            lastAccepted = IngestActivity.latest(lastAccepted, report.lastAcceptedAt());
+        }
+        return new SourceActivity(
+                source,
+                reports.stream().mapToLong(SourceActivity::accepted).sum(),
+                refused,
+                reports.stream().mapToLong(SourceActivity::unavailable).sum(),
+                lastAccepted,
+                secrets.values().stream()
+                        .map(IngestActivity.SecretUse::withoutId)
+                        .toList(),
+                reports.stream()
+                        .flatMap(report -> report.recentRefusals().stream())
+                        .sorted(IngestActivity.RecentRefusal.NEWEST_FIRST)
+                        .limit(MOST_REFUSALS)
+                        .toList());
+    }
+}

@@ -1,0 +1,201 @@
+package dev.semel.admin;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.semel.common.Health;
+import dev.semel.common.OutageException;
+import dev.semel.config.ReloadState;
+import dev.semel.forwarder.Forwarding;
+import dev.semel.forwarder.HandlerStatus;
+import dev.semel.ledger.Books;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.position.Position;
+import dev.semel.providers.source.Sources;
+import dev.semel.topics.AdminCalls;
+import dev.semel.topics.Cluster;
+import dev.semel.topics.IngestActivity;
+import dev.semel.topics.RoleReport;
+import dev.semel.topics.Topics;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.common.GroupState;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Looks at every stage through Kafka and the database, so it sees roles in other processes too. */
+public final class PipelineMonitor implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Health NO_INSTANCE = Health.waiting("No instance is running");
+
+    private final Cluster cluster;
+    private final Topics topics;
+    private final Admin admin;
+    private final Books books;
+    private final Sources sources;
+    private final Supplier<Map<String, Health>> local;
+    private volatile Supplier<List<HandlerStatus>> handlers = List::of;
+
+    /** {@code local} is the health of the roles in this process, which know best why they are not up. */
+    public PipelineMonitor(Cluster cluster, Books books, Sources sources, Supplier<Map<String, Health>> local) {
+        this.cluster = cluster;
+        this.topics = cluster.topics();
+        this.admin = cluster.admin();
+        this.books = books;
+        this.sources = sources;
+        this.local = local;
+    }
+
+    /** Adds a stage for forwarding, wherever a source has a handler. */
+    public void include(Forwarding forwarding) {
+        handlers = forwarding::status;
+    }
+
+    public PipelineStatus status() {
+        Map<String, Long> openCases = new TreeMap<>();
+        Health database = check(() -> books.database()
+                .transaction(Cases::countOpen)
+                .forEach((kind, count) -> openCases.put(kind.toString(), count)));
+        Health kafka = check(() -> AdminCalls.answer(admin.describeCluster().nodes(), PATIENCE));
+        List<IngestActivity> instances = new ArrayList<>();
+        Health ingest = kafka.isUp()
+                ? check(() -> instances.addAll(
+                        IngestReports.running(cluster, books.clock().instant())))
+                : kafka;
+        if (ingest.isUp() && instances.isEmpty()) {
+            ingest = NO_INSTANCE;
+        }
+        List<RoleReport> reports = new ArrayList<>();
+        if (kafka.isUp()) {
+            kafka = check(() ->
+                    reports.addAll(RoleReport.running(cluster, books.clock().instant())));
+        }
+        List<PipelineStatus.Stage> stages = new ArrayList<>(List.of(
+                new PipelineStatus.Stage("kafka", kafka, null),
+                new PipelineStatus.Stage("database", database, null),
+                new PipelineStatus.Stage("ingest", told("ingest", reports).orElse(ingest), null),
+                stage("dedup", topics.dedupGroup(), kafka, reports, this::dedupLag),
+                stage("ledger", topics.ledgerGroup(), kafka.isUp() ? database : kafka, reports, this::ledgerLag)));
+        forwardStage(kafka.isUp() ? database : kafka, reports).ifPresent(stages::add);
+        boolean healthy = stages.stream().allMatch(stage -> stage.state() == Health.State.UP);
+        return new PipelineStatus(healthy, stages, IngestReports.bySource(sources, instances), openCases);
+    }
+
+    public ReloadState configuration() {
+        return IngestReports.configuration(
+                sources, IngestReports.running(cluster, books.clock().instant()));
+    }
+
+    private PipelineStatus.Stage stage(
+            String name, String group, Health dependencies, List<RoleReport> reports, LongSupplier lag) {
+        if (!dependencies.isUp()) {
+            return new PipelineStatus.Stage(name, dependencies, null);
+        }
+        Optional<Health> told = told(name, reports);
+        try {
+            return new PipelineStatus.Stage(name, told.orElseGet(() -> healthOf(group)), lag.getAsLong());
+        } catch (GroupIdNotFoundException | UnknownTopicOrPartitionException neverStarted) {
+            return new PipelineStatus.Stage(name, told.orElse(NO_INSTANCE), null);
+        } catch (KafkaException | OutageException e) {
+            return new PipelineStatus.Stage(name, Health.after(e), null);
+        }
+    }
+
+    /** A handler that is down is the team's outage and not Semel's, so it shows in the detail alone. */
+    private Optional<PipelineStatus.Stage> forwardStage(Health dependencies, List<RoleReport> reports) {
+        List<HandlerStatus> all = new ArrayList<>();
+        if (!dependencies.isUp() || !check(() -> all.addAll(handlers.get())).isUp() || all.isEmpty()) {
+            return Optional.empty();
+        }
+        Health health = told("forward", reports)
+                .orElse(all.stream().allMatch(HandlerStatus::running) ? Health.UP : NO_INSTANCE);
+        String backlogs = all.stream()
+                .filter(handler -> handler.backlog() > 0 || handler.paused())
+                .map(handler -> "%s: %d waiting, %d failing, %d given up%s"
+                        .formatted(
+                                handler.source(),
+                                handler.backlog(),
+                                handler.failing(),
+                                handler.givenUp(),
+                                handler.paused() ? ", paused" : ""))
+                .collect(Collectors.joining("; "));
+        long unread = all.stream()
+                .mapToLong(handler -> requireNonNullElse(handler.unread(), 0L))
+                .max()
+                .orElseThrow();
+        return Optional.of(new PipelineStatus.Stage(
+                "forward", health.state(), unread, health.isUp() ? backlogs : health.detail()));
+    }
+
+    /** The worst that any instance says of itself: one that is stuck may still hold partitions. */
+    private Optional<Health> told(String role, List<RoleReport> reports) {
+        Stream<Health> remote = reports.stream()
+                .filter(report -> report.role().equals(role) && report.state() != Health.State.UP)
+                .map(report -> new Health(report.state(), report.detail() + " (" + report.instance() + ")"));
+        return Stream.concat(Stream.ofNullable(local.get().get(role)), remote).max(Comparator.comparing(Health::state));
+    }
+
+    private Health healthOf(String group) {
+        ConsumerGroupDescription found = requireNonNull(
+                AdminCalls.answer(admin.describeConsumerGroups(List.of(group)).all(), PATIENCE)
+                        .get(group));
+        if (found.members().isEmpty()) {
+            return NO_INSTANCE;
+        }
+        return found.groupState() == GroupState.STABLE
+                ? Health.UP
+                : Health.waiting("Its instances are sharing out the partitions");
+    }
+
+    private long dedupLag() {
+        Map<TopicPartition, Long> read = new HashMap<>();
+        AdminCalls.answer(admin.listConsumerGroupOffsets(topics.dedupGroup()).partitionsToOffsetAndMetadata(), PATIENCE)
+                .forEach((partition, committed) -> read.put(partition, committed.offset()));
+        return lag(topics.raw(), read);
+    }
+
+    private long ledgerLag() {
+        Map<TopicPartition, Long> read = new HashMap<>();
+        books.database()
+                .transaction(Position::all)
+                .forEach(position ->
+                        read.put(new TopicPartition(position.topic(), position.partition()), position.nextOffset()));
+        return lag(topics.clean(), read) + lag(topics.repeats(), read);
+    }
+
+    private long lag(String topic, Map<TopicPartition, Long> read) {
+        return AdminCalls.endOffsets(admin, AdminCalls.partitions(admin, topic), PATIENCE).entrySet().stream()
+                .mapToLong(end -> Math.max(0, end.getValue() - read.getOrDefault(end.getKey(), 0L)))
+                .sum();
+    }
+
+    private static Health check(Runnable call) {
+        try {
+            call.run();
+            return Health.UP;
+        } catch (KafkaException e) {
+            return Health.after(new OutageException("Kafka", e));
+        } catch (OutageException e) {
+            return Health.after(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+}

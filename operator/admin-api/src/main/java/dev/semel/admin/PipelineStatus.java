@@ -1,0 +1,24 @@
+package dev.semel.admin;
+
+import dev.semel.common.Health;
+import dev.semel.topics.IngestActivity;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The whole deployment at one moment.
+ *
+ * @param sources counts since each running ingest instance started
+ */
+public record PipelineStatus(
+        boolean healthy, List<Stage> stages, List<IngestActivity.SourceActivity> sources, Map<String, Long> openCases) {
+
+    /** {@code lag} is in Kafka offsets, and null where there is none to tell. */
+    public record Stage(
+            String name, Health.State state, @Nullable Long lag, String detail) {
+        Stage(String name, Health health, @Nullable Long lag) {
+            this(name, health.state(), lag, health.detail());
+        }
+    }
+}

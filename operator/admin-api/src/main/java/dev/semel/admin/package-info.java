@@ -1,0 +1,5 @@
+/** The operator routes under {@code /admin}. */
+@NullMarked
+package dev.semel.admin;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,108 @@
+package dev.semel.console;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.ledger.Books;
+import dev.semel.ledger.cases.CaseKind;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.events.ProviderKey;
+import dev.semel.ledger.query.PaymentHistory;
+import dev.semel.ledger.query.PaymentView;
+import dev.semel.repair.cases.CaseResolver;
+import dev.semel.topics.Cluster;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A case with its evidence, to be read beside what the ledger holds.
+ *
+ * @param evidence the case's own, by label
+ * @param payload of the delivery that the case is about, if it is about one
+ * @param booked the ledger's events on the case's subject
+ * @param bookedPayload of the version that the ledger has, where two versions conflict
+ */
+public record CaseFile(
+        Cases.Case found,
+        Map<String, String> evidence,
+        @Nullable Payload payload,
+        List<PaymentView> payments,
+        List<PaymentHistory.Event> booked,
+        @Nullable Payload bookedPayload) {
+    private static final int MOST_EVENTS = 20;
+
+    public record Choice(CaseResolver.Decision decision, String label) {}
+
+    static CaseFile read(Books books, Cluster cluster, Cases.Case found) {
+        ProviderKey key = new ProviderKey(found.account(), requireNonNullElse(found.eventId(), ""));
+        List<PaymentHistory.Event> booked = books.database()
+                .snapshot(sql -> found.eventId() != null
+                        ? PaymentHistory.event(sql, key).stream().toList()
+                        : found.paymentId() == null ? List.of() : PaymentHistory.eventsOf(sql, found.paymentId()));
+        List<PaymentView> payments = books.database()
+                .snapshot(sql -> Stream.concat(
+                                Stream.ofNullable(found.paymentId()),
+                                found.evidence().path("payments").valueStream().map(JsonNode::asText))
+                        .flatMap(id ->
+                                books.payments().find(sql, books.accounts().of(null), id).stream())
+                        .distinct()
+                        .toList());
+        String place = found.evidence().path("place").textValue();
+        return new CaseFile(
+                found,
+                labelled(found.evidence()),
+                place == null ? null : Payload.fetch(cluster, place, key),
+                payments,
+                booked.subList(Math.max(0, booked.size() - MOST_EVENTS), booked.size()),
+                found.kind() == CaseKind.CONFLICTING_EVENT && !booked.isEmpty()
+                        ? Payload.fetch(cluster, booked.get(0).place(), key)
+                        : null);
+    }
+
+    private static Map<String, String> labelled(JsonNode evidence) {
+        Map<String, String> fields = new LinkedHashMap<>();
+        evidence.properties().forEach(field -> {
+            String name = field.getKey();
+            JsonNode value = field.getValue();
+            Optional<JsonNode> currency = Cases.currencyOf(evidence, name);
+            if (currency.isPresent()) {
+                fields.put(
+                        Words.label(name),
+                        Words.money(value.asLong(), currency.get().asText()));
+            } else if (!value.isNull() && !name.endsWith("_currency")) {
+                fields.put(Words.label(name), name.endsWith("_at") ? Words.time(value) : Words.text(value));
+            }
+        });
+        return fields;
+    }
+
+    public boolean canRetry() {
+        return CaseResolver.canRetry(found.kind());
+    }
+
+    /** What resolving this case can say about money. */
+    public List<Choice> choices() {
+        Choice nothing = new Choice(CaseResolver.Decision.NONE, "Book nothing");
+        return switch (found.kind()) {
+            case CONFLICTING_EVENT ->
+                List.of(
+                        new Choice(CaseResolver.Decision.NONE, "Keep the version that is booked"),
+                        new Choice(CaseResolver.Decision.TAKE_REPEAT, "Take the repeat: book it instead"));
+            case UNRESOLVED_PAYMENT ->
+                List.of(
+                        nothing,
+                        new Choice(CaseResolver.Decision.SUCCEEDED, "The call succeeded"),
+                        new Choice(CaseResolver.Decision.FAILED, "The call failed"));
+            case MISSING_IN_LEDGER, AMOUNT_MISMATCH, REFUND_MISMATCH ->
+                found.evidence().has("line_id")
+                        ? List.of(
+                                nothing, new Choice(CaseResolver.Decision.ACCEPT, "Accept the report's line: book it"))
+                        : List.of(nothing);
+            default -> List.of(nothing);
+        };
+    }
+}

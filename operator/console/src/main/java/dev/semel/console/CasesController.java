@@ -1,0 +1,112 @@
+package dev.semel.console;
+
+import dev.semel.config.Values;
+import dev.semel.database.Cursor;
+import dev.semel.database.Page;
+import dev.semel.ledger.Books;
+import dev.semel.ledger.cases.CaseKind;
+import dev.semel.ledger.cases.CaseState;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.payloads.PayloadReader;
+import dev.semel.providers.source.Source;
+import dev.semel.providers.source.Sources;
+import dev.semel.repair.cases.CaseResolver;
+import dev.semel.topics.Cluster;
+import dev.semel.web.Problem;
+import dev.semel.web.Query;
+import io.micronaut.context.annotation.Requires;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Get;
+import io.micronaut.http.annotation.PathVariable;
+import io.micronaut.http.annotation.Post;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+@Controller(value = "/console/cases", produces = MediaType.ALL)
+@Requires(beans = Pages.class)
+public final class CasesController {
+    private static final int PAGE = 50;
+
+    public record Listing(CaseState state, Page<Cases.Case> cases, List<String> sources) {}
+
+    /** {@code form} is what the operator had entered, so that a refusal loses none of it. */
+    public record Detail(CaseFile file, Form form, Notice notice) {}
+
+    private final Pages pages;
+    private final Books books;
+    private final Sources sources;
+    private final Cluster cluster;
+    private final CaseResolver resolver;
+
+    CasesController(Pages pages, Books books, Sources sources, Cluster cluster, CaseResolver resolver) {
+        this.pages = pages;
+        this.books = books;
+        this.sources = sources;
+        this.cluster = cluster;
+        this.resolver = resolver;
+    }
+
+    @Get
+    CompletableFuture<HttpResponse<byte[]>> list(HttpRequest<?> request) {
+        return pages.show(request, visit -> {
+            Form query = visit.query();
+            CaseState state = query.get("state", Values.oneOf(CaseState.class)).orElse(CaseState.OPEN);
+            CaseKind kind = query.get("kind", Values.oneOf(CaseKind.class)).orElse(null);
+            String account =
+                    query.get("source", name -> sources.require(name).account()).orElse(null);
+            Cursor after = query.get("cursor", Cursor::parse).orElse(null);
+            Page<Cases.Case> cases =
+                    books.database().snapshot(sql -> books.cases().list(sql, state, kind, account, after, PAGE));
+            return Html.page(
+                    "cases",
+                    visit,
+                    new Listing(
+                            state,
+                            cases,
+                            sources.all().stream().map(Source::name).toList()));
+        });
+    }
+
+    @Get("/{id}")
+    CompletableFuture<HttpResponse<byte[]>> show(HttpRequest<?> request, @PathVariable String id) {
+        return pages.show(request, visit -> page(visit, id, Form.parse(""), Notice.NONE));
+    }
+
+    @Post(value = "/{id}", consumes = MediaType.ALL)
+    CompletableFuture<HttpResponse<byte[]>> act(HttpRequest<?> request, @PathVariable String id) {
+        return pages.change(request, (visit, form) -> page(visit, id, form, act(find(id), visit.operator(), form)));
+    }
+
+    private Notice act(Cases.Case found, String operator, Form form) {
+        try (PayloadReader payloads = resolver.payloads()) {
+            CaseResolver.Decision decision = form.get("decision", Values.oneOf(CaseResolver.Decision.class))
+                    .orElse(CaseResolver.Decision.NONE);
+            return Notice.done(
+                    switch (form.get("step")) {
+                        case "retry" -> resolver.retry(found, operator, false, payloads);
+                        case "resolve" ->
+                            resolver.resolve(found, decision, operator, form.get("reason"), false, payloads);
+                        case "preview" ->
+                            "Nothing has changed yet. Resolving would give: "
+                                    + resolver.resolve(found, decision, operator, "preview", true, payloads);
+                        default -> throw Problem.badField("step", "must be retry, resolve or preview");
+                    });
+        } catch (RuntimeException e) {
+            return Notice.of(e);
+        }
+    }
+
+    private HttpResponse<byte[]> page(Visit visit, String id, Form form, Notice notice) {
+        return Html.page("caseFile", visit, new Detail(CaseFile.read(books, cluster, find(id)), form, notice))
+                .status(notice.status());
+    }
+
+    private Cases.Case find(String id) {
+        return books.database()
+                .snapshot(sql -> books.cases().find(sql, Query.text("id", id)))
+                .orElseThrow(() -> new Problem(404, "No such case"));
+    }
+}

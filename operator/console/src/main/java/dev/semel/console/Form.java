@@ -1,0 +1,60 @@
+package dev.semel.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.semel.web.Problem;
+import dev.semel.web.Query;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.MutableHttpRequest;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The fields that a browser sent, without the space around them. One that is missing is empty. */
+public final class Form {
+    private static final int MOST_FIELDS = 64;
+
+    private final Map<String, List<String>> fields;
+
+    private Form(Map<String, List<String>> fields) {
+        this.fields = fields;
+    }
+
+    static Form ofAddress(HttpRequest<?> request) {
+        return parse(requireNonNullElse(request.getUri().getRawQuery(), ""));
+    }
+
+    static Form parse(String encoded) {
+        if (encoded.contains("%00") || encoded.indexOf('\0') >= 0) {
+            throw new Problem(400, "A field holds a NUL character");
+        }
+        try {
+            return new Form(new QueryStringDecoder(encoded, UTF_8, false, MOST_FIELDS, true).parameters());
+        } catch (IllegalArgumentException e) {
+            throw new Problem(400, "The form is not well formed");
+        }
+    }
+
+    public String get(String name) {
+        return fields.getOrDefault(name, List.of("")).get(0).strip();
+    }
+
+    <T> Optional<T> get(String name, Function<String, T> parser) {
+        return query(Map.of(), name).get(name, parser);
+    }
+
+    /** Some of the fields and some fixed values, as the operator API would be given them. */
+    Query query(Map<String, String> fixed, String... names) {
+        Map<String, String> values = new HashMap<>();
+        Stream.of(names).forEach(name -> values.put(name, get(name)));
+        values.putAll(fixed);
+        MutableHttpRequest<?> request = HttpRequest.GET("/");
+        values.forEach(request.getParameters()::add);
+        return new Query(request, values.keySet().toArray(String[]::new));
+    }
+}

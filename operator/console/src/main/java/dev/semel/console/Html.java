@@ -1,0 +1,47 @@
+package dev.semel.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.HttpStatus;
+import io.micronaut.http.MutableHttpResponse;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Makes the console's answers, each with the headers that keep a browser strict. */
+final class Html {
+    private static final TemplateEngine TEMPLATES = TemplateEngine.createPrecompiled(ContentType.Html);
+    private static final String POLICY =
+            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+    /** Templates escape markup. These would still hide in a sender's text, or turn the text after it around. */
+    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069&&[^\\t\\n\\r]]");
+
+    private Html() {}
+
+    static MutableHttpResponse<byte[]> page(String template, Visit visit, Object content) {
+        StringOutput html = new StringOutput();
+        TEMPLATES.render(template + ".jte", Map.of("visit", visit, "page", content), html);
+        String visible = INVISIBLE
+                .matcher(html.toString())
+                .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
+        return answer(HttpStatus.OK).contentType("text/html; charset=utf-8").body(visible.getBytes(UTF_8));
+    }
+
+    static MutableHttpResponse<byte[]> redirect(String path) {
+        return answer(HttpStatus.SEE_OTHER).header("Location", path);
+    }
+
+    static MutableHttpResponse<byte[]> answer(HttpStatus status) {
+        return HttpResponse.<byte[]>status(status)
+                .header("Content-Security-Policy", POLICY)
+                .header("X-Content-Type-Options", "nosniff")
+                .header("X-Frame-Options", "DENY")
+                .header("Referrer-Policy", "same-origin")
+                .header("Cross-Origin-Opener-Policy", "same-origin")
+                .header("Cache-Control", "no-store");
+    }
+}

@@ -1,0 +1,61 @@
+package dev.semel.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.semel.database.jobs.Job;
+import dev.semel.ledger.events.ProviderKey;
+import dev.semel.repair.replay.ReplayJob;
+import io.micronaut.http.HttpMethod;
+import io.micronaut.http.HttpRequest;
+import java.net.URLEncoder;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** The console's addresses. A sender's text enters one only encoded, as a query's value. */
+public final class Links {
+    static final String SIGN_IN = "/console/sign-in";
+
+    private Links() {}
+
+    /** A path with pairs of names and values. An empty value is left out. */
+    public static String to(String path, @Nullable String... namesAndValues) {
+        StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            String value = namesAndValues[i + 1];
+            if (value != null && !value.isEmpty()) {
+                query.add(namesAndValues[i] + "=" + URLEncoder.encode(value, UTF_8));
+            }
+        }
+        return path + query;
+    }
+
+    public static String payment(String id) {
+        return "/console/payments/" + id;
+    }
+
+    public static String caseFile(String id) {
+        return "/console/cases/" + id;
+    }
+
+    public static String job(Job job) {
+        return "/console/" + (job.kind().equals(ReplayJob.KIND) ? "replay/" : "reconciliation/") + job.id();
+    }
+
+    public static String event(ProviderKey event) {
+        return to("/console/event", "account", event.account(), "id", event.id());
+    }
+
+    static String signIn(HttpRequest<?> wanted) {
+        return to(
+                SIGN_IN,
+                "next",
+                wanted.getMethod() == HttpMethod.GET && !wanted.getPath().equals("/")
+                        ? wanted.getUri().toString()
+                        : null);
+    }
+
+    /** Only a page of the console: a link to the sign-in form must not lead anywhere else. */
+    static String afterSignIn(String next) {
+        return next.matches("/console/[\\w/-]{1,200}(\\?[\\w=&%.*+-]{0,4000})?") ? next : "/";
+    }
+}

@@ -1,0 +1,69 @@
+package dev.semel.console;
+
+import dev.semel.core.PaymentState;
+import dev.semel.database.Page;
+import dev.semel.database.Sql;
+import dev.semel.ledger.Books;
+import dev.semel.ledger.query.PaymentQueries;
+import dev.semel.ledger.query.PaymentView;
+import dev.semel.providers.source.Sources;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** The payments of one order of one merchant: the answer to "was this customer charged twice?". */
+public record Order(String id, Page<PaymentView> payments) {
+    private static final int MOST_PAYMENTS = 50;
+
+    static Optional<Order> of(Sql sql, Books books, Sources sources, PaymentView payment) {
+        List<String> accounts = sources.named(payment.source())
+                .map(source -> books.accounts().of(source.merchant()))
+                .orElseGet(() -> List.of(payment.account()));
+        return Optional.ofNullable(payment.orderId())
+                .map(id -> new Order(
+                        id,
+                        books.payments()
+                                .list(
+                                        sql,
+                                        accounts,
+                                        Map.of(PaymentQueries.Filter.ORDER_ID, id),
+                                        null,
+                                        null,
+                                        MOST_PAYMENTS)));
+    }
+
+    public String verdict() {
+        long charged = count(payment -> payment.captured() > 0);
+        if (payments.nextCursor() != null) {
+            return "This order has more than %d payments. Of the newest, %d captured money."
+                    .formatted(MOST_PAYMENTS, charged);
+        }
+        long refunded = count(payment -> payment.captured() > 0 && payment.refunded() >= payment.captured());
+        long held = count(payment -> payment.state() == PaymentState.AUTHORIZED);
+        long undecided = count(Order::isUndecided);
+        return (charged == 0
+                        ? "The ledger has no charge for this order."
+                        : "This order was charged " + Words.times(charged) + ".")
+                + (refunded == 0 ? "" : " Refunded in full: " + Words.count(refunded, "payment") + ".")
+                + (held == 0 ? "" : " Authorised and not captured: " + Words.count(held, "payment") + ".")
+                + (undecided == 0 ? "" : " No outcome yet: " + Words.count(undecided, "payment") + ".");
+    }
+
+    public String tone() {
+        long holding = count(payment -> payment.captured() > payment.refunded());
+        return holding > 1 || count(Order::isUndecided) > 0 || payments.nextCursor() != null
+                ? "warn"
+                : holding == 1 ? "good" : "plain";
+    }
+
+    private static boolean isUndecided(PaymentView payment) {
+        return EnumSet.of(PaymentState.CREATED, PaymentState.PROCESSING, PaymentState.UNKNOWN)
+                .contains(payment.state());
+    }
+
+    private long count(Predicate<PaymentView> which) {
+        return payments.data().stream().filter(which).count();
+    }
+}

@@ -1,0 +1,162 @@
+package dev.semel.console;
+
+import dev.semel.admin.PipelineMonitor;
+import dev.semel.admin.PipelineStatus;
+import dev.semel.api.write.OperationHistory;
+import dev.semel.config.Mode;
+import dev.semel.config.Values;
+import dev.semel.core.PaymentState;
+import dev.semel.database.Sql;
+import dev.semel.forwarder.Forwarding;
+import dev.semel.forwarder.HandlerStatus;
+import dev.semel.ledger.Books;
+import dev.semel.ledger.flow.Flow;
+import dev.semel.ledger.flow.FlowSamples;
+import dev.semel.ledger.query.Balances;
+import dev.semel.ledger.query.JournalTime;
+import dev.semel.ledger.query.PaymentView;
+import dev.semel.providers.source.Source;
+import dev.semel.providers.source.Sources;
+import io.micronaut.context.annotation.Requires;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Get;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The whole deployment, as Kafka and the database show it: never from this process's own meters. */
+@Controller(produces = MediaType.ALL)
+@Requires(beans = Pages.class)
+public final class OverviewController {
+    public static final int BALANCES_LISTED = 100;
+
+    private static final int UNKNOWN_LISTED = 5;
+    private static final int RATE_STEPS = 6;
+
+    /** One stage of the drawing. {@code waiting} is empty where nothing can queue, or nobody can tell. */
+    public record Stage(
+            String name, String job, String state, String detail, String figure, String unit, String waiting) {}
+
+    /**
+     * All that the page shows.
+     *
+     * @param firstSource the source to try, while the installation has received nothing
+     * @param unknown the newest payments whose state is UNKNOWN
+     * @param unknownCalls all calls to a provider that have no outcome, refunds among them
+     */
+    public record Overview(
+            PipelineStatus status,
+            List<Stage> stages,
+            boolean isEmpty,
+            @Nullable Source firstSource,
+            URI webhooks,
+            Chart.Span span,
+            List<Chart> charts,
+            List<PaymentView> unknown,
+            long unknownCalls,
+            List<Balances.Balance> balances) {}
+
+    private final Pages pages;
+    private final Books books;
+    private final Sources sources;
+    private final PipelineMonitor pipeline;
+    private final Forwarding forwarding;
+
+    OverviewController(Pages pages, Books books, Sources sources, PipelineMonitor pipeline, Forwarding forwarding) {
+        this.pages = pages;
+        this.books = books;
+        this.sources = sources;
+        this.pipeline = pipeline;
+        this.forwarding = forwarding;
+    }
+
+    @Get("/")
+    CompletableFuture<HttpResponse<byte[]>> show(HttpRequest<?> request) {
+        return pages.show(request, visit -> {
+            Chart.Span span =
+                    visit.query().get("span", Values.oneOf(Chart.Span.class)).orElse(Chart.Span.QUARTER);
+            PipelineStatus status = pipeline.status();
+            List<HandlerStatus> handlers = forwarding.status();
+            return Html.page("overview", visit, books.database().snapshot(sql -> read(sql, status, handlers, span)));
+        });
+    }
+
+    private Overview read(Sql sql, PipelineStatus status, List<HandlerStatus> handlers, Chart.Span span) {
+        Instant now = books.clock().instant();
+        List<String> accounts = books.accounts().of(null);
+        boolean isEmpty = status.sources().stream().allMatch(source -> source.lastAcceptedAt() == null)
+                && books.payments()
+                        .list(sql, accounts, Map.of(), null, null, 1)
+                        .data()
+                        .isEmpty();
+        return new Overview(
+                status,
+                Stream.concat(stages(sql, status, now), handlers.stream().map(OverviewController::stage))
+                        .toList(),
+                isEmpty,
+                sources.all().stream()
+                        .filter(source -> source.mode() != Mode.LIVE)
+                        .findFirst()
+                        .orElse(null),
+                pages.webhooks(),
+                span,
+                Chart.all(sql, span, now),
+                books.payments()
+                        .list(sql, accounts, Map.of(), PaymentState.UNKNOWN, null, UNKNOWN_LISTED)
+                        .data(),
+                OperationHistory.unknown(sql).count(),
+                books.balances().of(sql, accounts, null, JournalTime.OCCURRED).stream()
+                        .limit(BALANCES_LISTED)
+                        .toList());
+    }
+
+    private static Stream<Stage> stages(Sql sql, PipelineStatus status, Instant now) {
+        Instant first = FlowSamples.floor(now, FlowSamples.STEP).minus(FlowSamples.STEP.multipliedBy(RATE_STEPS));
+        Flow recent = FlowSamples.series(sql, first, FlowSamples.STEP, RATE_STEPS + 1).stream()
+                .reduce(Flow.NONE, Flow::plus);
+        double seconds = Duration.between(first, now).toMillis() / 1_000.0;
+        return Stream.of(
+                stage(status, "ingest", "Verifies and stores", recent.deliveries() / seconds, "deliveries/s"),
+                stage(status, "dedup", "Drops duplicates", recent.examined() / seconds, "events/s"),
+                stage(status, "ledger", "Books each event once", recent.events() / seconds, "events/s"));
+    }
+
+    private static Stage stage(PipelineStatus status, String name, String job, double rate, String unit) {
+        PipelineStatus.Stage stage = status.stages().stream()
+                .filter(each -> each.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+        Long lag = stage.lag();
+        return new Stage(
+                Words.label(name),
+                job,
+                stage.state().name(),
+                stage.detail(),
+                rate == 0 || rate >= 100
+                        ? Words.number(Math.round(rate))
+                        : String.format(Locale.US, rate < 1 ? "%.2f" : "%.1f", rate),
+                unit,
+                lag == null ? "" : "Lag " + Words.number(lag));
+    }
+
+    private static Stage stage(HandlerStatus handler) {
+        Long unread = handler.unread();
+        return new Stage(
+                "Forward",
+                "To the handler of " + handler.source(),
+                handler.paused() ? "paused" : handler.down() ? "down" : handler.running() ? "up" : "waiting",
+                handler.running() ? "" : "No instance is running",
+                Words.number(handler.backlog()),
+                "queued",
+                unread == null ? "" : "Lag " + Words.number(unread));
+    }
+}

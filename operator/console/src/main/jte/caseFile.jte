@@ -1,0 +1,86 @@
+@import static dev.semel.console.Words.*
+@import dev.semel.console.*
+@import dev.semel.repair.cases.CaseResolver
+@import dev.semel.ledger.cases.CaseState
+@param Visit visit
+@param CasesController.Detail page
+!{CaseFile file = page.file();}
+!{var found = file.found();}
+@template.layout(visit = visit, title = label(found.kind()), section = "cases", content = @`
+  <div class="heading"><h1>${label(found.kind())}</h1>@template.parts.state(of = found.state())</div>
+  <p class="lead">${found.summary()}.</p>
+  @template.parts.notice(notice = page.notice())
+
+  <div class="pair">
+    <section class="card">
+      <h2>The evidence</h2>
+      <dl class="fields columns">
+        @template.parts.field(name = "Case", value = found.id())
+        @template.parts.field(name = "Opened", value = time(found.openedAt()), isId = false)
+        @template.parts.field(name = "Source", value = found.source(), isId = false)
+        @template.parts.field(name = "Event ID", value = found.eventId())
+        @for(var field : file.evidence().entrySet())
+          @template.parts.field(name = field.getKey(), value = field.getValue(), isId = field.getKey().endsWith(" ID"))
+        @endfor
+      </dl>
+    </section>
+    <section class="card">
+      <h2>What the ledger holds</h2>
+      @if(file.payments().isEmpty() && file.booked().isEmpty())
+        <p class="empty">Nothing on this.</p>
+      @endif
+      <ul class="rows">
+        @for(var payment : file.payments())
+          <li>
+            <span><a class="id" href="${Links.payment(payment.id())}">${payment.providerId() == null ? payment.id() : payment.providerId()}</a>
+              <small>${money(payment.captured(), payment.currency())} captured, ${money(payment.refunded(), payment.currency())} refunded, ${money(payment.chargedBack(), payment.currency())} charged back</small></span>
+            @template.parts.state(of = payment.state())
+          </li>
+        @endfor
+        @for(var event : file.booked())
+          <li>
+            <span>${event.type()}<small class="id">${event.id()}</small><small>${event.facts().isEmpty() ? "Nothing is booked from it" : String.join("; ", event.facts())}</small></span>
+            <span class="when">${time(event.receivedAt())}</span>
+          </li>
+        @endfor
+      </ul>
+    </section>
+    @if(file.payload() != null)
+      <section class="card"><h2>This delivery</h2>@template.parts.payload(payload = file.payload())</section>
+    @endif
+    @if(file.bookedPayload() != null)
+      <section class="card"><h2>The version that is booked</h2>@template.parts.payload(payload = file.bookedPayload())</section>
+    @endif
+  </div>
+
+  <section class="card">
+    @if(found.state() != CaseState.OPEN)
+      <h2>${label(found.state())} by ${found.closedBy()} at ${time(found.closedAt())}</h2>
+      <p class="reason">${found.reason()}</p>
+    @else
+      <h2>What to do</h2>
+      <p>${found.nextStep()}</p>
+      @if(!visit.readOnly())
+        <form method="post" action="${Links.caseFile(found.id())}">
+          @template.parts.formToken(visit = visit)
+          @if(file.choices().size() > 1)
+            <fieldset>
+              <legend>Decision</legend>
+              @for(CaseFile.Choice choice : file.choices())
+                <label class="choice"><input type="radio" name="decision" value="${choice.decision().toString()}" required
+                  checked="${choice.decision().toString().equals(page.form().get("decision"))}"> ${choice.label()}</label>
+              @endfor
+            </fieldset>
+          @endif
+          <label>Reason <textarea name="reason" rows="2" required maxlength="${CaseResolver.LONGEST_REASON}" aria-describedby="kept">${page.form().get("reason")}</textarea></label>
+          <p id="kept" class="hint">It is kept for good under your name, so leave personal data out.</p>
+          <div class="actions">
+            <button class="primary" name="step" value="resolve">Resolve</button>
+            @if(file.choices().size() > 1)<button name="step" value="preview" formnovalidate>Preview the decision</button>@endif
+            @if(file.canRetry())<button name="step" value="retry" formnovalidate>Retry</button>@endif
+          </div>
+        </form>
+      @endif
+    @endif
+  </section>
+`)

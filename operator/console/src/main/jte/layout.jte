@@ -1,0 +1,48 @@
+@import static dev.semel.console.Words.*
+@import dev.semel.console.*
+@import gg.jte.Content
+@param Visit visit
+@param String title
+@param String section = ""
+@param Content content
+<!DOCTYPE html>
+<html lang="en">
+<head>
+  <meta charset="utf-8">
+  <meta name="viewport" content="width=device-width, initial-scale=1">
+  <title>${title} · Semel</title>
+  <link rel="icon" href="${Assets.link("icon.svg")}">
+  <link rel="stylesheet" href="${Assets.link("console.css")}">
+  <script defer src="${Assets.link("console.js")}"></script>
+</head>
+<body>
+@if(visit.isSignedIn())
+  <a class="skip" href="#main">Skip to the content</a>
+  <header class="top">
+    <a class="brand" href="/"><img src="${Assets.link("icon.svg")}" alt="" width="24" height="24">Semel</a>
+    <form class="search" role="search" action="/console/payments">
+      <input id="search" type="search" name="q" value="${visit.query().get("q")}" maxlength="1000" autocomplete="off" spellcheck="false"
+             aria-label="Search" aria-keyshortcuts="/" placeholder="Order, payment, provider or event ID, or idempotency key">
+    </form>
+    <form class="who" method="post" action="/console/sign-out">
+      @template.parts.formToken(visit = visit)
+      <span>${visit.operator()}</span>
+      @if(visit.readOnly())<span class="tag plain">Read-only</span>@endif
+      <button class="quiet">Sign out</button>
+    </form>
+    <nav aria-label="Pages">
+      @for(String name : java.util.List.of("overview", "payments", "cases", "replay", "reconciliation", "sources"))
+        <a href="${name.equals("overview") ? "/" : "/console/" + name}" aria-current="${name.equals(section) ? "page" : null}">${label(name)}</a>
+      @endfor
+    </nav>
+  </header>
+@endif
+<main id="main" class="${visit.isSignedIn() ? null : "alone"}">
+  <p id="stale" class="notice bad" role="alert" hidden>Semel is not answering, so this page is out of date. It keeps trying.</p>
+  ${content}
+</main>
+@if(visit.isSignedIn())
+  <footer>Times are in UTC. Press <kbd>/</kbd> to search.</footer>
+@endif
+</body>
+</html>

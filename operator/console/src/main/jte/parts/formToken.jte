@@ -1,0 +1,3 @@
+@import dev.semel.console.*
+@param Visit visit
+<input type="hidden" name="form-token" value="${visit.formToken()}">

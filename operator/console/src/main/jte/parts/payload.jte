@@ -1,0 +1,6 @@
+@import dev.semel.console.*
+@param Payload payload
+<div class="payload">
+  @if(payload.masked() != null)<pre tabindex="0">${payload.masked()}</pre>@endif
+  <p class="hint">${payload.note()}</p>
+</div>

@@ -1,0 +1,70 @@
+@import static dev.semel.console.Words.*
+@import dev.semel.console.*
+@param Visit visit
+@param PaymentsController.Detail page
+!{var payment = page.payment();}
+@template.layout(visit = visit, title = "Payment", section = "payments", content = @`
+  <div class="heading">
+    <h1>Payment@if(payment.currency() != null) of ${money(payment.amount(), payment.currency())}@endif</h1>
+    @template.parts.state(of = payment.state())
+  </div>
+  @if(page.order() != null)
+    <p class="notice verdict ${page.order().tone()}">${page.order().verdict()}</p>
+  @endif
+  @if(payment.incompleteHistory())
+    <p class="notice warn">${payment.imported() ? "Its history begins with imported totals." : "Its beginning was not received, so its totals may be too low."}</p>
+  @endif
+  @if(page.order() != null && page.order().payments().data().size() > 1)
+    <section class="card"><h2>Payments of this order</h2>@template.parts.payments(payments = page.order().payments().data())</section>
+  @endif
+
+  <div class="sided">
+    <section class="card">
+      <h2>Details</h2>
+      <ul class="rows">
+        <li>Captured<b>${money(payment.captured(), payment.currency())}</b></li>
+        <li>Refunded<b>${money(payment.refunded(), payment.currency())}</b></li>
+        <li>Charged back<b>${money(payment.chargedBack(), payment.currency())}</b></li>
+        @for(var refund : payment.refunds())
+          <li><span>Refund @template.parts.state(of = refund.state())<small class="id">${refund.providerId()}</small></span><span>${money(refund.amount(), payment.currency())}</span></li>
+        @endfor
+        @for(var dispute : payment.disputes())
+          <li><span>Dispute @template.parts.state(of = dispute.state())<small class="id">${dispute.providerId()}</small></span><span>${money(dispute.amount(), payment.currency())}</span></li>
+        @endfor
+      </ul>
+      <dl class="fields">
+        @template.parts.field(name = "Order", value = payment.orderId())
+        @template.parts.field(name = "Provider ID", value = payment.providerId())
+        @template.parts.field(name = "Payment ID", value = payment.id())
+        @template.parts.field(name = "Idempotency key", value = payment.idempotencyKey())
+        @template.parts.field(name = "Source", value = payment.source())
+        @template.parts.field(name = "Sub-account", value = payment.subAccount())
+        @template.parts.field(name = "Customer", value = payment.customerId())
+        @template.parts.field(name = "Invoice", value = payment.invoiceId())
+        @template.parts.field(name = "Subscription", value = payment.subscriptionId())
+      </dl>
+    </section>
+
+    <section class="card">
+      <h2>Timeline</h2>
+      <ol class="timeline">
+        @for(Timeline.Moment moment : page.timeline())
+          <li data-lane="${moment.lane()}">
+            <p class="stamp"><b>${moment.lane()}</b> <time datetime="${moment.at().toString()}">${time(moment.at())}</time></p>
+            <div>
+              <p class="heading">
+                @if(moment.caseId() != null)<a href="${Links.caseFile(moment.caseId())}"><b>${moment.title()}</b></a>@else<b>${moment.title()}</b>@endif
+                @if(!moment.tag().isEmpty())<span class="tag ${moment.tone()}">${moment.tag()}</span>@endif
+              </p>
+              @if(!moment.reference().isEmpty())<small class="id">${moment.reference()}</small>@endif
+              @for(String line : moment.lines())<small>${line}</small>@endfor
+              @if(moment.payload() != null)
+                <details data-payload><summary>Payload</summary><a href="${moment.payload()}">Open the event</a></details>
+              @endif
+            </div>
+          </li>
+        @endfor
+      </ol>
+    </section>
+  </div>
+`)

@@ -1,0 +1,28 @@
+@import dev.semel.console.*
+@import java.util.List
+@param Visit visit
+@param JobForm page
+!{Form form = page.form();}
+@template.layout(visit = visit, title = "Replay", section = "replay", content = @`
+  <h1>Replay</h1>
+  <p class="lead">Read stored events again, to mend the books or to feed a service. You see a preview before anything changes.</p>
+  @template.parts.notice(notice = page.notice())
+  @if(!visit.readOnly())
+    <form class="card" method="post" action="/console/replay">
+      @template.parts.formToken(visit = visit)
+      <div class="grid">
+        @template.parts.input(form = form, name = "since", caption = "Received since", example = "2h, 2026-03-31 or 2026-03-31 18:00")
+        @template.parts.input(form = form, name = "until", caption = "Until", example = "now")
+        @template.parts.input(form = form, name = "zone", caption = "Time zone", example = "UTC")
+        @template.parts.select(form = form, name = "source", caption = "Source", options = page.sources(), blank = "All", verbatim = true)
+        @template.parts.input(form = form, name = "type", caption = "Event type", example = "All, or such as charge.*")
+        @template.parts.input(form = form, name = "payment", caption = "One payment", example = "Any of its IDs")
+        @template.parts.select(form = form, name = "from", caption = "Read from", options = List.of("clean", "raw", "changes"))
+        @template.parts.select(form = form, name = "to", caption = "Send to", options = List.of("ledger", "handler", "topic"))
+        @template.parts.input(form = form, name = "to_topic", caption = "Name of that topic", example = "Only when sending to a topic")
+      </div>
+      <div class="actions"><button class="primary">Preview</button><span class="hint">An empty field selects everything.</span></div>
+    </form>
+  @endif
+  @template.parts.jobs(page = page, path = "/console/replay", empty = "Nothing has been replayed.")
+`)

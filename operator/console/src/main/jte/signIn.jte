@@ -1,0 +1,14 @@
+@import dev.semel.console.*
+@param Visit visit
+@param SignInController.SignIn page
+@template.layout(visit = visit, title = "Sign in", content = @`
+  <h1 class="brand"><img src="${Assets.link("icon.svg")}" alt="" width="32" height="32">Semel</h1>
+  @template.parts.notice(notice = page.notice())
+  <form class="card" method="post" action="/console/sign-in">
+    @template.parts.formToken(visit = visit)
+    <input type="hidden" name="next" value="${page.next()}">
+    <label>Operator token <input type="password" name="token" required autofocus autocomplete="current-password"></label>
+    <div class="actions"><button class="primary">Sign in</button></div>
+  </form>
+  <p class="hint">Tokens are under <code>operators</code> in the configuration file.</p>
+`)

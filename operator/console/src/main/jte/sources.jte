@@ -1,0 +1,52 @@
+@import static dev.semel.console.Words.*
+@import dev.semel.console.*
+@param Visit visit
+@param SourcesController.Listing page
+@template.layout(visit = visit, title = "Sources", section = "sources", content = @`
+  <h1>Sources</h1>
+  <p class="lead">A provider reaches the same path through your proxy. Counts are since each ingest instance started.</p>
+  @if(!page.ingestIsUp())
+    <p class="notice bad">Ingest is not reporting, so counts, secrets and refusals may be missing.</p>
+  @endif
+  @if(page.configuration().rejected() != null)
+    <p class="notice bad">An edit to the configuration was not taken up: ${page.configuration().rejected()}</p>
+  @endif
+  @if(!page.configuration().needsRestart().isEmpty())
+    <p class="notice warn">These edits need a restart: ${String.join(", ", page.configuration().needsRestart())}</p>
+  @endif
+  @if(page.entries().isEmpty())
+    <section class="card"><p class="empty">The configuration has no sources.</p></section>
+  @endif
+  @for(SourcesController.Entry entry : page.entries())
+    !{var seen = entry.seen();}
+    <section id="source-${seen.source()}" class="card" data-live="5">
+      <div class="heading">
+        <h2>${seen.source()}</h2>@template.parts.state(of = entry.source().mode())
+        <span class="hint">${label(entry.source().provider())}, for the merchant ${entry.source().merchant()}</span>
+      </div>
+      <dl class="fields across">
+        @template.parts.field(name = "URL", value = entry.url().toString())
+        @template.parts.field(name = "Last event", value = seen.lastAcceptedAt() == null ? "None seen" : time(seen.lastAcceptedAt()), isId = false)
+        @template.parts.field(name = "Accepted", value = number(seen.accepted()), isId = false)
+        @template.parts.field(name = "Refused", value = number(seen.refused().values().stream().mapToLong(Long::longValue).sum()), isId = false)
+        @template.parts.field(name = "Asked to retry", value = number(seen.unavailable()), isId = false)
+      </dl>
+      <ul class="rows">
+        @for(var secret : seen.secrets())
+          <li>
+            <span>Secret ${secret.place()} <span class="hint">${secret.name()} ${secret.expiresAt() == null ? "" : "expires " + time(secret.expiresAt())}</span></span>
+            <span class="when">${secret.lastUsedAt() == null ? "Not used since " + time(secret.watchedSince()) : "Last used " + time(secret.lastUsedAt())}</span>
+          </li>
+        @endfor
+      </ul>
+      @if(!seen.recentRefusals().isEmpty())
+        <h3>Recent refusals</h3>
+        <ul class="rows scrolls" tabindex="0" aria-label="Recent refusals">
+          @for(var refusal : seen.recentRefusals())
+            <li><span>${label(refusal.reason())} <span class="hint">${count(refusal.bytes(), "byte")}</span><small>${refusal.detail()}</small></span><span class="when">${time(refusal.at())}</span></li>
+          @endfor
+        </ul>
+      @endif
+    </section>
+  @endfor
+`)

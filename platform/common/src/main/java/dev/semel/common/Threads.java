@@ -1,0 +1,79 @@
+package dev.semel.common;
+
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.LoggerFactory;
+
+/** Named threads, and waiting that keeps the interrupt flag. */
+public final class Threads {
+    private Threads() {}
+
+    public static ThreadFactory named(String name) {
+        AtomicInteger count = new AtomicInteger();
+        return work -> {
+            Thread thread = new Thread(work, "semel-" + name + "-" + count.incrementAndGet());
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+
+    public static Thread start(String name, Runnable work) {
+        Thread thread = named(name).newThread(work);
+        thread.start();
+        return thread;
+    }
+
+    /** Runs the work again and again. A failure is logged and does not end the schedule. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public static ScheduledExecutorService every(Duration period, String name, Runnable work) {
+        ScheduledExecutorService executor = Executors.newSingleThreadScheduledExecutor(named(name));
+        Runnable guarded = () -> {
+            try {
+                work.run();
+            } catch (OutageException e) {
+                // The role's health already says so.
+                LoggerFactory.getLogger(Threads.class).debug("{} waits for an outage to end", name, e);
+            } catch (RuntimeException e) {
+                if (!executor.isShutdown()) {
+                    LoggerFactory.getLogger(Threads.class).warn("{} failed and will be tried again", name, e);
+                }
+            }
+        };
+        executor.scheduleWithFixedDelay(guarded, 0, period.toMillis(), TimeUnit.MILLISECONDS);
+        return executor;
+    }
+
+    public static void sleep(Duration duration) {
+        try {
+            Thread.sleep(duration.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException("Interrupted", e);
+        }
+    }
+
+    public static void join(Thread thread, Duration atMost) {
+        try {
+            thread.join(atMost.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Lets the tasks in hand finish, and interrupts those that outlast the wait. */
+    public static void stop(ExecutorService executor, Duration atMost) {
+        executor.shutdown();
+        try {
+            if (!executor.awaitTermination(atMost.toMillis(), TimeUnit.MILLISECONDS)) {
+                executor.shutdownNow();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

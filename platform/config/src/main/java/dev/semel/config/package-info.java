@@ -1,0 +1,5 @@
+/** Reads and checks the configuration file. */
+@NullMarked
+package dev.semel.config;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,115 @@
+package dev.semel.database;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.semel.common.Threads;
+import dev.semel.config.DatabaseSettings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** A pool of connections to Semel's schema. */
+public final class Database implements AutoCloseable {
+    static final String SCHEMA = "semel";
+
+    private static final int ATTEMPTS = 12;
+
+    private final HikariDataSource pool;
+    private final LongAdder transactions = new LongAdder();
+
+    /** Connects lazily, so a database that is away is an outage like any other. */
+    public Database(DatabaseSettings settings, String name, int connections) {
+        HikariConfig config = new HikariConfig();
+        config.setPoolName("semel-" + name);
+        config.setJdbcUrl(settings.url());
+        config.setUsername(settings.user());
+        config.setPassword(
+                settings.password() == null ? null : settings.password().reveal());
+        config.setMaximumPoolSize(connections);
+        config.setMinimumIdle(1);
+        config.setConnectionTimeout(Duration.ofSeconds(3).toMillis());
+        config.setValidationTimeout(Duration.ofSeconds(1).toMillis());
+        config.setInitializationFailTimeout(-1);
+        config.setAutoCommit(false);
+        config.setIsolateInternalQueries(true);
+        config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+        // A frozen process must not hold its locks for good. Compiling a plan costs more than any statement here saves.
+        config.setConnectionInitSql("SET search_path = " + SCHEMA
+                + "; SET idle_in_transaction_session_timeout = '30s'; SET jit = off; SET statement_timeout = '290s'");
+        config.addDataSourceProperty("ApplicationName", "semel-" + name);
+        // The server's detail quotes the failing row.
+        config.addDataSourceProperty("logServerErrorDetail", "false");
+        config.addDataSourceProperty("tcpKeepAlive", "true");
+        // Just above the statement timeout, so that the server never goes on with a statement that nobody waits for.
+        config.addDataSourceProperty("socketTimeout", "300");
+        pool = new HikariDataSource(config);
+    }
+
+    /**
+     * Runs the work in one transaction, and again if it lost a race. So the work must have no other effects.
+     *
+     * @throws OutageException if the database is away; the transaction may have committed all the same
+     */
+    public <T> T transaction(Function<Sql, T> work) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return once(work);
+            } catch (LostRaceException e) {
+                if (attempt == ATTEMPTS) {
+                    throw e;
+                }
+                Threads.sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(1L << Math.min(attempt, 8))));
+            }
+        }
+    }
+
+    public void run(Consumer<Sql> work) {
+        transaction(sql -> {
+            work.accept(sql);
+            return true;
+        });
+    }
+
+    /** Reads through several statements from one moment. */
+    public <T> T snapshot(Function<Sql, T> work) {
+        return transaction(sql -> {
+            sql.update("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+            return work.apply(sql);
+        });
+    }
+
+    /** Runs the work and keeps none of its writes. */
+    public <T> T rehearse(Function<Sql, T> work) {
+        return transaction(sql -> {
+            T result = work.apply(sql);
+            sql.rollBack();
+            return result;
+        });
+    }
+
+    /** How many transactions have begun. */
+    public long transactions() {
+        return transactions.sum();
+    }
+
+    private <T> T once(Function<Sql, T> work) {
+        transactions.increment();
+        // The pool rolls back a connection that comes home with its transaction open.
+        try (Connection connection = pool.getConnection()) {
+            T result = work.apply(new Sql(connection));
+            connection.commit();
+            return result;
+        } catch (SQLException e) {
+            throw Failures.of(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

@@ -1,0 +1,16 @@
+package dev.semel.database;
+
+import java.sql.SQLException;
+
+/** Another transaction got there first. Running this one again will see what it did. */
+public final class LostRaceException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public LostRaceException(String what) {
+        super(what);
+    }
+
+    LostRaceException(SQLException cause) {
+        super(cause.getMessage(), cause);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.semel.database.audit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.common.Json;
+import dev.semel.database.Cursor;
+import dev.semel.database.Page;
+import dev.semel.database.Sql;
+import dev.semel.database.Where;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The append-only record of what operators did. */
+public final class Audit {
+    public record Entry(String id, Instant at, String operator, String action, JsonNode details) {}
+
+    private Audit() {}
+
+    /** Belongs in the transaction that does the deed. */
+    public static void record(Sql sql, String operator, String action, Object details) {
+        sql.update(
+                "INSERT INTO audit (at, operator, action, details) VALUES (date_trunc('milliseconds', clock_timestamp()), ?, ?, ?)",
+                operator,
+                action,
+                Json.text(details));
+    }
+
+    public static Page<Entry> list(Sql sql, @Nullable Cursor after, int limit) {
+        Where where = new Where();
+        if (after != null) {
+            where.and("at <= ? AND (at, id::text) < (?, ?)", after.time(), after.time(), after.id());
+        }
+        List<Entry> found = sql.list(
+                "SELECT id, at, operator, action, details FROM audit" + where + "ORDER BY at DESC, id::text DESC LIMIT "
+                        + (limit + 1),
+                row -> new Entry(
+                        row.text("id"),
+                        row.time("at"),
+                        row.text("operator"),
+                        row.text("action"),
+                        Json.read(row.text("details"), JsonNode.class)),
+                where.arguments());
+        return Page.of(found, limit, last -> new Cursor(last.at(), last.id()));
+    }
+}

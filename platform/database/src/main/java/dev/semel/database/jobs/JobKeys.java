@@ -1,0 +1,41 @@
+package dev.semel.database.jobs;
+
+import dev.semel.database.Columns;
+import dev.semel.database.Sql;
+import java.util.HashMap;
+import java.util.Map;
+
+/** A job's set of keys, kept in the database so that it has no size limit and outlives a restart. */
+public final class JobKeys {
+    private JobKeys() {}
+
+    /** Adds the keys that are new. */
+    public static void note(Sql sql, RunningJob job, Map<String, String> notes) {
+        new Columns<Map.Entry<String, String>>("job_marks")
+                .text("job_id", mark -> job.job().id())
+                .text("key", Map.Entry::getKey)
+                .text("note", Map.Entry::getValue)
+                .insert(sql, notes.entrySet(), "ON CONFLICT DO NOTHING");
+    }
+
+    /** Adds the keys that are new, and answers with the note that each key got first. */
+    public static Map<String, String> first(Sql sql, RunningJob job, Map<String, String> notes) {
+        note(sql, job, notes);
+        Map<String, String> first = new HashMap<>();
+        sql.each(
+                "SELECT key, note FROM job_marks WHERE job_id = ? AND key = ANY(?)",
+                row -> first.put(row.text("key"), row.text("note")),
+                job.job().id(),
+                notes.keySet());
+        return first;
+    }
+
+    public static long count(Sql sql, RunningJob job) {
+        return sql.number(
+                "SELECT count(*) FROM job_marks WHERE job_id = ?", job.job().id());
+    }
+
+    static void purge(Sql sql) {
+        sql.update("DELETE FROM job_marks WHERE job_id NOT IN (SELECT id FROM jobs WHERE state = 'RUNNING')");
+    }
+}

@@ -1,0 +1,108 @@
+package dev.semel.database.jobs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.semel.common.BadInputException;
+import dev.semel.common.OperatorException;
+import dev.semel.common.OutageException;
+import dev.semel.common.Threads;
+import dev.semel.database.Database;
+import dev.semel.database.LostRaceException;
+import dev.semel.database.Sql;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a few jobs at a time. Any number of processes can share the queue. */
+public final class JobRunner implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(JobRunner.class);
+    private static final int AT_ONCE = 3;
+    private static final Duration AFTER_OUTAGE = Duration.ofSeconds(3);
+
+    private final Database database;
+    private final Map<String, JobHandler> kinds;
+    private final Set<RunningJob> held = ConcurrentHashMap.newKeySet();
+    private final ExecutorService workers = Executors.newFixedThreadPool(AT_ONCE, Threads.named("job"));
+    private final ScheduledExecutorService ticks;
+    private final ScheduledExecutorService cleaning;
+
+    public JobRunner(Database database, Map<String, JobHandler> kinds) {
+        this.database = database;
+        this.kinds = Map.copyOf(kinds);
+        this.ticks = Threads.every(Duration.ofMillis(250), "jobs", this::tick);
+        this.cleaning = Threads.every(Duration.ofMinutes(10), "job-cleaning", () -> database.run(JobRunner::clean));
+    }
+
+    private void tick() {
+        held.forEach(lease -> database.run(lease::renew));
+        if (held.size() < AT_ONCE) {
+            database.transaction(sql -> RunningJob.take(sql, kinds.keySet())).ifPresent(lease -> {
+                held.add(lease);
+                workers.execute(() -> runHeld(lease));
+            });
+        }
+    }
+
+    private void runHeld(RunningJob lease) {
+        try {
+            database.run(outcomeOf(lease));
+            database.run(JobRunner::clean);
+        } catch (OutageException e) {
+            LOG.debug(
+                    "Job {} will be taken again when its lease ends",
+                    lease.job().id(),
+                    e);
+        } finally {
+            held.remove(lease);
+        }
+    }
+
+    private Consumer<Sql> outcomeOf(RunningJob lease) {
+        try {
+            Object result = requireNonNull(kinds.get(lease.job().kind())).run(lease);
+            return sql -> lease.finish(sql, Job.State.DONE, result, null);
+        } catch (RunningJob.Ended e) {
+            return sql -> lease.release(sql, Duration.ZERO, null);
+        } catch (OutageException | LostRaceException e) {
+            return sql -> lease.release(sql, AFTER_OUTAGE, e.getMessage());
+        } catch (BadInputException e) {
+            return sql -> lease.finish(sql, Job.State.REFUSED, null, e.getMessage());
+        } catch (OperatorException e) {
+            LOG.warn("Job {} ({}) failed: {}", lease.job().id(), lease.job().kind(), e.getMessage());
+            return sql -> lease.finish(sql, Job.State.FAILED, null, e.getMessage());
+        } catch (RuntimeException e) {
+            if (workers.isShutdown()) {
+                return sql -> lease.release(sql, Duration.ZERO, null);
+            }
+            LOG.error("Job {} failed", lease.job().id(), e);
+            return sql -> lease.finish(
+                    sql,
+                    Job.State.FAILED,
+                    null,
+                    "It failed with " + e.getClass().getSimpleName() + "; the log has the trace");
+        }
+    }
+
+    private static void clean(Sql sql) {
+        Upload.purge(sql);
+        JobKeys.purge(sql);
+        sql.update(
+                "DELETE FROM jobs WHERE operator = ? AND state <> 'RUNNING' AND created_at < now() - interval '35 days'",
+                Jobs.ITSELF);
+    }
+
+    @Override
+    public void close() {
+        Threads.stop(cleaning, Duration.ofSeconds(1));
+        Threads.stop(ticks, Duration.ofSeconds(5));
+        held.forEach(RunningJob::end);
+        Threads.stop(workers, Duration.ofSeconds(10));
+    }
+}

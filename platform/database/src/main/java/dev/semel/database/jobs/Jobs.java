@@ -1,0 +1,80 @@
+package dev.semel.database.jobs;
+
+import dev.semel.common.Json;
+import dev.semel.core.Ids;
+import dev.semel.database.Cursor;
+import dev.semel.database.Page;
+import dev.semel.database.Sql;
+import dev.semel.database.Where;
+import dev.semel.database.audit.Audit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Submits, finds and cancels jobs. A {@link JobRunner} does them. */
+public final class Jobs {
+    /** The operator of work that nobody asked for by hand. */
+    public static final String ITSELF = "semel";
+
+    private static final String SELECT = "SELECT " + Job.FIELDS + " FROM jobs ";
+
+    private Jobs() {}
+
+    /** Submits an operator's job, and writes it to the audit log. */
+    public static Job submit(Sql sql, String kind, String operator, Object request) {
+        String id = Ids.derive("job", UUID.randomUUID().toString());
+        insert(sql, id, kind, operator, request);
+        Audit.record(sql, operator, kind, Map.of("job", id, "request", request));
+        return find(sql, id).orElseThrow();
+    }
+
+    /** Submits a job unless one of that kind was ever submitted for that occasion. */
+    public static void submitOnce(Sql sql, String kind, String occasion, Object request) {
+        insert(sql, Ids.derive("job", kind, occasion), kind, ITSELF, request);
+    }
+
+    private static void insert(Sql sql, String id, String kind, String operator, Object request) {
+        sql.update("""
+                INSERT INTO jobs (id, kind, operator, request, created_at, updated_at)
+                VALUES (?, ?, ?, ?, date_trunc('milliseconds', now()), now()) ON CONFLICT DO NOTHING
+                """, id, kind, operator, Json.text(request));
+    }
+
+    public static Optional<Job> find(Sql sql, String id) {
+        return sql.first(SELECT + "WHERE id = ?", Job::read, id);
+    }
+
+    /** The latest job of a kind that Semel submitted by itself for a source. */
+    public static Optional<Job> lastOwn(Sql sql, String kind, String source) {
+        return sql.first(
+                SELECT
+                        + "WHERE kind = ? AND operator = ? AND request::json ->> 'source' = ? ORDER BY created_at DESC LIMIT 1",
+                Job::read,
+                kind,
+                ITSELF,
+                source);
+    }
+
+    public static Page<Job> list(Sql sql, @Nullable String kind, @Nullable Cursor after, int limit) {
+        Where where = new Where().given(kind, "kind = ?");
+        if (after != null) {
+            where.and("(created_at, id) < (?, ?)", after.time(), after.id());
+        }
+        List<Job> found = sql.list(
+                SELECT + where + "ORDER BY created_at DESC, id DESC LIMIT " + (limit + 1),
+                Job::read,
+                where.arguments());
+        return Page.of(found, limit, last -> new Cursor(last.createdAt(), last.id()));
+    }
+
+    /** What the job has committed stays, and it commits nothing more. */
+    public static Optional<Job> cancel(Sql sql, String id, String operator) {
+        if (sql.update("UPDATE jobs SET state = 'CANCELED', updated_at = now() WHERE id = ? AND state = 'RUNNING'", id)
+                > 0) {
+            Audit.record(sql, operator, "cancel job", Map.of("job", id));
+        }
+        return find(sql, id);
+    }
+}

@@ -1,0 +1,5 @@
+/** Connections, transactions, statements and migrations. */
+@NullMarked
+package dev.semel.database;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,142 @@
+package dev.semel.sheets;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.semel.core.Money;
+import dev.semel.sheets.Spelling.DecimalMark;
+import java.math.BigDecimal;
+import java.util.Currency;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Exact decimals with either decimal mark, grouped or not. An empty cell is zero. */
+public final class AmountParser {
+    private static final int LONGEST = 48;
+    private static final Pattern PLAIN = Pattern.compile("-?\\d{1,15}(\\.\\d\\d?)?");
+    private static final Pattern WITH_POINT = number("[, '’]", "\\.");
+    private static final Pattern WITH_COMMA = number("[. '’]", ",");
+    private static final Pattern SYMBOL = Pattern.compile("\\p{Sc}");
+    /** From here on a spreadsheet writes an exponent by itself, and drops digits. */
+    private static final BigDecimal ROUNDED_FROM = new BigDecimal("1E+11");
+
+    private final @Nullable DecimalMark stated;
+    private final boolean commaSeparated;
+    private final SpellingClues<DecimalMark> clues;
+
+    AmountParser(@Nullable DecimalMark stated, boolean commaSeparated, SpellingClues<DecimalMark> clues) {
+        this.stated = stated;
+        this.commaSeparated = commaSeparated;
+        this.clues = clues;
+    }
+
+    /** An amount written in major units, as signed minor units. A fraction of a minor unit is refused. */
+    public long minorUnits(SheetRow row, Column column, Currency currency) {
+        BigDecimal minor = decimal(row, column, currency).movePointRight(currency.getDefaultFractionDigits());
+        if (minor.stripTrailingZeros().scale() > 0) {
+            throw row.problem(column, "has more decimals than " + currency + " has");
+        }
+        return minor.longValueExact();
+    }
+
+    /** The number as written, which may have the currency's code or a symbol beside it. */
+    public BigDecimal decimal(SheetRow row, Column column, Currency currency) {
+        String text = row.text(column);
+        BigDecimal number = stated != DecimalMark.COMMA && PLAIN.matcher(text).matches()
+                ? new BigDecimal(text)
+                : spelled(row, column, bare(text.replace(currency.getCurrencyCode(), "")), currency);
+        if (number.abs()
+                        .movePointRight(currency.getDefaultFractionDigits())
+                        .compareTo(BigDecimal.valueOf(Money.MAX_MINOR_UNITS))
+                > 0) {
+            throw row.problem(column, "is too large for an amount");
+        }
+        return number;
+    }
+
+    private BigDecimal spelled(SheetRow row, Column column, String text, Currency currency) {
+        // Accounting formats write zero as a dash.
+        if (text.isEmpty() || text.equals("-")) {
+            return BigDecimal.ZERO;
+        }
+        Optional<BigDecimal> withPoint = stated == DecimalMark.COMMA ? Optional.empty() : read(text, DecimalMark.POINT);
+        Optional<BigDecimal> withComma = stated == DecimalMark.POINT ? Optional.empty() : read(text, DecimalMark.COMMA);
+        BigDecimal number = withPoint
+                .or(() -> withComma)
+                .orElseThrow(() -> row.problem(
+                        column,
+                        stated == null
+                                ? "is not a number"
+                                : "is not a number with a decimal "
+                                        + stated.name().toLowerCase(Locale.ROOT)));
+        if (number.scale() < 0 && number.abs().compareTo(ROUNDED_FROM) >= 0) {
+            throw row.problem(column, "is an amount that a spreadsheet has rounded. Use the file as it was exported");
+        }
+        if (withPoint.isEmpty() || withComma.isEmpty() || withComma.get().compareTo(number) == 0) {
+            return number;
+        }
+        DecimalMark mark = clues.agreed()
+                .or(() -> usualMark(text, currency))
+                .orElseThrow(() -> row.problem(
+                        column,
+                        "could be %s or %s, and the other amounts do not say which. Give --decimal-mark point or comma"
+                                .formatted(
+                                        number.toPlainString(), withComma.get().toPlainString())));
+        return mark == DecimalMark.POINT ? number : withComma.get();
+    }
+
+    private Optional<DecimalMark> usualMark(String text, Currency currency) {
+        if (clues.disagree()) {
+            return Optional.empty();
+        }
+        boolean hasPoint = text.contains(".");
+        if (currency.getDefaultFractionDigits() == 0) {
+            return Optional.of(hasPoint ? DecimalMark.COMMA : DecimalMark.POINT);
+        }
+        // 1.250 dinars between commas is how the providers write it.
+        return hasPoint && commaSeparated && currency.getDefaultFractionDigits() == 3
+                ? Optional.of(DecimalMark.POINT)
+                : Optional.empty();
+    }
+
+    static Optional<DecimalMark> markShownBy(String cell) {
+        String text = bare(cell.replaceAll("[A-Z]{3}", ""));
+        List<DecimalMark> fitting = Stream.of(DecimalMark.values())
+                .filter(mark -> read(text, mark).isPresent())
+                .toList();
+        return fitting.size() == 1 ? Optional.of(fitting.get(0)) : Optional.empty();
+    }
+
+    /** Without a currency symbol, and with a loss in brackets or with its sign behind written as -12. */
+    private static String bare(String cell) {
+        String text = SYMBOL.matcher(cell).replaceAll("").replace('−', '-').strip();
+        if (text.startsWith("(") && text.endsWith(")")) {
+            return "-" + text.substring(1, text.length() - 1).strip();
+        }
+        return text.endsWith("-") ? "-" + text.substring(0, text.length() - 1).strip() : text;
+    }
+
+    private static Optional<BigDecimal> read(String text, DecimalMark mark) {
+        if (text.length() > LONGEST) {
+            return Optional.empty();
+        }
+        Matcher number = (mark == DecimalMark.POINT ? WITH_POINT : WITH_COMMA).matcher(text);
+        if (!number.matches()
+                || (number.group("exponent") != null && !number.group("whole").matches("\\d*"))) {
+            return Optional.empty();
+        }
+        return Optional.of(new BigDecimal(number.group("sign")
+                + number.group("whole").replaceAll("\\D", "") + "." + requireNonNullElse(number.group("fraction"), "")
+                + requireNonNullElse(number.group("exponent"), "")));
+    }
+
+    /** Groups are of three digits, or of two before the last as in India. */
+    private static Pattern number(String group, String mark) {
+        return Pattern.compile("(?<sign>[+-]?) ?(?=" + mark + "?\\d)(?<whole>\\d*|[1-9]\\d{0,2}(?:" + group
+                + "\\d{2,3})*" + group + "\\d{3})(?:" + mark + "(?<fraction>\\d*))?(?<exponent>[Ee][+-]?0?\\d\\d?)?");
+    }
+}

@@ -1,0 +1,88 @@
+package dev.semel.sheets;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** A file's characters, with a bound on one row, so that a quote left open cannot fill the memory. */
+final class SheetText extends Reader {
+    private static final int LONGEST_ROW = 1 << 20;
+
+    private final String file;
+    private final BufferedReader in;
+    private long line = 1;
+    private long inRow;
+    private char last = '\n';
+
+    SheetText(String file, InputStream bytes) throws IOException {
+        this.file = file;
+        BOMInputStream marked = BOMInputStream.builder()
+                .setInputStream(bytes)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        in = new BufferedReader(
+                new InputStreamReader(marked, marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : UTF_8));
+    }
+
+    void beginRow(long firstLine) {
+        line = firstLine;
+        inRow = 0;
+    }
+
+    /** The next line whatever its quotes, or null at the end. */
+    @Nullable
+    String nextLine() {
+        try {
+            StringBuilder text = new StringBuilder();
+            skipLineFeed();
+            int c = read();
+            for (; c >= 0 && c != '\n' && c != '\r'; c = read()) {
+                text.append((char) c);
+            }
+            beginRow(line + 1);
+            return c < 0 && text.isEmpty() ? null : text.toString();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void skipLineFeed() throws IOException {
+        in.mark(1);
+        if (last == '\r' && in.read() == '\n') {
+            last = '\n';
+        } else {
+            in.reset();
+        }
+    }
+
+    boolean endedInMidLine() {
+        return last != '\n' && last != '\r';
+    }
+
+    @Override
+    public int read(char[] buffer, int offset, int length) throws IOException {
+        int count = in.read(buffer, offset, length);
+        if (count > 0) {
+            last = buffer[offset + count - 1];
+            inRow += count;
+        }
+        if (inRow > LONGEST_ROW) {
+            throw Sheet.problem(file, line, "the row is longer than a million characters; is a quote left open?");
+        }
+        return count;
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+}

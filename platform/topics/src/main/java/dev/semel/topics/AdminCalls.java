@@ -1,0 +1,72 @@
+package dev.semel.topics;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+
+/** Questions to Kafka's admin client, each awaited. */
+public final class AdminCalls {
+    private static final Duration ADMIN_TIMEOUT = Duration.ofSeconds(30);
+
+    private AdminCalls() {}
+
+    public static TopicDescription describe(Admin admin, String topic) {
+        return requireNonNull(
+                answer(admin.describeTopics(List.of(topic)).allTopicNames()).get(topic));
+    }
+
+    public static List<TopicPartition> partitions(Admin admin, String topic) {
+        return describe(admin, topic).partitions().stream()
+                .map(partition -> new TopicPartition(topic, partition.partition()))
+                .toList();
+    }
+
+    /** The offset after the last committed record of each partition. */
+    public static Map<TopicPartition, Long> endOffsets(
+            Admin admin, Collection<TopicPartition> partitions, Duration timeout) {
+        return endOffsets(admin, partitions, IsolationLevel.READ_COMMITTED, timeout);
+    }
+
+    public static Map<TopicPartition, Long> endOffsets(
+            Admin admin, Collection<TopicPartition> partitions, IsolationLevel isolation, Duration timeout) {
+        Map<TopicPartition, OffsetSpec> request = new HashMap<>();
+        partitions.forEach(partition -> request.put(partition, OffsetSpec.latest()));
+        ListOffsetsOptions options = new ListOffsetsOptions(isolation).timeoutMs((int) timeout.toMillis());
+        Map<TopicPartition, Long> ends = new HashMap<>();
+        answer(admin.listOffsets(request, options).all(), timeout)
+                .forEach((partition, end) -> ends.put(partition, end.offset()));
+        return ends;
+    }
+
+    public static <T> T answer(KafkaFuture<T> future) {
+        return answer(future, ADMIN_TIMEOUT);
+    }
+
+    /** Waits for an admin call, and throws Kafka's own exception. */
+    public static <T> T answer(KafkaFuture<T> future, Duration timeout) {
+        try {
+            return future.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof KafkaException cause ? cause : new KafkaException(e);
+        } catch (TimeoutException e) {
+            throw new org.apache.kafka.common.errors.TimeoutException("Kafka did not answer in time", e);
+        } catch (InterruptedException e) {
+            throw new org.apache.kafka.common.errors.InterruptException(e);
+        }
+    }
+}

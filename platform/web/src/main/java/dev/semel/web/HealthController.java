@@ -1,0 +1,37 @@
+package dev.semel.web;
+
+import dev.semel.common.Health;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Get;
+import java.util.Map;
+import java.util.TreeMap;
+
+@Controller("/health")
+final class HealthController {
+    private final Readiness readiness;
+
+    HealthController(Readiness readiness) {
+        this.readiness = readiness;
+    }
+
+    /** A restart mends neither an outage nor a halt, so answering is all that it takes to be alive. */
+    @Get("/liveness")
+    HttpResponse<byte[]> liveness() {
+        return Responses.json(Map.of("status", "UP"));
+    }
+
+    /** Anyone may ask, so the answer gives states and no reasons. */
+    @Get("/readiness")
+    HttpResponse<byte[]> readiness() {
+        Map<String, Health.State> parts = new TreeMap<>();
+        readiness.parts().get().forEach((name, health) -> parts.put(name, health.state()));
+        if (Listener.isStopAnnounced()) {
+            return Problem.unavailable("Stopping").with("parts", parts).response();
+        }
+        if (parts.values().stream().allMatch(state -> state == Health.State.UP)) {
+            return Responses.json(Map.of("status", "UP", "parts", parts));
+        }
+        return Problem.unavailable("Not ready").with("parts", parts).response();
+    }
+}

@@ -1,0 +1,5 @@
+/** How requests are signed and verified. */
+@NullMarked
+package dev.semel.providers.signature;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The configured sources, each with the adapter of its provider. */
+@NullMarked
+package dev.semel.providers.source;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,124 @@
+package dev.semel.sandbox;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The endpoints that go by the merchant's reference: making a payment, and abandoning one. */
+final class AdyenPayments {
+    private static final Duration CANCELLABLE_BY_REFERENCE = Duration.ofHours(24);
+
+    /** References need not be unique; the latest payment wins. */
+    private final Map<Reference, AdyenPayment> byReference = new HashMap<>();
+
+    private record Reference(Gateway gateway, String merchantAccount, String text) {}
+
+    Work create(AdyenCall call) {
+        String account = call.merchantAccount();
+        AdyenCall.Amount amount = call.amount();
+        Reference reference = new Reference(call.gateway, account, call.required("reference", "130"));
+        call.required("returnUrl", "14_030");
+        if (!call.body.path("paymentMethod").isObject()) {
+            throw AdyenCall.invalid("14_006", "The object paymentMethod is required.");
+        }
+        TestCard card = call.card()
+                .orElseThrow(() -> AdyenCall.invalid("800", "No such storedPaymentMethodId. Try pm_card_visa."));
+        boolean manual = call.gateway == Gateway.ADYEN_MANUAL
+                || call.body.at("/additionalData/manualCapture").asBoolean();
+        SimulatedPayment.Terms terms =
+                new SimulatedPayment.Terms(account, amount.value(), amount.currency(), manual, call.labels());
+        return turn -> {
+            AdyenPayment payment = call.adyen(turn).create(call.gateway, terms);
+            payment.card = card;
+            call.world.books.add(payment);
+            byReference.put(reference, payment);
+            return SandboxResponse.of(
+                    200,
+                    attempt(call, payment, turn)
+                            .put("merchantReference", reference.text())
+                            .set("amount", amount.json()));
+        };
+    }
+
+    Work cancelByReference(AdyenCall call) {
+        Reference reference =
+                new Reference(call.gateway, call.merchantAccount(), call.required("paymentReference", "702"));
+        Labels labels = call.labels();
+        return turn -> {
+            AdyenLifecycle adyen = call.adyen(turn);
+            AdyenPayment payment = byReference.get(reference);
+            Transfer cancellation = adyen.operation(payment == null ? 0 : payment.terms.amount(), labels);
+            Instant now = call.world.clock.instant();
+            if (payment == null) {
+                // Under the cancellation's own ID, so that the webhook has no originalReference.
+                SimulatedPayment.Terms none = new SimulatedPayment.Terms(
+                        reference.merchantAccount(), 0, "EUR", true, Labels.reference(reference.text()));
+                adyen.reject(
+                        "TECHNICAL_CANCEL",
+                        new AdyenPayment(call.gateway, cancellation.id, none, now),
+                        cancellation,
+                        "Transaction not found");
+            } else if (payment.isHeld() && now.isBefore(payment.created.plus(CANCELLABLE_BY_REFERENCE))) {
+                adyen.cancel("TECHNICAL_CANCEL", payment, cancellation);
+            } else {
+                adyen.reject("TECHNICAL_CANCEL", payment, cancellation, "The payment cannot be cancelled");
+            }
+            return SandboxResponse.of(
+                    201,
+                    AdyenModifications.receipt(reference.merchantAccount(), cancellation)
+                            .put("paymentReference", reference.text()));
+        };
+    }
+
+    static void disputeIfDue(AdyenCall call, AdyenPayment payment) {
+        if (payment.card.behaviour() != TestCard.Behaviour.DISPUTED || payment.captured() == 0) {
+            return;
+        }
+        call.world.later(turn -> {
+            if (payment.refundable() > 0 && payment.chargedBack == 0) {
+                AdyenLifecycle adyen = call.adyen(turn);
+                Transfer dispute = adyen.operation(payment.refundable(), Labels.NONE);
+                adyen.report("NOTIFICATION_OF_CHARGEBACK", payment, dispute);
+                adyen.chargeBack(payment, dispute);
+            }
+        });
+    }
+
+    private static ObjectNode attempt(AdyenCall call, AdyenPayment payment, Turn turn) {
+        return switch (payment.card.behaviour()) {
+            case APPROVED, DISPUTED -> {
+                call.adyen(turn).authorise(payment);
+                disputeIfDue(call, payment);
+                yield result(payment, "Authorised");
+            }
+            case DECLINED -> refuse(call.adyen(turn), payment, "Refused", "2");
+            case INSUFFICIENT_FUNDS -> refuse(call.adyen(turn), payment, "Not enough balance", "12");
+            case APPROVED_LATER -> {
+                call.world.later(later -> call.adyen(later).authorise(payment));
+                yield result(payment, "Received");
+            }
+            case NEEDS_SHOPPER -> {
+                payment.status = AdyenPayment.Status.AWAITING_SHOPPER;
+                // Adyen may leave the pspReference out beside an action, so the sandbox always does.
+                ObjectNode redirect = SandboxJson.object().put("resultCode", "RedirectShopper");
+                redirect.putObject("action")
+                        .put("type", "redirect")
+                        .put("method", "GET")
+                        .put("paymentMethodType", "scheme")
+                        .put("url", Shopper.url(call.world, payment));
+                yield redirect;
+            }
+        };
+    }
+
+    private static ObjectNode refuse(AdyenLifecycle adyen, AdyenPayment payment, String reason, String code) {
+        adyen.refuse(payment, reason);
+        return result(payment, "Refused").put("refusalReason", reason).put("refusalReasonCode", code);
+    }
+
+    private static ObjectNode result(AdyenPayment payment, String resultCode) {
+        return SandboxJson.object().put("pspReference", payment.id).put("resultCode", resultCode);
+    }
+}

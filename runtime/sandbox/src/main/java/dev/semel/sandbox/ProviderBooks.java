@@ -1,0 +1,81 @@
+package dev.semel.sandbox;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** What really happened at the simulated providers. Each answer is a snapshot, with payments in order of creation. */
+public final class ProviderBooks {
+    private final Object lock;
+    private final Map<String, SimulatedPayment> payments = new LinkedHashMap<>();
+
+    ProviderBooks(Object lock) {
+        this.lock = lock;
+    }
+
+    public List<Paid> payments() {
+        synchronized (lock) {
+            return payments.values().stream().map(SimulatedPayment::paid).toList();
+        }
+    }
+
+    public List<Paid> payments(Gateway gateway) {
+        synchronized (lock) {
+            return payments.values().stream()
+                    .filter(payment -> payment.gateway == gateway)
+                    .map(SimulatedPayment::paid)
+                    .toList();
+        }
+    }
+
+    public Optional<Paid> payment(String providerId) {
+        synchronized (lock) {
+            return find(providerId).map(SimulatedPayment::paid);
+        }
+    }
+
+    /** Every approved authorisation, whether it was then captured, released or left. */
+    public List<BalanceMovement> authorisations() {
+        return movements(payment -> payment.holds);
+    }
+
+    /** Every capture, automatic ones included. */
+    public List<BalanceMovement> debits() {
+        return movements(payment -> payment.captures);
+    }
+
+    /** Every refund that the provider accepted, including those that are pending or have failed since. */
+    public List<BalanceMovement> refunds() {
+        return movements(payment -> payment.refunds);
+    }
+
+    /** All that has moved at a gateway so far, as its settlement report in CSV. */
+    public String settlementReport(Gateway gateway) {
+        synchronized (lock) {
+            return SettlementReport.write(
+                    gateway,
+                    payments.values().stream()
+                            .filter(payment -> payment.gateway == gateway)
+                            .flatMap(payment -> payment.settled().stream())
+                            .toList());
+        }
+    }
+
+    void add(SimulatedPayment payment) {
+        payments.put(payment.id, payment);
+    }
+
+    Optional<SimulatedPayment> find(String providerId) {
+        return Optional.ofNullable(payments.get(providerId));
+    }
+
+    private List<BalanceMovement> movements(Function<SimulatedPayment, List<Transfer>> kind) {
+        synchronized (lock) {
+            return payments.values().stream()
+                    .flatMap(payment -> kind.apply(payment).stream().map(payment::movement))
+                    .toList();
+        }
+    }
+}

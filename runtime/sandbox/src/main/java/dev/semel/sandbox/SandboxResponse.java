@@ -1,0 +1,39 @@
+package dev.semel.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpExchange;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+
+/** An HTTP answer with a JSON body. */
+record SandboxResponse(int status, Map<String, String> headers, String body) {
+    static SandboxResponse of(int status, JsonNode body) {
+        return new SandboxResponse(status, Map.of(), SandboxJson.indented(body) + "\n");
+    }
+
+    /** For answers that come from the sandbox itself and imitate no provider. */
+    static SandboxResponse message(int status, String text) {
+        return of(status, SandboxJson.object().put("message", text));
+    }
+
+    SandboxResponse with(String header, String value) {
+        Map<String, String> all = new HashMap<>(headers);
+        all.put(header, value);
+        return new SandboxResponse(status, all, body);
+    }
+
+    void send(HttpExchange exchange) {
+        try (exchange) {
+            exchange.getResponseHeaders().set("Content-Type", "application/json; charset=utf-8");
+            headers.forEach(exchange.getResponseHeaders()::set);
+            byte[] bytes = body.getBytes(UTF_8);
+            exchange.sendResponseHeaders(status, bytes.length);
+            exchange.getResponseBody().write(bytes);
+        } catch (IOException callerHasGone) {
+            // As with a real provider, the effect stands.
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.semel.sandbox;
+
+import java.net.URI;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+
+/** What the simulated providers share. Their state is read and changed only under the one lock. */
+final class World {
+    final Object lock = new Object();
+    final ProviderBooks books = new ProviderBooks(lock);
+    final Backlog backlog = new Backlog();
+    final Workers timers = new Workers("sandbox-timer", 2);
+    final URI url;
+    final Clock clock;
+    final Delays delays;
+    final IdGenerator ids;
+    final Faults faults;
+    final Webhooks webhooks;
+    private final Map<String, StripeAccount> stripeAccounts = new HashMap<>();
+
+    World(URI url, long seed, Clock clock, Delays delays) {
+        SplittableRandom random = new SplittableRandom(seed);
+        this.url = url;
+        this.clock = clock;
+        this.delays = delays;
+        this.ids = new IdGenerator(random.split());
+        this.faults = new Faults(random.split());
+        this.webhooks = new Webhooks(backlog, delays.later());
+    }
+
+    /** A connected account exists from the first time that it is named. The platform's own has the empty ID. */
+    StripeAccount stripeAccount(String id) {
+        return stripeAccounts.computeIfAbsent(id, newId -> new StripeAccount(this, newId));
+    }
+
+    AdyenLifecycle adyen(Gateway gateway, Turn turn) {
+        return new AdyenLifecycle(ids, clock, webhook -> webhooks.prepare(gateway, webhook, turn));
+    }
+
+    /** Work that no API call is waiting for. */
+    void now(Consumer<Turn> work) {
+        Turn turn = new Turn(faults);
+        synchronized (lock) {
+            work.accept(turn);
+        }
+        webhooks.post(turn.outbox, () -> {});
+    }
+
+    void later(Consumer<Turn> work) {
+        backlog.add();
+        timers.after(delays.later(), () -> {
+            try {
+                now(work);
+            } finally {
+                backlog.done();
+            }
+        });
+    }
+}

@@ -1,0 +1,28 @@
+package dev.semel.server;
+
+import dev.semel.api.write.PaymentService;
+import dev.semel.api.write.UnresolvedCase;
+import dev.semel.database.Sql;
+import dev.semel.forwarder.Redelivery;
+import dev.semel.ledger.Books;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.query.PaymentView;
+import dev.semel.repair.cases.CaseActions;
+
+/** Joins case decisions to the payments API and the forwarder's queue. */
+record ApiCaseActions(Books books, PaymentService payments) implements CaseActions {
+    @Override
+    public void decideOutcome(Sql sql, Cases.Case found, boolean succeeded) {
+        UnresolvedCase.decide(sql, books, found, succeeded);
+    }
+
+    @Override
+    public void redeliver(Sql sql, Cases.Case found) {
+        Redelivery.retry(sql, found);
+    }
+
+    @Override
+    public void refresh(PaymentView payment) {
+        payments.refresh(payment);
+    }
+}

@@ -1,0 +1,15 @@
+package dev.semel.server;
+
+import dev.semel.api.Reads;
+import dev.semel.database.jobs.JobHandler;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a module adds to the api role.
+ *
+ * @param services what its controllers take
+ * @param jobs its long work, by kind
+ * @param history its parts of a payment's history, by name
+ */
+record ApiFeature(List<Object> services, Map<String, JobHandler> jobs, Map<String, Reads.HistoryPart> history) {}

@@ -1,0 +1,71 @@
+package dev.semel.server;
+
+import dev.semel.common.RoleName;
+import dev.semel.common.Threads;
+import dev.semel.config.ConfigFile;
+import dev.semel.config.Settings;
+import dev.semel.forwarder.Handlers;
+import dev.semel.ledger.accounts.Accounts;
+import dev.semel.providers.source.Source;
+import dev.semel.providers.source.Sources;
+import dev.semel.reconciliation.Reports;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** The whole configuration file. */
+public record Configuration(
+        Settings settings, Sources sources, Reports reports, Handlers handlers, Provenance provenance) {
+    /**
+     * What a reading came from.
+     *
+     * @param stamp of the file and its secret files, from before they were read
+     * @param fixed a digest of each value that only a restart takes up, by its key
+     */
+    record Provenance(Path file, Set<RoleName> roles, String stamp, Map<String, String> fixed) {}
+
+    public static Configuration read(Path file) {
+        return read(file, EnumSet.allOf(RoleName.class));
+    }
+
+    /** Needs only the secrets that these roles use. */
+    public static Configuration read(Path file, Set<RoleName> roles) {
+        String stamp = ConfigFile.stamp(file, System.getenv());
+        return ConfigFile.read(file, System.getenv(), keys -> SecretUse.isNeeded(keys, roles), root -> {
+            Settings settings = Settings.read(root);
+            Sources sources =
+                    Sources.read(root, settings.credentials().merchants().keySet());
+            Set<String> reloadable = root.section("sources").digests().keySet();
+            Reports reports = Reports.read(root, sources);
+            Handlers handlers = Handlers.read(root, sources);
+            Map<String, String> fixed = new TreeMap<>(root.digests());
+            fixed.keySet().removeAll(reloadable);
+            return new Configuration(settings, sources, reports, handlers, new Provenance(file, roles, stamp, fixed));
+        });
+    }
+
+    /** Keeps the sources up to date with the file, until the answer is closed. */
+    AutoCloseable watch() {
+        ScheduledExecutorService schedule =
+                Threads.every(Duration.ofMillis(500), "configuration", new Reloader(this, Clock.systemUTC())::look);
+        return () -> Threads.stop(schedule, Duration.ofSeconds(5));
+    }
+
+    List<Accounts.Account> accounts() {
+        return accountsOf(sources.onePerAccount());
+    }
+
+    static List<Accounts.Account> accountsOf(Collection<Source> onePerAccount) {
+        return onePerAccount.stream()
+                .map(source -> new Accounts.Account(
+                        source.account(), source.provider(), source.merchant(), source.name(), source.start()))
+                .toList();
+    }
+}

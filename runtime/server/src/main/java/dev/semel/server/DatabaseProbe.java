@@ -1,0 +1,42 @@
+package dev.semel.server;
+
+import dev.semel.common.Health;
+import dev.semel.common.OutageException;
+import dev.semel.common.Role;
+import dev.semel.common.Threads;
+import dev.semel.config.DatabaseSettings;
+import dev.semel.database.Database;
+import java.time.Duration;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** The api role's health: it can answer while its database does. */
+final class DatabaseProbe implements Role {
+    private final Database database;
+    private final ScheduledExecutorService schedule;
+    private volatile Health health = Health.UP;
+
+    DatabaseProbe(DatabaseSettings settings) {
+        database = new Database(settings, "probe", 1);
+        schedule = Threads.every(Duration.ofSeconds(2), "probe", this::probe);
+    }
+
+    private void probe() {
+        try {
+            database.run(sql -> sql.number("SELECT 1"));
+            health = Health.UP;
+        } catch (OutageException e) {
+            health = Health.after(e);
+        }
+    }
+
+    @Override
+    public Health health() {
+        return health;
+    }
+
+    @Override
+    public void close() {
+        schedule.shutdownNow();
+        database.close();
+    }
+}

@@ -1,0 +1,72 @@
+package dev.semel.server;
+
+import dev.semel.common.Threads;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What a process has started. It is all stopped in the reverse order, on Ctrl-C and SIGTERM too. */
+public final class Lifecycle implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Lifecycle.class);
+
+    private final Deque<AutoCloseable> started = new ArrayDeque<>();
+    private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
+    private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+    private final Thread hook;
+
+    /** {@code statusOnSignal} is the exit status after an orderly stop by a signal. */
+    public Lifecycle(int statusOnSignal) {
+        // The hook only asks. The thread that starts things also stops them, so the two never overlap.
+        hook = new Thread(
+                () -> {
+                    stopRequested.complete(null);
+                    stopped.copy().completeOnTimeout(null, 50, TimeUnit.SECONDS).join();
+                    Runtime.getRuntime().halt(stopped.isDone() ? statusOnSignal : 1);
+                },
+                "semel-signal");
+        Runtime.getRuntime().addShutdownHook(hook);
+    }
+
+    public <T extends AutoCloseable> T add(T part) {
+        started.push(part);
+        checkNotStopping();
+        return part;
+    }
+
+    /** Ends the caller's work with a {@link Stopping} if a signal has come. */
+    public void checkNotStopping() {
+        if (stopRequested.isDone()) {
+            throw new Stopping();
+        }
+    }
+
+    public void awaitSignal() {
+        stopRequested.join();
+    }
+
+    @Override
+    public void close() {
+        while (!started.isEmpty()) {
+            try {
+                started.pop().close();
+            } catch (Exception e) {
+                LOG.warn("A part did not stop cleanly", e);
+            }
+        }
+        stopped.complete(null);
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException alreadyRunning) {
+            Threads.join(hook, Duration.ofMinutes(1));
+        }
+    }
+
+    /** A signal came while the process was still starting. */
+    private static final class Stopping extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.semel.server;
+
+import dev.semel.common.Threads;
+import dev.semel.ledger.Books;
+import dev.semel.reconciliation.Reconciler;
+import dev.semel.reconciliation.Reports;
+import dev.semel.reconciliation.Settlements;
+import dev.semel.reconciliation.Sweep;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** Assembles reconciliation's part of the api role. */
+final class ReconciliationFeature {
+    private ReconciliationFeature() {}
+
+    static ApiFeature of(RoleContext setup, Books books) {
+        Reports reports = setup.configuration().reports();
+        Reconciler reconciler = new Reconciler(books, setup.sources(), reports);
+        ScheduledExecutorService sweeping = Threads.every(Sweep.PERIOD, "settlements", new Sweep(books, reports));
+        setup.lifetime().add(() -> Threads.stop(sweeping, Duration.ofSeconds(5)));
+        return new ApiFeature(
+                List.of(reconciler),
+                Map.of(Reconciler.KIND, reconciler),
+                Map.of("settlements", (sql, payment) -> Settlements.of(sql, books, payment)));
+    }
+}

@@ -1,0 +1,204 @@
+package dev.semel.server;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.semel.common.BadInputException;
+import dev.semel.common.Health;
+import dev.semel.common.Role;
+import dev.semel.common.RoleName;
+import dev.semel.common.Threads;
+import dev.semel.config.Address;
+import dev.semel.config.Settings;
+import dev.semel.dedup.DedupStream;
+import dev.semel.ingest.IngestService;
+import dev.semel.topics.AdminCalls;
+import dev.semel.topics.Cluster;
+import dev.semel.topics.TopicSetup;
+import dev.semel.topics.Topics;
+import dev.semel.web.Listener;
+import dev.semel.web.Readiness;
+import dev.semel.web.Starting;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.MemberToRemove;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One role in a process of its own. Its ports answer from the start, while it waits for Kafka and the database. */
+public final class SingleRole {
+    private static final Logger LOG = LoggerFactory.getLogger(SingleRole.class);
+
+    /**
+     * Where this instance runs.
+     *
+     * @param data the folder for the dedup role's store; no other role writes to disk
+     */
+    public record Place(Address webhooks, Address api, Path data) {}
+
+    private final RoleName role;
+    private final Configuration configuration;
+    private final Settings settings;
+    private final Place place;
+    private final Lifecycle lifetime;
+    private final Cluster cluster;
+    private final StartupRetry patience;
+    private final Clock clock = Clock.systemUTC();
+    private final PrometheusMeterRegistry metrics = Metrics.registry();
+    private final RoleHealth roles;
+    private final Readiness readiness;
+
+    private SingleRole(RoleName role, Configuration configuration, Place place, Lifecycle lifetime) {
+        this.role = role;
+        this.configuration = configuration;
+        this.settings = configuration.settings();
+        this.place = place;
+        this.lifetime = lifetime;
+        this.cluster = Infrastructure.configuredCluster(settings);
+        this.patience = StartupRetry.endless(lifetime);
+        this.roles = lifetime.add(new RoleHealth(metrics));
+        this.readiness = new Readiness(roles::health);
+    }
+
+    /** Returns once the role has started, however long its dependencies take. */
+    public static void serve(RoleName role, Configuration configuration, Place place, Lifecycle lifetime) {
+        Infrastructure.missingFor(configuration.settings(), Set.of(role)).stream()
+                .findFirst()
+                .ifPresent(check -> {
+                    throw new BadInputException(check.sentence());
+                });
+        new SingleRole(role, configuration, place, lifetime).serve();
+    }
+
+    private void serve() {
+        Listener.requireFree(place.api(), "listen.api");
+        roles.put(role, patience::health);
+        lifetime.add(configuration.watch());
+        if (role != RoleName.API) {
+            lifetime.add(Listener.start(place.api(), AllRoles.MOST_API_BODY_BYTES, readiness, metrics));
+        }
+        Supplier<Health> health = switch (role) {
+            case INGEST -> ingest()::health;
+            case DEDUP -> dedup()::health;
+            case LEDGER -> ledger()::health;
+            case FORWARD -> forward();
+            case API -> api()::health;
+        };
+        roles.put(role, health);
+        if (role == RoleName.INGEST || role == RoleName.API) {
+            lifetime.add(() -> {
+                Listener.announceStop();
+                Threads.sleep(settings.stopNotice());
+            });
+        }
+        LOG.info("The {} role has started. Health and metrics are on {}.", role, place.api());
+    }
+
+    private Role ingest() {
+        Listener.requireFree(place.webhooks(), "listen.webhooks");
+        Listener standIn = Listener.start(place.webhooks(), Topics.MAX_BODY_BYTES, readiness, new Starting());
+        try (standIn) {
+            join(freshName());
+        }
+        return lifetime.add(new IngestService(place.webhooks(), configuration.sources(), cluster, metrics, clock));
+    }
+
+    private Role dedup() {
+        DataFolder folder = lifetime.add(DataFolder.open(place.data()));
+        join(folder.instance());
+        return lifetime.add(new DedupStream(
+                cluster,
+                new DedupStream.Options(folder.privateFolder("dedup"), folder.instance(), settings.dedupRetention(), 1),
+                metrics));
+    }
+
+    private Supplier<Health> forward() {
+        String instance = freshName();
+        join(instance);
+        Optional<Role> forwarder = ForwardRole.start(setup(instance));
+        if (forwarder.isEmpty()) {
+            LOG.info("No source has a forward setting, so there is nothing to forward");
+            return () -> Health.UP;
+        }
+        return lifetime.add(forwarder.get())::health;
+    }
+
+    /** Payments can be read without Kafka, so this waits only until a client for it can be built. */
+    private Role api() {
+        RoleContext setup = setup(freshName());
+        List<Object> services;
+        Listener standIn =
+                Listener.start(place.api(), AllRoles.MOST_API_BODY_BYTES, readiness, new Starting(), metrics);
+        try (standIn) {
+            patience.until(() -> {
+                try {
+                    cluster.admin().close(Duration.ZERO);
+                    return Health.UP;
+                } catch (KafkaException e) {
+                    return cluster.explain(e);
+                }
+            });
+            services = ApiRole.start(setup, settings.credentials());
+        }
+        Role probe = lifetime.add(new DatabaseProbe(setup.database()));
+        lifetime.add(AllRoles.listen(place.api(), setup, services));
+        return probe;
+    }
+
+    private Role ledger() {
+        String instance = freshName();
+        join(instance);
+        lifetime.add(() -> leave(cluster.topics().ledgerGroup(), instance));
+        return lifetime.add(LedgerRole.start(setup(instance)));
+    }
+
+    private RoleContext setup(String instance) {
+        return new RoleContext(
+                configuration,
+                cluster,
+                settings.database().orElseThrow(),
+                instance,
+                metrics,
+                clock,
+                lifetime,
+                patience,
+                roles::health);
+    }
+
+    private void join(String instance) {
+        patience.until(() -> TopicSetup.ensure(cluster, settings.topics(), Set.of(role)));
+        lifetime.add(new HealthReporter(
+                cluster, role, instance, () -> requireNonNull(roles.health().get(role.toString()))));
+    }
+
+    /** A named member does not leave by closing, and its partitions would stand still until it timed out. */
+    private void leave(String group, String instance) {
+        Admin admin = cluster.admin();
+        try {
+            AdminCalls.answer(
+                    admin.removeMembersFromConsumerGroup(
+                                    group,
+                                    new RemoveMembersFromConsumerGroupOptions(List.of(new MemberToRemove(instance))))
+                            .all(),
+                    Duration.ofSeconds(3));
+        } catch (KafkaException e) {
+            LOG.debug("{} will time out of its group instead", instance, e);
+        } finally {
+            admin.close(Duration.ZERO);
+        }
+    }
+
+    /** Containers have their name in HOSTNAME, which helps an operator to find the instance. */
+    private String freshName() {
+        String host = System.getenv().getOrDefault("HOSTNAME", "");
+        return (host.matches("[\\w.-]{1,200}") ? host : role) + "-" + Tokens.random(4);
+    }
+}
