@@ -88,7 +88,6 @@ class ArchitectureTest {
                     .forEach(table -> writers.computeIfAbsent(table, none -> new TreeSet<>())
                             .add(javaPackage));
         }
-        writers.remove("operations");
 
         assertThat(writers).containsKeys("payments", "journal", "events", "cases", "jobs", "deliveries");
         assertThat(writers)

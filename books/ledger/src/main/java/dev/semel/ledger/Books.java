@@ -5,6 +5,7 @@ import dev.semel.database.Database;
 import dev.semel.database.Migrations;
 import dev.semel.ledger.accounts.Accounts;
 import dev.semel.ledger.booking.Ledger;
+import dev.semel.ledger.booking.PaymentListener;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.query.Balances;
 import dev.semel.ledger.query.PaymentQueries;
@@ -12,7 +13,15 @@ import java.time.Clock;
 import java.util.Collection;
 
 /** An open ledger: its database, and the ways to write and read it. */
-public record Books(Database database, Accounts accounts, Clock clock) implements AutoCloseable {
+public record Books(Database database, Accounts accounts, Clock clock, PaymentListener listener)
+        implements AutoCloseable {
+    public Books(Database database, Accounts accounts, Clock clock) {
+        this(database, accounts, clock, PaymentListener.NONE);
+    }
+
+    public Books with(PaymentListener listener) {
+        return new Books(database, accounts, clock, listener);
+    }
 
     /** Migrates the schema and pins the accounts. */
     public static Books open(
@@ -33,7 +42,7 @@ public record Books(Database database, Accounts accounts, Clock clock) implement
     }
 
     public Ledger ledger() {
-        return new Ledger(accounts, clock);
+        return new Ledger(accounts, clock, listener);
     }
 
     public PaymentQueries payments() {
@@ -55,6 +64,6 @@ public record Books(Database database, Accounts accounts, Clock clock) implement
 
     /** The same ledger on another pool, so that one kind of work cannot starve another. */
     public Books on(Database pool) {
-        return new Books(pool, accounts, clock);
+        return new Books(pool, accounts, clock, listener);
     }
 }

@@ -1,7 +1,7 @@
 package dev.semel.admin;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.semel.api.Reads;
+import dev.semel.api.http.Reads;
 import dev.semel.config.Values;
 import dev.semel.database.Cursor;
 import dev.semel.database.Sql;

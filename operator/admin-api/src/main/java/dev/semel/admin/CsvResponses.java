@@ -3,7 +3,7 @@ package dev.semel.admin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.semel.api.Reads;
+import dev.semel.api.http.Reads;
 import dev.semel.common.Json;
 import dev.semel.database.Sql;
 import dev.semel.ledger.Books;

@@ -2,7 +2,7 @@ package dev.semel.admin;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.semel.api.write.OperationHistory;
+import dev.semel.api.operation.OperationHistory;
 import dev.semel.common.Health;
 import dev.semel.common.Threads;
 import dev.semel.database.Sql;

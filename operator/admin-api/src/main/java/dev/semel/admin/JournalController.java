@@ -1,6 +1,6 @@
 package dev.semel.admin;
 
-import dev.semel.api.Reads;
+import dev.semel.api.http.Reads;
 import dev.semel.config.Times;
 import dev.semel.config.Values;
 import dev.semel.ledger.Books;

@@ -1,6 +1,6 @@
 package dev.semel.admin;
 
-import dev.semel.api.Reads;
+import dev.semel.api.http.Reads;
 import io.micronaut.context.annotation.Requires;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;

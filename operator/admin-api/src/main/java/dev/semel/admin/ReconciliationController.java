@@ -1,6 +1,6 @@
 package dev.semel.admin;
 
-import dev.semel.api.Reads;
+import dev.semel.api.http.Reads;
 import dev.semel.common.Json;
 import dev.semel.config.Values;
 import dev.semel.database.Sql;

@@ -1,6 +1,6 @@
 package dev.semel.admin;
 
-import dev.semel.api.write.PaymentService;
+import dev.semel.api.http.PaymentService;
 import dev.semel.common.Json;
 import dev.semel.common.RoleName;
 import dev.semel.config.Values;

@@ -2,7 +2,7 @@ package dev.semel.console;
 
 import dev.semel.admin.PipelineMonitor;
 import dev.semel.admin.PipelineStatus;
-import dev.semel.api.write.OperationHistory;
+import dev.semel.api.operation.OperationHistory;
 import dev.semel.config.Mode;
 import dev.semel.config.Values;
 import dev.semel.core.PaymentState;

@@ -1,6 +1,6 @@
 package dev.semel.console;
 
-import dev.semel.api.Reads;
+import dev.semel.api.http.Reads;
 import dev.semel.config.Values;
 import dev.semel.core.PaymentState;
 import dev.semel.database.Cursor;

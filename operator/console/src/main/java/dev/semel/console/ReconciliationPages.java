@@ -3,7 +3,7 @@ package dev.semel.console;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.admin.CsvResponses;
-import dev.semel.api.Reads;
+import dev.semel.api.http.Reads;
 import dev.semel.common.BadInputException;
 import dev.semel.common.Json;
 import dev.semel.config.Values;

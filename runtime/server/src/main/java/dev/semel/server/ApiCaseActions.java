@@ -1,7 +1,7 @@
 package dev.semel.server;
 
-import dev.semel.api.write.PaymentService;
-import dev.semel.api.write.UnresolvedCase;
+import dev.semel.api.http.PaymentService;
+import dev.semel.api.operation.UnresolvedCase;
 import dev.semel.database.Sql;
 import dev.semel.forwarder.Redelivery;
 import dev.semel.ledger.Books;

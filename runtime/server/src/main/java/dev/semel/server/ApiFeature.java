@@ -1,6 +1,6 @@
 package dev.semel.server;
 
-import dev.semel.api.Reads;
+import dev.semel.api.http.Reads;
 import dev.semel.database.jobs.JobHandler;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package dev.semel.server;
 
+import dev.semel.api.operation.OperationWaker;
 import dev.semel.common.Health;
 import dev.semel.config.DatabaseSettings;
 import dev.semel.config.Settings;
@@ -37,7 +38,7 @@ record RoleContext(
 
     /** The ledger, on a pool of its own. */
     Books books(String name, int connections) {
-        return lifetime.add(
-                patience.get(() -> Books.open(database, configuration.accounts(), name, connections, clock)));
+        return lifetime.add(patience.get(() -> Books.open(database, configuration.accounts(), name, connections, clock)
+                .with(new OperationWaker())));
     }
 }

@@ -3,7 +3,7 @@ package dev.semel.system.fuzz;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.semel.api.write.IdempotencyKey;
+import dev.semel.api.idempotency.IdempotencyKey;
 import dev.semel.common.OperatorException;
 import dev.semel.config.ConfigFile;
 import dev.semel.providers.Admission;

@@ -32,6 +32,7 @@ final class Booking {
     private final Sql sql;
     private final RepeatPolicy policy;
     private final Postings postings;
+    private final PaymentListener listener;
     private final Map<ProviderKey, EventRow> stored = new HashMap<>();
     private final Map<ProviderKey, Evidence> taken = new TreeMap<>();
     private final Map<ProviderKey, PaymentDraft> paymentOf = new HashMap<>();
@@ -39,7 +40,8 @@ final class Booking {
     private final Repeats repeats = new Repeats();
     private int unreadable;
 
-    Booking(Sql sql, RepeatPolicy policy, Postings postings) {
+    Booking(Sql sql, RepeatPolicy policy, Postings postings, PaymentListener listener) {
+        this.listener = listener;
         this.sql = sql;
         this.policy = policy;
         this.postings = postings;
@@ -60,11 +62,11 @@ final class Booking {
         admitted.forEach(evidence -> apply(evidence, drafts));
         drafts.all().forEach(draft -> draft.settle(postings));
 
-        store.write();
+        store.write(listener);
         int fresh = writeEvents();
         INVOICES.insert(sql, invoices.values(), "ON CONFLICT DO NOTHING");
         repeats.write(sql, postings.now());
-        wakeOperations(drafts);
+        announceChanges(drafts);
         postings.write(sql);
         return new BookingResult(fresh, unreadable, postings.changes());
     }
@@ -155,15 +157,13 @@ final class Booking {
         return added.size();
     }
 
-    /** Evidence on a payment may be what an API call is waiting for. */
-    private void wakeOperations(PaymentDrafts drafts) {
+    private void announceChanges(PaymentDrafts drafts) {
         List<String> known = drafts.all().stream()
                 .filter(draft -> draft.stored() != null)
                 .map(PaymentDraft::id)
                 .toList();
         if (!known.isEmpty()) {
-            sql.update(
-                    "UPDATE operations SET woken = true WHERE payment_id = ANY(?) AND unresolved AND NOT woken", known);
+            listener.changed(sql, known);
         }
     }
 }

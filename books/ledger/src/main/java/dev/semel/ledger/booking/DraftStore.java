@@ -77,7 +77,7 @@ final class DraftStore {
         return new PaymentDrafts(byId, byName, starts);
     }
 
-    void write() {
+    void write(PaymentListener listener) {
         List<PaymentRow> created = new ArrayList<>();
         List<PaymentRow> changed = new ArrayList<>();
         for (PaymentDraft draft : byId.values()) {
@@ -91,7 +91,7 @@ final class DraftStore {
         PAYMENTS.insert(sql, created);
         PAYMENTS.replace(sql, changed, "id");
         writeAliases();
-        writeMerges();
+        writeMerges(listener);
         EventRow.COLUMNS.insert(
                 sql,
                 byId.values().stream()
@@ -125,7 +125,7 @@ final class DraftStore {
         ALIASES.replace(sql, moved.values(), "alias, account");
     }
 
-    private void writeMerges() {
+    private void writeMerges(PaymentListener listener) {
         List<PaymentDraft> merged = byId.values().stream()
                 .filter(draft -> draft.isMerged() && draft.stored() != null)
                 .toList();
@@ -134,12 +134,11 @@ final class DraftStore {
         }
         List<String> from = merged.stream().map(PaymentDraft::id).toList();
         List<String> into = merged.stream().map(draft -> draft.survivor().id()).toList();
-        for (String table : List.of("events", "operations")) {
-            sql.update("""
-                UPDATE %s SET payment_id = merge.survivor FROM unnest(?, ?) AS merge (merged, survivor)
+        sql.update("""
+                UPDATE events SET payment_id = merge.survivor FROM unnest(?, ?) AS merge (merged, survivor)
                 WHERE payment_id = merge.merged AND payment_id = ANY(?)
-                """.formatted(table), from, into, from);
-        }
+                """, from, into, from);
+        listener.merged(sql, from, into);
         sql.update("DELETE FROM payments WHERE id = ANY(?) AND link = 'MENTIONED'", from);
     }
 

@@ -14,7 +14,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The one door to the books. Webhooks, API replies, look-ups and operators' decisions all enter here. */
-public record Ledger(Accounts accounts, Clock clock) {
+public record Ledger(Accounts accounts, Clock clock, PaymentListener listener) {
     private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
 
     /** Books all of the evidence, in the caller's transaction and a fixed number of statements. */
@@ -25,7 +25,7 @@ public record Ledger(Accounts accounts, Clock clock) {
         // A plan made while the tables were empty would otherwise scan them whole, until they are next analysed.
         long versionFloor = sql.number("SELECT version_floor, set_config('enable_seqscan', 'off', true) FROM relay");
         Postings postings = new Postings(accounts, clock.instant().truncatedTo(ChronoUnit.MILLIS), versionFloor);
-        return new Booking(sql, policy, postings).run(batch);
+        return new Booking(sql, policy, postings, listener).run(batch);
     }
 
     /** Like {@link #book}, but evidence that cannot be booked becomes a case and does not spoil the rest. */

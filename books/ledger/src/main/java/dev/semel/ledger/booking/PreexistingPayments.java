@@ -59,7 +59,7 @@ public final class PreexistingPayments {
             accounts.startOf(account)
                     .ifPresent(start -> bookNew(
                             sql,
-                            new Ledger(accounts, Clock.fixed(now, ZoneOffset.UTC)),
+                            new Ledger(accounts, Clock.fixed(now, ZoneOffset.UTC), PaymentListener.NONE),
                             sql.list(
                                     "SELECT id, provider_id, link FROM payments WHERE doubtful_since IS NOT NULL AND account = ? AND link IN ('STANDALONE', 'NAMED') ORDER BY id",
                                     row -> start(

@@ -1,0 +1,105 @@
+package dev.semel.api.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.semel.common.Json;
+import dev.semel.core.Money;
+import dev.semel.providers.support.Fields;
+import dev.semel.web.Problem;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A request's JSON object. Errors name the field and never quote its value, which may be a card number. */
+final class RequestBody {
+    private static final int MOST_BYTES = 16 << 10;
+    private static final ObjectMapper MAPPER = JsonMapper.builder(Fields.factory(8))
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS, DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .build();
+
+    private final JsonNode fields;
+
+    /** An unknown field is refused: a misspelt {@code amount} would otherwise refund everything. */
+    RequestBody(byte[] json, String... known) {
+        if (json.length > MOST_BYTES) {
+            throw new Problem(413, "The body is larger than 16 KiB");
+        }
+        try {
+            fields = MAPPER.readTree(json);
+        } catch (IOException | NumberFormatException e) {
+            throw Problem.badField(
+                    "body",
+                    "must be one JSON object, with each field once"
+                            + (e instanceof IOException io ? Json.placeOf(new UncheckedIOException(io)) : ""));
+        }
+        if (!fields.isObject() && !fields.isMissingNode()) {
+            throw Problem.badField("body", "must be a JSON object");
+        }
+        fields.fieldNames().forEachRemaining(name -> {
+            if (!Arrays.asList(known).contains(name)) {
+                throw Problem.badField(
+                        name.matches("[A-Za-z_-]{1,40}") ? name : "body",
+                        "is not a field of this request, which takes: "
+                                + (known.length == 0 ? "none" : String.join(", ", known)));
+            }
+        });
+    }
+
+    String text(String name, int longest) {
+        return required(name, optionalText(name, longest));
+    }
+
+    @Nullable
+    String optionalText(String name, int longest) {
+        if (!fields.hasNonNull(name)) {
+            return null;
+        }
+        String text = fields.path(name).textValue();
+        if (text == null
+                || text.isBlank()
+                || text.length() > longest
+                || !UTF_8.newEncoder().canEncode(text)
+                || text.chars().anyMatch(Character::isISOControl)) {
+            throw Problem.badField(
+                    name, "must be text of 1 to %d characters, without control characters".formatted(longest));
+        }
+        return text;
+    }
+
+    @Nullable
+    Long amount() {
+        if (!fields.has("amount")) {
+            return null;
+        }
+        JsonNode amount = fields.path("amount");
+        if (!amount.isIntegralNumber()
+                || !amount.canConvertToLong()
+                || amount.longValue() < 1
+                || amount.longValue() > Money.MAX_MINOR_UNITS) {
+            throw Problem.badField(
+                    "amount", "must be a whole number of minor units, from 1 to 10^15, such as 5000 for 50.00");
+        }
+        return amount.longValue();
+    }
+
+    boolean flag(String name, boolean ifMissing) {
+        if (fields.hasNonNull(name) && !fields.path(name).isBoolean()) {
+            throw Problem.badField(name, "must be true or false");
+        }
+        return fields.hasNonNull(name) ? fields.path(name).booleanValue() : ifMissing;
+    }
+
+    static <T> T required(String name, @Nullable T value) {
+        if (value == null) {
+            throw Problem.badField(name, "is missing");
+        }
+        return value;
+    }
+}

@@ -1,0 +1,104 @@
+package dev.semel.api.idempotency;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.common.Json;
+import dev.semel.database.LostRaceException;
+import dev.semel.database.Sql;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The idempotency keys. The table's primary key decides who does the work. */
+public final class IdempotencyStore {
+    private static final int PURGED_AT_ONCE = 5_000;
+
+    public record Claim(
+            String merchant,
+            String key,
+            String operationId,
+            Map<String, String> fingerprint,
+            @Nullable String answer) {
+        public List<String> differencesFrom(Claim other) {
+            if (!Objects.equals(fingerprint.get("operation"), other.fingerprint.get("operation"))) {
+                return List.of("operation");
+            }
+            return Stream.concat(fingerprint.keySet().stream(), other.fingerprint.keySet().stream())
+                    .distinct()
+                    .sorted()
+                    .filter(field -> !Objects.equals(fingerprint.get(field), other.fingerprint.get(field)))
+                    .toList();
+        }
+    }
+
+    private IdempotencyStore() {}
+
+    /** IdempotencyStore the key, or else answers with the claim that holds it. */
+    public static Optional<Claim> claim(Sql sql, Claim claim) {
+        if (1
+                == sql.update(
+                        "INSERT INTO idempotency_keys (merchant, key, operation_id, fingerprint) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                        claim.merchant(),
+                        claim.key(),
+                        claim.operationId(),
+                        Json.text(claim.fingerprint()))) {
+            return Optional.empty();
+        }
+        return Optional.of(sql.first(
+                        "SELECT operation_id, fingerprint, answer FROM idempotency_keys WHERE merchant = ? AND key = ?",
+                        row -> {
+                            Map<String, String> fingerprint = new TreeMap<>();
+                            Json.read(row.text("fingerprint"), JsonNode.class)
+                                    .properties()
+                                    .forEach(field -> fingerprint.put(
+                                            field.getKey(), field.getValue().asText()));
+                            return new Claim(
+                                    claim.merchant(),
+                                    claim.key(),
+                                    row.text("operation_id"),
+                                    fingerprint,
+                                    row.optionalText("answer"));
+                        },
+                        claim.merchant(),
+                        claim.key())
+                .orElseThrow(() -> new LostRaceException("The key was freed meanwhile")));
+    }
+
+    public static boolean isHeld(Sql sql, String merchant, String key) {
+        return sql.exists("SELECT FROM idempotency_keys WHERE merchant = ? AND key = ?", merchant, key);
+    }
+
+    /** The first answer stored is the answer for good, and is the one returned. */
+    public static String store(Sql sql, Claim claim, String answer) {
+        return sql.first(
+                        "UPDATE idempotency_keys SET answer = coalesce(answer, ?) WHERE merchant = ? AND key = ? AND operation_id = ? RETURNING answer",
+                        row -> row.text("answer"),
+                        answer,
+                        claim.merchant(),
+                        claim.key(),
+                        claim.operationId())
+                .orElse(answer);
+    }
+
+    public static void free(Sql sql, Claim claim) {
+        sql.update(
+                "DELETE FROM idempotency_keys WHERE merchant = ? AND key = ? AND operation_id = ?",
+                claim.merchant(),
+                claim.key(),
+                claim.operationId());
+    }
+
+    /** Answers whether there may be more to purge. */
+    public static boolean purge(Sql sql, Instant claimedBefore) {
+        return PURGED_AT_ONCE == sql.update("""
+                DELETE FROM idempotency_keys WHERE ctid = ANY(ARRAY(
+                    SELECT ctid FROM idempotency_keys k
+                    WHERE claimed_at < ? AND NOT EXISTS (SELECT FROM operations o WHERE o.id = k.operation_id AND unresolved)
+                    LIMIT ? FOR UPDATE SKIP LOCKED))
+                """, claimedBefore, PURGED_AT_ONCE);
+    }
+}

@@ -1,0 +1,5 @@
+/** Idempotency keys, and the answers stored under them. */
+@NullMarked
+package dev.semel.api.idempotency;
+
+import org.jspecify.annotations.NullMarked;
