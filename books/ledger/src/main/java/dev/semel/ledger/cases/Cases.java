@@ -36,7 +36,12 @@ public final class Cases {
             Instant openedAt,
             @Nullable Instant closedAt,
             @Nullable String closedBy,
-            @Nullable String reason) {}
+            @Nullable String reason) {
+        /** Reading the evidence as another kind's record leaves that record's fields null. */
+        public <T extends CaseEvidence> T evidenceAs(Class<T> type) {
+            return Json.convert(evidence, type);
+        }
+    }
 
     private static final String ITSELF = "semel";
     // An event's payment can change by a merge, and a conflict can be noted before the event itself is booked.
@@ -63,7 +68,7 @@ public final class Cases {
                 .text("event_id", NewCase::eventId)
                 .text("payment_id", NewCase::paymentId)
                 .text("summary", NewCase::summary)
-                .text("evidence", NewCase::evidence)
+                .text("evidence", opened -> Json.text(opened.evidence()))
                 .time("opened_at", opened -> now)
                 .insert(sql, distinct.values(), """
                         ON CONFLICT (id) DO UPDATE
