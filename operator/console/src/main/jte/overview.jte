@@ -83,6 +83,27 @@
     </section>
   </div>
 
+  <div id="unknown-types" data-live="5">
+    @if(!page.status().unknownEventTypes().isEmpty())
+      <section class="card">
+        <h2>Unknown event types</h2>
+        <table class="stack">
+          <thead><tr><th>Source</th><th>Type</th><th class="n">Events</th></tr></thead>
+          <tbody>
+          @for(var unknown : page.status().unknownEventTypes())
+            <tr>
+              <td>${unknown.source()}</td>
+              <td data-label="Type" class="id">${unknown.type()}</td>
+              <td data-label="Events" class="n">${number(unknown.events())}</td>
+            </tr>
+          @endfor
+          </tbody>
+        </table>
+        <p class="hint">Semel does not know these types. Look in the provider's manual for whether they move money.</p>
+      </section>
+    @endif
+  </div>
+
   <section id="balances" class="card" data-live="5">
     <h2>Balances</h2>
     @if(page.balances().isEmpty())

@@ -60,10 +60,27 @@ final class StatusCommand implements Callable<Integer> {
         }
         printSecrets(status.path("sources"));
         printRefusals(status.path("sources"));
+        printUnknownTypes(status.path("unknown_event_types"));
         printConfiguration(status.path("configuration"));
         Terminal.line("");
         Terminal.line("Open cases: "
                 + (status.path("open_cases").isEmpty() ? "none" : Cells.text(status.path("open_cases"))));
+    }
+
+    private static void printUnknownTypes(JsonNode counts) {
+        if (counts.isEmpty()) {
+            return;
+        }
+        Table table = new Table("SOURCE", "UNKNOWN EVENT TYPE", ">EVENTS", "LAST RECEIVED", "LAST EVENT");
+        counts.forEach(count -> table.row(
+                count.path("source"),
+                count.path("type"),
+                count.path("events"),
+                Cells.time(count.path("last_at")),
+                count.path("last_event_id")));
+        Terminal.line("");
+        table.print();
+        Terminal.line("Semel does not know these types. Look in the provider's manual for whether they move money.");
     }
 
     private static void printSecrets(JsonNode sources) {

@@ -28,6 +28,17 @@ public sealed interface Reading {
     /** It lacks its amounts, and the source's API can supply them. */
     record Incomplete() implements Reading {}
 
-    /** Not understood. The cause names fields, never their values. */
-    record Unreadable(String cause) implements Reading {}
+    /** Its type is not among those that the provider's adapter lists, so it is counted. */
+    record UnknownType() implements Reading {}
+
+    /**
+     * It cannot be booked, and opens a case. The cause names fields, never their values.
+     *
+     * @param understood whether the event was read in full, and moves money that has no place in the books
+     */
+    record Unreadable(String cause, boolean understood) implements Reading {
+        public Unreadable(String cause) {
+            this(cause, false);
+        }
+    }
 }

@@ -7,11 +7,14 @@ import dev.semel.common.Health;
 import dev.semel.common.Threads;
 import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
+import dev.semel.ledger.booking.UnknownTypes;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.outbox.Outbox;
 import dev.semel.ledger.outbox.RelayState;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -26,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Gauges implements AutoCloseable {
     private final Map<List<String>, AtomicReference<Double>> values = new ConcurrentHashMap<>();
     private final MeterRegistry metrics;
+    private final MultiGauge unknownTypes;
     private final Books books;
     private final PipelineMonitor pipeline;
     private final Instant startedAt;
@@ -33,6 +37,7 @@ public final class Gauges implements AutoCloseable {
 
     public Gauges(Books books, PipelineMonitor pipeline, MeterRegistry metrics) {
         this.metrics = metrics;
+        this.unknownTypes = MultiGauge.builder("semel.unknown.type.events").register(metrics);
         this.books = books;
         this.pipeline = pipeline;
         this.startedAt = books.clock().instant();
@@ -48,6 +53,12 @@ public final class Gauges implements AutoCloseable {
         Map<CaseKind, Long> open = Cases.countOpen(sql);
         Stream.of(CaseKind.values())
                 .forEach(kind -> set(open.getOrDefault(kind, 0L), "semel.open.cases", "kind", kind.toString()));
+        unknownTypes.register(
+                UnknownTypes.all(sql).stream()
+                        .map(count -> MultiGauge.Row.of(
+                                Tags.of("source", count.source(), "type", count.type()), count.events()))
+                        .toList(),
+                true);
         OperationHistory.Unknown unknown = OperationHistory.unknown(sql);
         set(unknown.count(), "semel.unknown.operations");
         set(age(unknown.oldest()), "semel.unknown.oldest.age.seconds");

@@ -9,6 +9,7 @@ import dev.semel.config.ReloadState;
 import dev.semel.forwarder.Forwarding;
 import dev.semel.forwarder.HandlerStatus;
 import dev.semel.ledger.Books;
+import dev.semel.ledger.booking.UnknownTypes;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.position.Position;
 import dev.semel.providers.source.Sources;
@@ -67,9 +68,11 @@ public final class PipelineMonitor implements AutoCloseable {
 
     public PipelineStatus status() {
         Map<String, Long> openCases = new TreeMap<>();
-        Health database = check(() -> books.database()
-                .transaction(Cases::countOpen)
-                .forEach((kind, count) -> openCases.put(kind.toString(), count)));
+        List<UnknownTypes.Count> unknownTypes = new ArrayList<>();
+        Health database = check(() -> books.database().run(sql -> {
+            Cases.countOpen(sql).forEach((kind, count) -> openCases.put(kind.toString(), count));
+            unknownTypes.addAll(UnknownTypes.all(sql));
+        }));
         Health kafka = check(() -> AdminCalls.answer(admin.describeCluster().nodes(), PATIENCE));
         List<IngestActivity> instances = new ArrayList<>();
         Health ingest = kafka.isUp()
@@ -92,7 +95,7 @@ public final class PipelineMonitor implements AutoCloseable {
                 stage("ledger", topics.ledgerGroup(), kafka.isUp() ? database : kafka, reports, this::ledgerLag)));
         forwardStage(kafka.isUp() ? database : kafka, reports).ifPresent(stages::add);
         boolean healthy = stages.stream().allMatch(stage -> stage.state() == Health.State.UP);
-        return new PipelineStatus(healthy, stages, IngestReports.bySource(sources, instances), openCases);
+        return new PipelineStatus(healthy, stages, IngestReports.bySource(sources, instances), openCases, unknownTypes);
     }
 
     public ReloadState configuration() {

@@ -1,6 +1,7 @@
 package dev.semel.admin;
 
 import dev.semel.common.Health;
+import dev.semel.ledger.booking.UnknownTypes;
 import dev.semel.topics.IngestActivity;
 import java.util.List;
 import java.util.Map;
@@ -10,9 +11,14 @@ import org.jspecify.annotations.Nullable;
  * The whole deployment at one moment.
  *
  * @param sources counts since each running ingest instance started
+ * @param unknownEventTypes the stored events whose type Semel does not know, which may have moved money
  */
 public record PipelineStatus(
-        boolean healthy, List<Stage> stages, List<IngestActivity.SourceActivity> sources, Map<String, Long> openCases) {
+        boolean healthy,
+        List<Stage> stages,
+        List<IngestActivity.SourceActivity> sources,
+        Map<String, Long> openCases,
+        List<UnknownTypes.Count> unknownEventTypes) {
 
     /** {@code lag} is in Kafka offsets, and null where there is none to tell. */
     public record Stage(

@@ -27,6 +27,11 @@ public interface Adapter {
         return verifier().admit(request, now, () -> identify(request));
     }
 
+    /** What becomes of each event type that the provider documents. */
+    default EventTypes eventTypes() {
+        return EventTypes.builder().movesNoMoney("*").build();
+    }
+
     /**
      * Reads one admitted event: usually to one reading, and to a second where it also links an invoice.
      *

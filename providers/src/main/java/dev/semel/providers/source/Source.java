@@ -73,7 +73,7 @@ public record Source(
             return List.of(new Reading.Ignored("a %s event at a %s source".formatted(envelope.mode(), mode)));
         }
         try {
-            return adapter.read(payload, receivedAt);
+            return adapter.eventTypes().applyTo(envelope.type(), adapter.read(payload, receivedAt));
         } catch (UnreadableException e) {
             return List.of(new Reading.Unreadable(requireNonNull(e.getMessage())));
         }

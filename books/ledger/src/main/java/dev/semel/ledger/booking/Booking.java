@@ -130,11 +130,13 @@ final class Booking {
         List<NewCase> opened = new ArrayList<>();
         List<String> mended = new ArrayList<>();
         List<EventRow> incomplete = new ArrayList<>();
+        UnknownTypes unknownTypes = new UnknownTypes();
         taken.forEach((key, evidence) -> {
             PaymentDraft payment = paymentOf.get(key);
             EventRow row = EventRow.of(
                     evidence, payment == null ? null : payment.survivor().id());
             EventRow before = stored.get(key);
+            unknownTypes.count(before, row);
             if (before == null) {
                 added.add(row);
             } else if (!before.means(row)) {
@@ -152,6 +154,7 @@ final class Booking {
         EventRow.COLUMNS.insert(sql, added);
         EventRow.COLUMNS.replace(sql, replaced, "event_id, account");
         IncompleteEvents.add(sql, incomplete);
+        unknownTypes.write(sql);
         Cases.open(sql, opened, postings.now());
         Cases.closeByItself(sql, mended, "The event was read again, and understood", postings.now());
         return added.size();

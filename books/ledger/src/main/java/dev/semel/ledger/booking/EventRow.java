@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -81,7 +82,9 @@ public record EventRow(
     public static EventRow of(Evidence evidence, @Nullable String paymentId) {
         Optional<Reading.AboutPayment> about = evidence.reading(Reading.AboutPayment.class);
         Optional<String> unreadable = evidence.reading(Reading.Unreadable.class).map(Reading.Unreadable::cause);
-        Optional<String> ignored = evidence.reading(Reading.Ignored.class).map(Reading.Ignored::reason);
+        Optional<String> ignored = evidence.reading(Reading.UnknownType.class)
+                .map(unknown -> UnknownTypes.NOTE)
+                .or(() -> evidence.reading(Reading.Ignored.class).map(Reading.Ignored::reason));
         return new EventRow(
                 evidence.key(),
                 evidence.type(),
@@ -114,13 +117,19 @@ public record EventRow(
         if (evidence.reading(Reading.Incomplete.class).isPresent()) {
             return Outcome.INCOMPLETE;
         }
-        return evidence.reading(Reading.Ignored.class).isPresent() ? Outcome.IGNORED : Outcome.BOOKED;
+        boolean ignored = evidence.reading(Reading.Ignored.class).isPresent()
+                || evidence.readings().equals(List.of(new Reading.UnknownType()));
+        return ignored ? Outcome.IGNORED : Outcome.BOOKED;
     }
 
     /** Whether this row stays against a new reading of its event, because that reading failed or knows less. */
     public boolean outlasts(Evidence again) {
         return switch (outcomeOf(again)) {
-            case UNREADABLE -> outcome == Outcome.BOOKED || outcome == Outcome.IGNORED;
+            case UNREADABLE ->
+                (outcome == Outcome.BOOKED || outcome == Outcome.IGNORED)
+                        && !again.reading(Reading.Unreadable.class)
+                                .orElseThrow()
+                                .understood();
             case INCOMPLETE -> outcome == Outcome.BOOKED;
             case BOOKED, IGNORED -> false;
         };
