@@ -2,11 +2,10 @@ package dev.semel.reconciliation;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
 import dev.semel.database.Columns;
 import dev.semel.database.Sql;
-import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.cases.NewCase;
 import dev.semel.ledger.query.PaymentSnapshot;
@@ -21,9 +20,6 @@ import java.util.TreeSet;
 
 /** What a batch of comparisons found. It replaces what was found before on the same lines and payments. */
 final class Discrepancies {
-    /** A report's line that may be the answer to a call with no outcome. */
-    private record Offer(@JsonUnwrapped CaseEvidence.ReportDifference difference, String caseId) {}
-
     private record Found(Discrepancy finding, String subAccount) {}
 
     private final String account;
@@ -44,14 +40,18 @@ final class Discrepancies {
         PaymentSnapshot payment = group.payment();
         if (payment != null) {
             paymentIds.add(payment.id());
-            List<Offer> unbooked = findings.stream()
+            List<ObjectNode> unbooked = findings.stream()
                     .filter(finding -> finding.fault().blamesLine())
-                    .map(finding -> new Offer(finding.evidence(), finding.id()))
+                    .map(Discrepancies::offer)
                     .toList();
             if (!unbooked.isEmpty()) {
                 offers.put(payment.id(), Json.text(unbooked));
             }
         }
+    }
+
+    private static ObjectNode offer(Discrepancy finding) {
+        return ((ObjectNode) finding.asCase("").evidence()).put("case_id", finding.id());
     }
 
     void write(Sql sql, Instant now) {

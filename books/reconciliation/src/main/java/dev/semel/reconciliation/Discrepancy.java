@@ -2,9 +2,11 @@ package dev.semel.reconciliation;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.semel.common.Json;
 import dev.semel.core.Money;
 import dev.semel.core.Movement;
-import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.NewCase;
 import dev.semel.ledger.query.PaymentSnapshot;
@@ -101,25 +103,30 @@ record Discrepancy(
         };
     }
 
-    CaseEvidence.ReportDifference evidence() {
+    private JsonNode evidence() {
         String providerId = payment != null && payment.providerId() != null
                 ? payment.providerId()
                 : stored == null ? "" : stored.name();
         String movementId =
                 stored != null ? stored.movementId() : requireNonNull(entry).id();
-        return new CaseEvidence.ReportDifference(
-                providerId.isEmpty() ? null : providerId,
-                words(),
-                movementId.isEmpty() ? null : movementId,
-                at(),
-                stored == null ? null : stored.file(),
-                stored == null ? null : line().number(),
-                stored == null ? null : stored.id(),
-                stored == null ? null : line().type(),
-                stored == null ? null : reported,
-                stored == null ? null : line().amount().currency().getCurrencyCode(),
-                entry == null ? null : entry.amount(),
-                entry == null ? null : currency().getCurrencyCode());
+        ObjectNode evidence = Json.object()
+                .put("provider_id", providerId.isEmpty() ? null : providerId)
+                .put("movement", words())
+                .put("movement_id", movementId.isEmpty() ? null : movementId)
+                .put("occurred_at", at().toString());
+        if (stored != null) {
+            evidence.put("file", stored.file())
+                    .put("line", line().number())
+                    .put("line_id", stored.id())
+                    .put("type", line().type())
+                    .put("report_amount", reported)
+                    .put("report_currency", line().amount().currency().getCurrencyCode());
+        }
+        if (entry != null) {
+            evidence.put("ledger_amount", entry.amount())
+                    .put("ledger_currency", currency().getCurrencyCode());
+        }
+        return evidence;
     }
 
     private String otherName() {

@@ -5,7 +5,6 @@ import dev.semel.common.Json;
 import dev.semel.database.Page;
 import dev.semel.database.Row;
 import dev.semel.database.Sql;
-import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import java.time.Duration;
 import java.time.Instant;
@@ -119,7 +118,7 @@ public final class Results {
         JsonNode evidence = Json.read(row.text("evidence"), JsonNode.class);
         return new Discrepancy(
                 kind,
-                Json.convert(evidence, CaseEvidence.ReportDifference.class).providerId(),
+                evidence.path("provider_id").textValue(),
                 row.optionalNumber("number"),
                 row.optionalText("file"),
                 row.text("id"),

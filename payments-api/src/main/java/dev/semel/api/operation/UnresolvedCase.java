@@ -3,13 +3,13 @@ package dev.semel.api.operation;
 import static java.util.Objects.requireNonNull;
 
 import dev.semel.common.BadInputException;
+import dev.semel.common.Json;
 import dev.semel.core.Fact;
 import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
 import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.booking.RepeatPolicy;
-import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.cases.NewCase;
@@ -37,12 +37,11 @@ public final class UnresolvedCase {
                 operation.paymentId(),
                 "The provider never gave the outcome of a %s of %s"
                         .formatted(operation.kind(), operation.instruction().money()),
-                new CaseEvidence.ProviderCall(
-                        operation.id(),
-                        operation.idempotencyKey(),
-                        operation.createdAt(),
-                        operation.progress().asks(),
-                        null));
+                Json.object()
+                        .put("operation", operation.id())
+                        .put("idempotency_key", operation.idempotencyKey())
+                        .put("first_sent_at", operation.createdAt().toString())
+                        .put("times_asked", operation.progress().asks()));
     }
 
     /** Books the decision as a fact. It is a lower bound or a stand-in, so the provider's late word adds nothing to it. */
@@ -51,7 +50,7 @@ public final class UnresolvedCase {
                 .lock(sql, List.of(found.account()), requireNonNull(found.paymentId()))
                 .orElseThrow();
         Operation operation = OperationStore.find(
-                        sql, found.evidenceAs(CaseEvidence.ProviderCall.class).operation())
+                        sql, found.evidence().path("operation").asText())
                 .orElseThrow();
         if (operation.state().isSettled()) {
             throw new BadInputException("The outcome is already known: " + operation.state());

@@ -46,10 +46,6 @@ public final class Json {
         }
     }
 
-    public static <T> T convert(JsonNode tree, Class<T> type) {
-        return MAPPER.convertValue(tree, type);
-    }
-
     public static <T> T read(String json, Class<T> type) {
         return read(json.getBytes(UTF_8), type);
     }

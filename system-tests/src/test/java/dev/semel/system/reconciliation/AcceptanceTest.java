@@ -12,12 +12,12 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.common.BadInputException;
+import dev.semel.common.Json;
 import dev.semel.core.Fact;
 import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
 import dev.semel.core.PaymentState;
 import dev.semel.core.Subject;
-import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.CaseState;
 import dev.semel.ledger.cases.Cases;
@@ -120,7 +120,7 @@ class AcceptanceTest {
                     null,
                     unknown.id(),
                     "No reply came",
-                    new CaseEvidence.ProviderCall(operation, "key", NOON, 1, null));
+                    Json.object());
             desk.books.database().run(sql -> Cases.open(sql, List.of(unresolved), NOON));
 
             desk.sweepAfter(Duration.ZERO);

@@ -36,12 +36,7 @@ public final class Cases {
             Instant openedAt,
             @Nullable Instant closedAt,
             @Nullable String closedBy,
-            @Nullable String reason) {
-        /** Reading the evidence as another kind's record leaves that record's fields null. */
-        public <T extends CaseEvidence> T evidenceAs(Class<T> type) {
-            return Json.convert(evidence, type);
-        }
-    }
+            @Nullable String reason) {}
 
     private static final String ITSELF = "semel";
     // An event's payment can change by a merge, and a conflict can be noted before the event itself is booked.
@@ -68,7 +63,7 @@ public final class Cases {
                 .text("event_id", NewCase::eventId)
                 .text("payment_id", NewCase::paymentId)
                 .text("summary", NewCase::summary)
-                .text("evidence", opened -> Json.text(opened.evidence()))
+                .text("evidence", NewCase::evidence)
                 .time("opened_at", opened -> now)
                 .insert(sql, distinct.values(), """
                         ON CONFLICT (id) DO UPDATE

@@ -12,7 +12,6 @@ import dev.semel.database.audit.Audit;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.booking.KnownEvents;
 import dev.semel.ledger.booking.RepeatPolicy;
-import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.CaseState;
 import dev.semel.ledger.cases.Cases;
@@ -284,7 +283,7 @@ public final class CaseResolver {
 
     private static ConsumerRecord<byte[], byte[]> payload(Cases.Case found, PayloadReader payloads) {
         return payloads.at(
-                        found.evidenceAs(CaseEvidence.Event.class).place(),
+                        found.evidence().path("place").textValue(),
                         new ProviderKey(found.account(), requireNonNull(found.eventId())))
                 .orElseThrow(
                         () -> new BadInputException(

@@ -1,7 +1,5 @@
 package dev.semel.database.jobs;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.common.Json;
@@ -41,15 +39,6 @@ public record Job(
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
         }
-    }
-
-    public <T> T requestAs(Class<T> type) {
-        return Json.convert(request, type);
-    }
-
-    /** For a job that is done. */
-    public <T> T resultAs(Class<T> type) {
-        return Json.convert(requireNonNull(result), type);
     }
 
     static final String FIELDS =
