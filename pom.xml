@@ -20,6 +20,7 @@
     <module>platform/config</module>
     <module>platform/topics</module>
     <module>platform/sheets</module>
+    <module>platform/test-support</module>
     <module>platform/database</module>
     <module>platform/web</module>
     <module>providers</module>
@@ -49,6 +50,7 @@
     <kafka.version>4.4.0</kafka.version>
     <micronaut.version>4.10.15</micronaut.version>
     <flyway.version>13.13.0</flyway.version>
+    <nullaway.level>ERROR</nullaway.level>
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepOpt:NullAway:AnnotatedPackages=dev.semel</errorprone.checks>
   </properties>
 
@@ -214,7 +216,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone.checks} -Xep:NullAway:ERROR</arg>
+                    <arg>${errorprone.checks} -Xep:NullAway:${nullaway.level}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

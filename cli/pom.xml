@@ -27,6 +27,12 @@
       <artifactId>progressbar</artifactId>
       <version>0.10.1</version>
     </dependency>
+    <dependency>
+      <groupId>dev.semel</groupId>
+      <artifactId>test-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -23,6 +23,12 @@
       <artifactId>jte-runtime</artifactId>
       <version>3.2.5</version>
     </dependency>
+    <dependency>
+      <groupId>dev.semel</groupId>
+      <artifactId>test-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

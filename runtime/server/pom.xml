@@ -52,5 +52,11 @@
       <artifactId>jul-to-slf4j</artifactId>
       <version>2.0.20</version>
     </dependency>
+    <dependency>
+      <groupId>dev.semel</groupId>
+      <artifactId>test-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

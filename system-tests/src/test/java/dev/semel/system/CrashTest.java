@@ -8,7 +8,7 @@ import dev.semel.sandbox.Paid;
 import dev.semel.system.cluster.SmallDisk;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Program;
-import dev.semel.system.rig.Traffic;
+import dev.semel.testing.Traffic;
 import dev.semel.topics.Envelope;
 import dev.semel.topics.Topics;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.semel.system;
 
 import static dev.semel.system.rig.Deployment.soon;
-import static dev.semel.system.rig.StripeEvents.paid;
-import static dev.semel.system.rig.StripeEvents.refunded;
+import static dev.semel.testing.StripeEvents.paid;
+import static dev.semel.testing.StripeEvents.refunded;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,10 +21,10 @@ import dev.semel.server.Configuration;
 import dev.semel.system.OwnHandler.Call;
 import dev.semel.system.OwnHandler.Reply;
 import dev.semel.system.rig.Deployment;
-import dev.semel.system.rig.Machine;
 import dev.semel.system.rig.Program;
-import dev.semel.system.rig.StripeEvents;
-import dev.semel.system.rig.Traffic;
+import dev.semel.testing.Machine;
+import dev.semel.testing.StripeEvents;
+import dev.semel.testing.Traffic;
 import dev.semel.topics.Envelope;
 import dev.semel.topics.Topics;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

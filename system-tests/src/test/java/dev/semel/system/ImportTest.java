@@ -1,7 +1,7 @@
 package dev.semel.system;
 
 import static dev.semel.system.rig.Deployment.soon;
-import static dev.semel.system.rig.StripeEvents.object;
+import static dev.semel.testing.StripeEvents.object;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,11 +13,11 @@ import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Sandbox;
 import dev.semel.system.rig.Changes;
 import dev.semel.system.rig.Deployment;
-import dev.semel.system.rig.Http;
-import dev.semel.system.rig.Machine;
 import dev.semel.system.rig.Program;
 import dev.semel.system.rig.Shop;
-import dev.semel.system.rig.StripeEvents;
+import dev.semel.testing.Http;
+import dev.semel.testing.Machine;
+import dev.semel.testing.StripeEvents;
 import dev.semel.topics.Topics;
 import java.math.BigDecimal;
 import java.time.Clock;

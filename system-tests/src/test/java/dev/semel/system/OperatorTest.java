@@ -1,8 +1,8 @@
 package dev.semel.system;
 
 import static dev.semel.system.rig.Deployment.soon;
-import static dev.semel.system.rig.StripeEvents.paid;
-import static dev.semel.system.rig.StripeEvents.refunded;
+import static dev.semel.testing.StripeEvents.paid;
+import static dev.semel.testing.StripeEvents.refunded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,12 +16,12 @@ import dev.semel.ledger.cases.NewCase;
 import dev.semel.sandbox.Gateway;
 import dev.semel.system.rig.Changes;
 import dev.semel.system.rig.Deployment;
-import dev.semel.system.rig.Http;
-import dev.semel.system.rig.Machine;
 import dev.semel.system.rig.Program;
 import dev.semel.system.rig.Servers;
 import dev.semel.system.rig.Shop;
-import dev.semel.system.rig.StripeEvents;
+import dev.semel.testing.Http;
+import dev.semel.testing.Machine;
+import dev.semel.testing.StripeEvents;
 import dev.semel.topics.Topics;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.semel.embedded.EmbeddedKafka;
 import dev.semel.system.rig.Deployment;
-import dev.semel.system.rig.Gate;
-import dev.semel.system.rig.Http;
-import dev.semel.system.rig.Machine;
 import dev.semel.system.rig.Servers;
-import dev.semel.system.rig.Traffic;
+import dev.semel.testing.Gate;
+import dev.semel.testing.Http;
+import dev.semel.testing.Machine;
+import dev.semel.testing.Traffic;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

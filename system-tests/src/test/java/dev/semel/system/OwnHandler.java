@@ -10,7 +10,7 @@ import dev.semel.common.Json;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Signer;
 import dev.semel.sandbox.Webhook;
-import dev.semel.system.rig.Machine;
+import dev.semel.testing.Machine;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.ledger.position.Position;
 import dev.semel.system.rig.Deployment;
-import dev.semel.system.rig.StripeEvents;
+import dev.semel.testing.StripeEvents;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;

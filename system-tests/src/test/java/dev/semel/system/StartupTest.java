@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.semel.sandbox.Gateway;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Program;
-import dev.semel.system.rig.StripeEvents;
+import dev.semel.testing.StripeEvents;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -36,10 +36,19 @@ public final class EmbeddedPostgres implements AutoCloseable {
         return start(folder, port, ProgramSearch.onThisMachine());
     }
 
+    /** A server for tests, which never syncs to disk: a crash of the machine can destroy its data. */
+    public static EmbeddedPostgres startWithoutDurability(Path folder) {
+        return start(folder, 0, ProgramSearch.onThisMachine(), false);
+    }
+
     static EmbeddedPostgres start(Path folder, int port, ProgramSearch search) {
+        return start(folder, port, search, true);
+    }
+
+    private static EmbeddedPostgres start(Path folder, int port, ProgramSearch search, boolean durable) {
         FolderLock lock = FolderLock.acquire(folder);
         try {
-            return open(lock, port, search);
+            return open(lock, port, search, durable);
         } catch (IOException | RuntimeException e) {
             lock.release();
             throw e instanceof EmbeddedException clear
@@ -48,7 +57,8 @@ public final class EmbeddedPostgres implements AutoCloseable {
         }
     }
 
-    private static EmbeddedPostgres open(FolderLock lock, int requestedPort, ProgramSearch search) throws IOException {
+    private static EmbeddedPostgres open(FolderLock lock, int requestedPort, ProgramSearch search, boolean durable)
+            throws IOException {
         PostgresFolder folder = new PostgresFolder(lock.folder());
         if (Files.exists(folder.data())) {
             // We hold the lock, so whatever still runs here was left by a JVM that died.
@@ -71,7 +81,7 @@ public final class EmbeddedPostgres implements AutoCloseable {
                 "--silent",
                 "--timeout=" + RECOVERY_PATIENCE.toSeconds(),
                 "-o",
-                PostgresSettings.enforced(port, processes.clusterName()));
+                PostgresSettings.enforced(port, processes.clusterName(), durable));
         long logStart = folder.openLog();
         launch.redirectOutput(ProcessBuilder.Redirect.appendTo(folder.log().toFile()));
         if (!Command.run(launch, "").succeeded()) {

@@ -21,7 +21,7 @@ final class PostgresSettings {
             log_timezone = 'UTC'
             """.formatted(bufferMegabytes());
 
-    private static final List<String> DURABLE = List.of("fsync=on", "synchronous_commit=on", "full_page_writes=on");
+    private static final List<String> DURABILITY = List.of("fsync", "synchronous_commit", "full_page_writes");
 
     // Even an error's first line can quote a value, so errors go to the client alone: "log" ranks above them.
     private static final List<String> DISCREET = List.of(
@@ -36,13 +36,13 @@ final class PostgresSettings {
     private PostgresSettings() {}
 
     /** Command-line options, which no configuration file can override. */
-    static String enforced(int port, String clusterName) {
+    static String enforced(int port, String clusterName, boolean durable) {
         List<String> settings = new ArrayList<>(List.of(
                 "cluster_name=" + clusterName,
                 "listen_addresses=" + Loopback.HOST,
                 "port=" + port,
                 "unix_socket_directories="));
-        settings.addAll(DURABLE);
+        DURABILITY.forEach(setting -> settings.add(setting + (durable ? "=on" : "=off")));
         settings.addAll(DISCREET);
         return "-c " + String.join(" -c ", settings);
     }

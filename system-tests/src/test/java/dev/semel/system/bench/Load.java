@@ -2,7 +2,7 @@ package dev.semel.system.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.semel.system.rig.Machine;
+import dev.semel.testing.Machine;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.semel.config.DatabaseSettings;
 import dev.semel.database.Database;
 import dev.semel.system.rig.Deployment;
-import dev.semel.system.rig.Machine;
+import dev.semel.testing.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

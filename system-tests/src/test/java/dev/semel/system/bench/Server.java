@@ -3,7 +3,7 @@ package dev.semel.system.bench;
 import static dev.semel.system.rig.Deployment.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.semel.system.rig.Machine;
+import dev.semel.testing.Machine;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;

@@ -11,7 +11,7 @@ import dev.semel.sandbox.SignedRequest;
 import dev.semel.sandbox.Signer;
 import dev.semel.sandbox.Webhook;
 import dev.semel.system.rig.Deployment;
-import dev.semel.system.rig.StripeEvents;
+import dev.semel.testing.StripeEvents;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.semel.system.cluster;
 
 import dev.semel.embedded.EmbeddedPostgres;
-import dev.semel.system.rig.Machine;
 import dev.semel.system.rig.Servers;
+import dev.semel.testing.Machine;
 import dev.semel.topics.AdminCalls;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.semel.system.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.semel.system.rig.ClassArchive;
-import dev.semel.system.rig.Machine;
+import dev.semel.testing.Machine;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.Writer;

@@ -3,7 +3,7 @@ package dev.semel.system.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.semel.system.rig.Machine;
+import dev.semel.testing.Machine;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

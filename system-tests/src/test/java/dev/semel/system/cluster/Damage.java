@@ -2,7 +2,7 @@ package dev.semel.system.cluster;
 
 import dev.semel.sandbox.Paid;
 import dev.semel.system.rig.Deployment;
-import dev.semel.system.rig.Traffic;
+import dev.semel.testing.Traffic;
 import dev.semel.topics.Cluster;
 import dev.semel.topics.Envelope;
 import dev.semel.topics.LogReader;

@@ -2,7 +2,7 @@ package dev.semel.system.cluster;
 
 import dev.semel.common.RoleName;
 import dev.semel.common.Threads;
-import dev.semel.system.rig.Machine;
+import dev.semel.testing.Machine;
 import dev.semel.topics.AdminCalls;
 import dev.semel.topics.Topics;
 import java.time.Duration;

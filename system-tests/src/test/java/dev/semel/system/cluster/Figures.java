@@ -1,7 +1,7 @@
 package dev.semel.system.cluster;
 
 import dev.semel.common.RoleName;
-import dev.semel.system.rig.Machine;
+import dev.semel.testing.Machine;
 import dev.semel.topics.AdminCalls;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.semel.system.cluster;
 
-import dev.semel.system.rig.Machine;
+import dev.semel.testing.Machine;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;

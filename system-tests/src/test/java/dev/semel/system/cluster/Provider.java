@@ -9,7 +9,7 @@ import dev.semel.sandbox.SignedRequest;
 import dev.semel.sandbox.Signer;
 import dev.semel.sandbox.Webhook;
 import dev.semel.system.rig.Deployment;
-import dev.semel.system.rig.Traffic;
+import dev.semel.testing.Traffic;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

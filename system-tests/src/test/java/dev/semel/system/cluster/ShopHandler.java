@@ -1,7 +1,7 @@
 package dev.semel.system.cluster;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.semel.system.rig.Machine;
+import dev.semel.testing.Machine;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Collection;

@@ -2,7 +2,7 @@ package dev.semel.system.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.semel.system.rig.Machine;
+import dev.semel.testing.Machine;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;

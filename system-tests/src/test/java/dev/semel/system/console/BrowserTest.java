@@ -1,9 +1,9 @@
 package dev.semel.system.console;
 
-import static dev.semel.system.rig.StripeEvents.charged;
-import static dev.semel.system.rig.StripeEvents.object;
-import static dev.semel.system.rig.StripeEvents.paid;
-import static dev.semel.system.rig.StripeEvents.refunded;
+import static dev.semel.testing.StripeEvents.charged;
+import static dev.semel.testing.StripeEvents.object;
+import static dev.semel.testing.StripeEvents.paid;
+import static dev.semel.testing.StripeEvents.refunded;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,9 +19,9 @@ import dev.semel.common.Json;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Sandbox;
 import dev.semel.system.rig.Deployment;
-import dev.semel.system.rig.Http;
 import dev.semel.system.rig.Shop;
-import dev.semel.system.rig.StripeEvents;
+import dev.semel.testing.Http;
+import dev.semel.testing.StripeEvents;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

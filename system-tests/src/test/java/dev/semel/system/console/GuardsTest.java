@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.sandbox.Gateway;
 import dev.semel.system.rig.Deployment;
-import dev.semel.system.rig.Http;
-import dev.semel.system.rig.Machine;
-import dev.semel.system.rig.StripeEvents;
+import dev.semel.testing.Http;
+import dev.semel.testing.Machine;
+import dev.semel.testing.StripeEvents;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

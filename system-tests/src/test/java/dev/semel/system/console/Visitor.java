@@ -3,7 +3,7 @@ package dev.semel.system.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.system.rig.Deployment;
-import dev.semel.system.rig.Http;
+import dev.semel.testing.Http;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;

@@ -4,7 +4,7 @@ import static dev.semel.system.rig.Deployment.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.system.cluster.Child;
-import dev.semel.system.rig.Machine;
+import dev.semel.testing.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

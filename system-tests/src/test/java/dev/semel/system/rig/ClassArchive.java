@@ -1,5 +1,6 @@
 package dev.semel.system.rig;
 
+import dev.semel.testing.Machine;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -1,7 +1,6 @@
 package dev.semel.system.rig;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,20 +10,18 @@ import dev.semel.config.Secret;
 import dev.semel.database.Database;
 import dev.semel.database.Sql;
 import dev.semel.sandbox.Gateway;
-import dev.semel.sandbox.SignedRequest;
-import dev.semel.sandbox.Signer;
-import dev.semel.sandbox.Webhook;
+import dev.semel.testing.Http;
+import dev.semel.testing.Installation;
+import dev.semel.testing.Machine;
+import dev.semel.testing.Waiting;
 import dev.semel.topics.Cluster;
 import dev.semel.topics.LogReader;
 import dev.semel.topics.Topics;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -34,11 +31,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.awaitility.core.ConditionFactory;
 
 /** One installation of Semel, driven from outside: its configuration, its process, its ports. */
-public final class Deployment implements AutoCloseable {
-    public static final String SECRET = "A1B2C3D4".repeat(8);
-    public static final String API_KEY = "key-of-the-shop-0123456789";
-    public static final String OTHER_API_KEY = "key-of-the-rival-0123456789";
-    public static final String TOKEN = "token-of-the-operator-0123456789";
+public final class Deployment implements Installation, AutoCloseable {
 
     private final Path folder = Machine.temporaryFolder();
     private final ObjectNode config = Json.object();
@@ -82,14 +75,11 @@ public final class Deployment implements AutoCloseable {
     }
 
     public static String sourceOf(Gateway gateway) {
-        return gateway.name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return Installation.sourceOf(gateway);
     }
 
     public static ConditionFactory soon() {
-        return await().atMost(Duration.ofMinutes(2))
-                .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(150))
-                .pollInSameThread();
+        return Waiting.soon();
     }
 
     /** A part of the configuration, to be changed before the next start. */
@@ -149,10 +139,12 @@ public final class Deployment implements AutoCloseable {
         return Http.get(apiPort, "/health/readiness", Map.of()).status() == 200;
     }
 
+    @Override
     public int webhookPort() {
         return webhookPort;
     }
 
+    @Override
     public int apiPort() {
         return apiPort;
     }
@@ -162,15 +154,6 @@ public final class Deployment implements AutoCloseable {
                 .finish();
     }
 
-    public Http.Answer deliver(String source, Gateway gateway, String body) {
-        SignedRequest signed = Signer.sign(gateway, SECRET, new Webhook("", body), Instant.now());
-        return Http.post(webhookPort, "/webhooks/" + source, signed.headers(), signed.body());
-    }
-
-    public Http.Answer deliver(Gateway gateway, Webhook webhook) {
-        return deliver(sourceOf(gateway), gateway, webhook.body());
-    }
-
     /** Delivers Stripe events to the shop, and waits until the ledger has them. */
     public void book(Object... events) {
         Stream.of(events)
@@ -178,39 +161,6 @@ public final class Deployment implements AutoCloseable {
                                 .status())
                         .isEqualTo(200));
         drain();
-    }
-
-    public Http.Answer get(String path, String bearer) {
-        return Http.get(apiPort, path, Map.of("Authorization", "Bearer " + bearer));
-    }
-
-    /** As the shop under /v1, and otherwise as the operator. */
-    public JsonNode get(String path) {
-        Http.Answer answer = get(path, path.startsWith("/v1") ? API_KEY : TOKEN);
-        assertThat(answer.status()).as(answer.body()).isEqualTo(200);
-        return answer.json();
-    }
-
-    /** Every item of a list, through all of its pages. */
-    public List<JsonNode> all(String path) {
-        List<JsonNode> items = new ArrayList<>();
-        String cursor = "";
-        do {
-            JsonNode page = get(path + (path.contains("?") ? "&" : "?") + "cursor=" + cursor);
-            page.path("data").forEach(items::add);
-            cursor = page.path("next_cursor").textValue();
-        } while (cursor != null);
-        return items;
-    }
-
-    public JsonNode payment(String providerId) {
-        List<JsonNode> found = all("/v1/payments?provider_id=" + providerId);
-        assertThat(found).as(providerId).hasSize(1);
-        return found.get(0);
-    }
-
-    public JsonNode history(String providerId) {
-        return get("/v1/payments/" + payment(providerId).path("id").asText() + "/history");
     }
 
     public JsonNode stage(String name) {

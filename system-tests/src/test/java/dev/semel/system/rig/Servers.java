@@ -4,6 +4,7 @@ import dev.semel.config.DatabaseSettings;
 import dev.semel.config.Secret;
 import dev.semel.embedded.EmbeddedKafka;
 import dev.semel.embedded.EmbeddedPostgres;
+import dev.semel.testing.Machine;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;

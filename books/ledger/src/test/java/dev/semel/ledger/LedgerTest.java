@@ -1,4 +1,4 @@
-package dev.semel.system;
+package dev.semel.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,7 +13,6 @@ import dev.semel.core.Money;
 import dev.semel.core.Reading;
 import dev.semel.core.Subject;
 import dev.semel.core.Subject.Link;
-import dev.semel.ledger.Books;
 import dev.semel.ledger.booking.BookingResult;
 import dev.semel.ledger.booking.RepeatPolicy;
 import dev.semel.ledger.cases.Cases;
@@ -28,9 +27,9 @@ import dev.semel.providers.Request;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
 import dev.semel.sandbox.Gateway;
-import dev.semel.system.rig.Machine;
-import dev.semel.system.rig.Servers;
-import dev.semel.system.rig.Traffic;
+import dev.semel.testing.Machine;
+import dev.semel.testing.TestDatabase;
+import dev.semel.testing.Traffic;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -54,7 +53,7 @@ class LedgerTest {
 
     @BeforeAll
     static void open() {
-        books = Books.open(Servers.shared().newDatabase(), List.of(), "test", 4, Clock.systemUTC());
+        books = Books.open(TestDatabase.migrated(), List.of(), "test", 4, Clock.systemUTC());
     }
 
     @AfterAll

@@ -1,4 +1,4 @@
-package dev.semel.system.rig;
+package dev.semel.testing;
 
 import dev.semel.common.Threads;
 import java.io.IOException;

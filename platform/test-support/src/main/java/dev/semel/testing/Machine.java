@@ -1,4 +1,4 @@
-package dev.semel.system.rig;
+package dev.semel.testing;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,13 +8,13 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -24,19 +24,29 @@ public final class Machine {
     public static final Path SHARED = ROOT.resolveSibling("shared");
 
     /** Below the range from which the system gives ports to outgoing connections, so none is taken before its use. */
-    private static final AtomicInteger NEXT_PORT = new AtomicInteger(12_000
-            + (int) (ProcessHandle.current().pid() % 10) * 2_000
-            + Integer.getInteger("semel.fork", 0) % 2 * 1_000);
+    private static final int FIRST_PORT = 12_000;
+
+    private static final int BLOCK = 50;
+    /** A JVM claims a block of ports by listening on the first, so tests that run side by side never pick the same. */
+    private static final List<ServerSocket> CLAIMS = new ArrayList<>();
+
+    private static int nextPort = FIRST_PORT;
 
     private Machine() {}
 
-    public static int freePort() {
+    public static synchronized int freePort() {
         while (true) {
-            try (ServerSocket socket =
-                    new ServerSocket(NEXT_PORT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {
-                return socket.getLocalPort();
+            int port = nextPort++;
+            boolean claim = port % BLOCK == 0;
+            try {
+                ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
+                if (!claim) {
+                    socket.close();
+                    return port;
+                }
+                CLAIMS.add(socket);
             } catch (BindException taken) {
-                // Try the next one.
+                nextPort = claim ? port + BLOCK : nextPort;
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -1,4 +1,4 @@
-package dev.semel.system.rig;
+package dev.semel.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.common.Json;

@@ -1,4 +1,4 @@
-package dev.semel.system.rig;
+package dev.semel.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -73,13 +73,13 @@ public final class Traffic {
         });
     }
 
-    public Traffic sendTo(Deployment semel) {
+    public Traffic sendTo(Installation semel) {
         send(delivery -> semel.deliver(delivery.gateway(), delivery.webhook()), () -> {});
         return this;
     }
 
     /** The shop's payments and balances are exactly what was paid. */
-    public static void assertBooks(Deployment semel, List<Paid> truth) {
+    public static void assertBooks(Installation semel, List<Paid> truth) {
         List<Paid> booked = semel.all("/v1/payments?limit=500").stream()
                 .filter(payment -> payment.hasNonNull("provider_id"))
                 .map(Traffic::paid)

@@ -1,4 +1,4 @@
-package dev.semel.system;
+package dev.semel.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,15 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.semel.common.Check;
 import dev.semel.common.OperatorException;
 import dev.semel.config.DatabaseSettings;
-import dev.semel.database.Database;
-import dev.semel.database.Migrations;
-import dev.semel.system.rig.Machine;
-import dev.semel.system.rig.Servers;
+import dev.semel.testing.Machine;
+import dev.semel.testing.TestDatabase;
 import java.util.Collections;
 import org.junit.jupiter.api.Test;
 
 class MigrationsTest {
-    private final DatabaseSettings settings = Servers.shared().newDatabase();
+    private final DatabaseSettings settings = TestDatabase.empty();
 
     @Test
     void processesThatStartTogetherMigrateOnce() {
@@ -48,8 +46,8 @@ class MigrationsTest {
     @Test
     void readOnlyDatabaseIsNamed() {
         Migrations.apply(settings);
-        String name = settings.url().replaceFirst(".*/", "");
-        Servers.shared().administer("ALTER DATABASE " + name + " SET default_transaction_read_only = on");
+        String name = TestDatabase.nameOf(settings);
+        TestDatabase.administer("ALTER DATABASE " + name + " SET default_transaction_read_only = on");
 
         assertThat(Migrations.check(settings))
                 .anyMatch(check -> check.failed() && check.detail().contains("read-only"));
