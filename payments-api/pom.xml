@@ -14,12 +14,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.semel</groupId>
-      <artifactId>ledger</artifactId>
+      <artifactId>forwarder</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.semel</groupId>
-      <artifactId>providers</artifactId>
+      <artifactId>reconciliation</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

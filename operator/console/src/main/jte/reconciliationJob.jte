@@ -1,3 +1,4 @@
+@import dev.semel.common.Json
 @import static dev.semel.console.Words.*
 @import dev.semel.console.*
 @import com.fasterxml.jackson.databind.JsonNode
@@ -5,7 +6,7 @@
 @import java.util.List
 @param Visit visit
 @param ReconciliationPages.Run page
-!{JsonNode result = page.job().result();}
+!{JsonNode result = page.job().result() == null ? Json.object() : Json.tree(page.job().result());}
 !{List<String> sums = List.of("gross", "fees", "adjustments", "net", "payouts");}
 @template.layout(visit = visit, title = "Reconciliation", section = "reconciliation", content = @`
   @template.parts.job(visit = visit, job = page.job(), title = "Reconciliation")

@@ -1,13 +1,14 @@
+@import dev.semel.common.Json
 @import static dev.semel.console.Words.*
 @import dev.semel.console.*
 @import com.fasterxml.jackson.databind.JsonNode
 @import dev.semel.database.jobs.Job
 @import java.util.List
 @param Visit visit
-@param Job page
-!{boolean isPreview = page.request().path("dry_run").asBoolean();}
-!{boolean intoLedger = !page.request().path("to_handler").asBoolean() && !page.request().hasNonNull("to_topic");}
-!{JsonNode result = page.result();}
+@param Job<?, ?> page
+!{boolean isPreview = Json.tree(page.request()).path("dry_run").asBoolean();}
+!{boolean intoLedger = !Json.tree(page.request()).path("to_handler").asBoolean() && !Json.tree(page.request()).hasNonNull("to_topic");}
+!{JsonNode result = page.result() == null ? Json.object() : Json.tree(page.result());}
 !{List<String> totals = List.of("captured", "refunded", "charged_back");}
 @template.layout(visit = visit, title = "Replay", section = "replay", content = @`
   @template.parts.job(visit = visit, job = page, title = isPreview ? "Preview of a replay" : "Replay")
@@ -22,7 +23,7 @@
         @template.parts.figure(name = "Unreadable", value = number(result.path("unreadable").asLong()))
         @template.parts.figure(name = isPreview ? "Payments that would change" : "Payments changed", value = number(result.path("changed").asLong()))
       @else
-        @template.parts.figure(name = isPreview ? "Would be sent" : page.request().hasNonNull("to_topic") ? "Sent" : "Queued to be sent", value = number(result.path("read").asLong()))
+        @template.parts.figure(name = isPreview ? "Would be sent" : Json.tree(page.request()).hasNonNull("to_topic") ? "Sent" : "Queued to be sent", value = number(result.path("read").asLong()))
       @endif
     </dl>
     @if(!result.path("balances").isEmpty())

@@ -2,7 +2,7 @@
 @import dev.semel.console.*
 @import dev.semel.database.jobs.Job
 @param Visit visit
-@param Job job
+@param Job<?, ?> job
 @param String title
 <div class="heading"><h1>${title}</h1>@template.parts.state(of = job.state())</div>
 <p class="lead">${JobForm.describe(job)}. Started by ${job.operator()} at ${time(job.createdAt())}.</p>

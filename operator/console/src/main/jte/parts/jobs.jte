@@ -1,3 +1,4 @@
+@import dev.semel.repair.replay.ReplayJob
 @import static dev.semel.console.Words.*
 @import dev.semel.console.*
 @import dev.semel.database.jobs.Job
@@ -12,9 +13,9 @@
     <table class="stack">
       <thead><tr><th>Run</th><th>By</th><th>State</th><th>Started</th></tr></thead>
       <tbody>
-      @for(Job job : page.jobs().data())
+      @for(Job<?, ?> job : page.jobs().data())
         <tr>
-          <td><a href="${Links.job(job)}">${job.request().path("dry_run").asBoolean() ? "Preview" : label(job.kind())}</a><small>${JobForm.describe(job)}</small></td>
+          <td><a href="${Links.job(job)}">${job.is(ReplayJob.KIND) && job.as(ReplayJob.KIND).request().dryRun() ? "Preview" : label(job.kind())}</a><small>${JobForm.describe(job)}</small></td>
           <td data-label="By" class="whole">${job.operator()}</td>
           <td data-label="State">@template.parts.state(of = job.state())</td>
           <td data-label="Started" class="when">${time(job.createdAt())}</td>

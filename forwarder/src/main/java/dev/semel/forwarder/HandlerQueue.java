@@ -3,9 +3,9 @@ package dev.semel.forwarder;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.semel.common.Json;
 import dev.semel.common.OutageException;
 import dev.semel.database.Sql;
+import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.cases.NewCase;
@@ -164,10 +164,10 @@ record HandlerQueue(long id, String account) {
                 delivery.eventId(),
                 null,
                 "An event did not reach the handler, and its payment's later events wait for it: " + last.error(),
-                Json.object()
-                        .put("type", delivery.type())
-                        .put("attempts", delivery.attempts())
-                        .put("failing_since", String.valueOf(delivery.standing().failingSince())));
+                new CaseEvidence.FailedForward(
+                        delivery.type(),
+                        delivery.attempts(),
+                        String.valueOf(delivery.standing().failingSince())));
     }
 
     /** By lane, the first events that could go and are not due yet. */

@@ -1,7 +1,7 @@
 package dev.semel.forwarder;
 
-import dev.semel.common.Json;
 import dev.semel.database.Database;
+import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.cases.NewCase;
@@ -94,9 +94,6 @@ final class PositionRecovery {
                 null,
                 null,
                 "Kafka's retention removed events before the forward role had read them, so the handler may have missed some",
-                Json.object()
-                        .put("partition", partition.toString())
-                        .put("first_offset", from)
-                        .put("last_offset", until - 1));
+                new CaseEvidence.LostOffsets(partition.toString(), from, until - 1));
     }
 }

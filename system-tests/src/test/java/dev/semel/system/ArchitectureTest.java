@@ -54,7 +54,7 @@ class ArchitectureTest {
             dedup          | topics config common core
             consumer       | ledger providers database topics config common core
             forwarder      | ledger providers database topics config common core
-            api            | ledger providers web database config common core
+            api            | forwarder reconciliation ledger providers web database config common core
             admin          | api forwarder repair importer reconciliation ledger providers web database topics sheets config common core
             console        | admin api forwarder repair importer reconciliation ledger providers web database topics config common core
             embedded       | embedded

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param doubts imported payments that do not add up
  * @param differences payments since the start on which the file and the ledger disagree
  */
-record ImportTotals(
+public record ImportTotals(
         long added,
         long changed,
         long unchanged,
@@ -28,7 +28,7 @@ record ImportTotals(
     static final ImportTotals NONE =
             new ImportTotals(0, 0, 0, 0, List.of(), Findings.of(List.of()), Findings.of(List.of()));
 
-    record Sum(String currency, BigInteger captured, BigInteger refunded, BigInteger chargedBack) {
+    public record Sum(String currency, BigInteger captured, BigInteger refunded, BigInteger chargedBack) {
         static Stream<Sum> of(@Nullable PaymentView payment, int sign) {
             return payment == null || payment.currency() == null
                     ? Stream.empty()
@@ -53,9 +53,9 @@ record ImportTotals(
         }
     }
 
-    record Finding(String providerId, String what) {}
+    public record Finding(String providerId, String what) {}
 
-    record Findings(long count, List<Finding> first) {
+    public record Findings(long count, List<Finding> first) {
         private static final int SHOWN = 20;
 
         static Findings of(List<Finding> all) {

@@ -11,6 +11,7 @@ import dev.semel.database.Database;
 import dev.semel.database.Sql;
 import dev.semel.database.jobs.Job;
 import dev.semel.database.jobs.JobHandler;
+import dev.semel.database.jobs.JobKind;
 import dev.semel.database.jobs.Jobs;
 import dev.semel.database.jobs.RunningJob;
 import dev.semel.ledger.Books;
@@ -34,11 +35,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The job that books a file's opening totals. A dry run does the same work and keeps none of it. */
 public final class Importer implements JobHandler {
-    public static final String KIND = "import";
+    public static final JobKind<ImportRequest, Result> KIND =
+            new JobKind<>("import", ImportRequest.class, Result.class);
 
     private static final int AT_ONCE = 1_000;
 
-    private record Result(
+    public record Result(
             boolean dryRun,
             String format,
             Instant exportedFrom,
@@ -55,14 +57,14 @@ public final class Importer implements JobHandler {
         this.sources = sources;
     }
 
-    public Job submit(ImportRequest request, String operator) {
+    public Job<ImportRequest, Result> submit(ImportRequest request, String operator) {
         request.check(books.clock().instant());
         sources.require(request.source());
         return books.database().transaction(sql -> Jobs.submit(sql, KIND, operator, request));
     }
 
     @Override
-    public Object run(RunningJob lease) {
+    public Result run(RunningJob lease) {
         ImportRequest request = lease.request(ImportRequest.class);
         Source source = sources.require(request.source());
         Database database = books.database();

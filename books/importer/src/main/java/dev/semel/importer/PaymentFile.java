@@ -16,17 +16,19 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A file of payments in which every row has been found good. */
-final class PaymentFile {
+public final class PaymentFile {
     private static final int MOST_ROWS = 1_000_000;
     private static final int PROBLEMS_SHOWN = 20;
     /** For a provider's clock that runs ahead, and an export that took a moment. */
     private static final Duration LEEWAY = Duration.ofMinutes(1);
 
     /**
+     * How many rows the file has.
+     *
      * @param withoutMoney attempts that failed or were cancelled
      * @param repeated rows that say the same as an earlier one
      */
-    record Rows(long all, long withoutMoney, long repeated) {}
+    public record Rows(long all, long withoutMoney, long repeated) {}
 
     private final Sheet sheet;
     private final ImportFormat format;

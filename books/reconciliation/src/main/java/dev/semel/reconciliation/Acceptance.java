@@ -9,6 +9,7 @@ import dev.semel.core.Subject.Link;
 import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.booking.RepeatPolicy;
+import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.events.Cause;
 import dev.semel.ledger.events.Evidence;
@@ -36,10 +37,10 @@ public final class Acceptance {
      * @throws BadInputException if booking the line would not make the ledger agree with it. Nothing is then booked.
      */
     public static void accept(Sql sql, Books books, Cases.Case found, String operator) {
-        String lineId = found.evidence().path("line_id").asText();
-        if (lineId.isEmpty()) {
+        String lineId = found.evidence() instanceof CaseEvidence.Mismatch mismatch ? mismatch.lineId() : null;
+        if (lineId == null) {
             throw refusal(
-                    found.evidence().has("settlement_lines")
+                    found.evidence() instanceof CaseEvidence.UnresolvedCall call && call.settlementLines() != null
                             ? "accept the case that its settlement_lines name instead"
                             : "it has no line of a settlement report");
         }

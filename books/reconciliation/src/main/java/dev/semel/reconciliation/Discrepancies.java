@@ -2,10 +2,10 @@ package dev.semel.reconciliation;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
 import dev.semel.database.Columns;
 import dev.semel.database.Sql;
+import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.cases.NewCase;
 import dev.semel.ledger.query.PaymentSnapshot;
@@ -40,18 +40,14 @@ final class Discrepancies {
         PaymentSnapshot payment = group.payment();
         if (payment != null) {
             paymentIds.add(payment.id());
-            List<ObjectNode> unbooked = findings.stream()
+            List<CaseEvidence.Mismatch> unbooked = findings.stream()
                     .filter(finding -> finding.fault().blamesLine())
-                    .map(Discrepancies::offer)
+                    .map(finding -> finding.evidence(finding.id()))
                     .toList();
             if (!unbooked.isEmpty()) {
                 offers.put(payment.id(), Json.text(unbooked));
             }
         }
-    }
-
-    private static ObjectNode offer(Discrepancy finding) {
-        return ((ObjectNode) finding.asCase("").evidence()).put("case_id", finding.id());
     }
 
     void write(Sql sql, Instant now) {

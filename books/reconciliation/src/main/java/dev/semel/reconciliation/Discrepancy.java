@@ -2,11 +2,9 @@ package dev.semel.reconciliation;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.common.Json;
 import dev.semel.core.Money;
 import dev.semel.core.Movement;
+import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.NewCase;
 import dev.semel.ledger.query.PaymentSnapshot;
@@ -66,7 +64,7 @@ record Discrepancy(
     }
 
     NewCase asCase(String account) {
-        return new NewCase(id(), kind(), account, null, paymentId(), summary(), evidence());
+        return new NewCase(id(), kind(), account, null, paymentId(), summary(), evidence(null));
     }
 
     private String summary() {
@@ -103,30 +101,26 @@ record Discrepancy(
         };
     }
 
-    private JsonNode evidence() {
+    CaseEvidence.Mismatch evidence(@Nullable String caseId) {
         String providerId = payment != null && payment.providerId() != null
                 ? payment.providerId()
                 : stored == null ? "" : stored.name();
         String movementId =
                 stored != null ? stored.movementId() : requireNonNull(entry).id();
-        ObjectNode evidence = Json.object()
-                .put("provider_id", providerId.isEmpty() ? null : providerId)
-                .put("movement", words())
-                .put("movement_id", movementId.isEmpty() ? null : movementId)
-                .put("occurred_at", at().toString());
-        if (stored != null) {
-            evidence.put("file", stored.file())
-                    .put("line", line().number())
-                    .put("line_id", stored.id())
-                    .put("type", line().type())
-                    .put("report_amount", reported)
-                    .put("report_currency", line().amount().currency().getCurrencyCode());
-        }
-        if (entry != null) {
-            evidence.put("ledger_amount", entry.amount())
-                    .put("ledger_currency", currency().getCurrencyCode());
-        }
-        return evidence;
+        return new CaseEvidence.Mismatch(
+                providerId.isEmpty() ? null : providerId,
+                words(),
+                movementId.isEmpty() ? null : movementId,
+                at(),
+                stored == null ? null : stored.file(),
+                stored == null ? null : line().number(),
+                stored == null ? null : stored.id(),
+                stored == null ? null : line().type(),
+                stored == null ? null : reported,
+                stored == null ? null : line().amount().currency().getCurrencyCode(),
+                entry == null ? null : entry.amount(),
+                entry == null ? null : currency().getCurrencyCode(),
+                caseId);
     }
 
     private String otherName() {

@@ -6,6 +6,7 @@ import dev.semel.config.Times;
 import dev.semel.database.Sql;
 import dev.semel.database.jobs.Job;
 import dev.semel.database.jobs.JobHandler;
+import dev.semel.database.jobs.JobKind;
 import dev.semel.database.jobs.Jobs;
 import dev.semel.database.jobs.RunningJob;
 import dev.semel.database.jobs.Upload;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The job behind {@code semel reconcile}: it imports all of the files or none, and then compares. */
 public final class Reconciler implements JobHandler {
-    public static final String KIND = "reconcile";
+    public static final JobKind<Request, Outcome> KIND = new JobKind<>("reconcile", Request.class, Outcome.class);
     private static final int MOST_FILES = 1_000;
 
     /** Shares of the progress bar, as the phases roughly take them. */
@@ -64,7 +65,7 @@ public final class Reconciler implements JobHandler {
     }
 
     /** Refuses at once what the job would refuse for its request alone. */
-    public Job submit(Request request, String operator) {
+    public Job<Request, Outcome> submit(Request request, String operator) {
         settingsFor(request);
         if (request.files() == null
                 || request.files().isEmpty()

@@ -1,13 +1,14 @@
 package dev.semel.reconciliation;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.common.BadInputException;
 import dev.semel.common.Json;
 import dev.semel.core.Money;
 import dev.semel.database.Row;
 import dev.semel.database.Sql;
+import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.providers.report.Line;
 import dev.semel.sheets.SheetPage;
@@ -120,18 +121,17 @@ public final class ResultSheet {
     }
 
     private long writeLedgerOnly(Row row) {
-        JsonNode evidence = evidence(row);
-        Currency currency = Money.currency(evidence.path("ledger_currency")
-                .asText(evidence.path("report_currency").asText()));
+        CaseEvidence.Mismatch evidence = requireNonNull(evidence(row));
+        Currency currency = Money.currency(requireNonNullElse(evidence.ledgerCurrency(), evidence.reportCurrency()));
         sheet.row(
                 status(row),
                 row.optionalText("file"),
                 row.optionalNumber("number"),
-                evidence.path("occurred_at").asText(),
-                evidence.path("movement").asText().replace(' ', '_'),
+                evidence.occurredAt().toString(),
+                evidence.movement().replace(' ', '_'),
                 null,
-                evidence.path("provider_id").textValue(),
-                evidence.path("movement_id").textValue(),
+                evidence.providerId(),
+                evidence.movementId(),
                 null,
                 currency,
                 null,
@@ -150,14 +150,15 @@ public final class ResultSheet {
         return row.flag("is_open") ? row.constant("case_kind", CaseKind.class).toString() : "resolved";
     }
 
-    private static JsonNode evidence(Row row) {
-        return Json.read(requireNonNullElse(row.optionalText("evidence"), "{}"), JsonNode.class);
+    private static CaseEvidence.@Nullable Mismatch evidence(Row row) {
+        String stored = row.optionalText("evidence");
+        return stored == null ? null : Json.read(stored, CaseEvidence.Mismatch.class);
     }
 
     /** An amount in another currency than the row's is in the summary only. */
-    private static @Nullable BigDecimal ledgerAmount(JsonNode evidence, Currency currency) {
-        return evidence.path("ledger_currency").asText().equals(currency.getCurrencyCode())
-                ? major(evidence.path("ledger_amount").asLong(), currency)
+    private static @Nullable BigDecimal ledgerAmount(CaseEvidence.@Nullable Mismatch evidence, Currency currency) {
+        return evidence != null && currency.getCurrencyCode().equals(evidence.ledgerCurrency())
+                ? major(requireNonNull(evidence.ledgerAmount()), currency)
                 : null;
     }
 

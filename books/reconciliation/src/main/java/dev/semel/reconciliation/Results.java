@@ -1,10 +1,10 @@
 package dev.semel.reconciliation;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.common.Json;
 import dev.semel.database.Page;
 import dev.semel.database.Row;
 import dev.semel.database.Sql;
+import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,7 +37,7 @@ public final class Results {
             @Nullable String paymentId,
             String summary,
             String nextStep,
-            JsonNode evidence) {}
+            CaseEvidence.Mismatch evidence) {}
 
     private Results() {}
 
@@ -115,10 +115,10 @@ public final class Results {
 
     private static Discrepancy discrepancy(Row row) {
         CaseKind kind = row.constant("kind", CaseKind.class);
-        JsonNode evidence = Json.read(row.text("evidence"), JsonNode.class);
+        CaseEvidence.Mismatch evidence = Json.read(row.text("evidence"), CaseEvidence.Mismatch.class);
         return new Discrepancy(
                 kind,
-                evidence.path("provider_id").textValue(),
+                evidence.providerId(),
                 row.optionalNumber("number"),
                 row.optionalText("file"),
                 row.text("id"),

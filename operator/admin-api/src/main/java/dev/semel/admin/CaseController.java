@@ -1,16 +1,12 @@
 package dev.semel.admin;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.semel.api.http.Reads;
 import dev.semel.config.Values;
 import dev.semel.database.Cursor;
-import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.CaseState;
 import dev.semel.ledger.cases.Cases;
-import dev.semel.ledger.events.ProviderKey;
-import dev.semel.ledger.query.PaymentHistory;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
 import io.micronaut.context.annotation.Requires;
@@ -20,15 +16,11 @@ import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.PathVariable;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 @Controller(value = "/admin/cases", produces = MediaType.ALL)
 @Requires(beans = Operators.class)
 final class CaseController {
-    /** A case with what the ledger holds on its subject, to be read side by side. */
-    record Detail(@JsonUnwrapped Cases.Case details, List<PaymentHistory.Event> booked) {}
-
     private final Operators operators;
     private final Reads reads;
     private final Books books;
@@ -56,15 +48,7 @@ final class CaseController {
         return reads.answer(sql -> {
             Cases.Case found =
                     books.cases().find(sql, Query.text("id", id)).orElseThrow(() -> new Problem(404, "No such case"));
-            return new Detail(found, booked(sql, found));
+            return CaseDetail.of(sql, found);
         });
-    }
-
-    private static List<PaymentHistory.Event> booked(Sql sql, Cases.Case found) {
-        if (found.eventId() != null) {
-            return PaymentHistory.event(sql, new ProviderKey(found.account(), found.eventId())).stream()
-                    .toList();
-        }
-        return found.paymentId() == null ? List.of() : PaymentHistory.eventsOf(sql, found.paymentId());
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.semel.common.BadInputException;
 import dev.semel.common.Json;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.cases.CaseKind;
 import dev.semel.providers.source.Sources;
 import dev.semel.repair.cases.CaseJob;
 import dev.semel.repair.cases.CaseResolver;
@@ -15,28 +14,18 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Reads which cases an operator asks to have retried or resolved. */
 final class CaseRequests {
     private CaseRequests() {}
 
-    private record Body(
-            @Nullable List<String> ids,
-            @Nullable CaseKind kind,
-            @Nullable String source,
-            boolean all,
-            @Nullable String reason,
-            CaseResolver.@Nullable Decision decision,
-            boolean dryRun) {}
-
     static CaseJob.Request parse(String action, byte[] json, Books books, Sources sources) {
         if (!action.equals("retry") && !action.equals("resolve")) {
             throw new Problem(404, "No such route");
         }
-        Body body;
+        CaseSelection body;
         try {
-            body = Optional.ofNullable(Json.read(json, Body.class))
+            body = Optional.ofNullable(Json.read(json, CaseSelection.class))
                     .orElseThrow(() -> new UncheckedIOException(new IOException()));
         } catch (UncheckedIOException e) {
             throw Problem.badField(

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class EventTail {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
-    record Arrival(
+    public record Arrival(
             Instant receivedAt,
             String source,
             String id,

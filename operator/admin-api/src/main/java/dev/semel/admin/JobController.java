@@ -21,7 +21,6 @@ import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.PathVariable;
 import io.micronaut.http.annotation.Post;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -74,7 +73,7 @@ final class JobController {
         return Requests.body(request)
                 .thenCompose(content -> workers.answer(() -> {
                     books.database().run(sql -> Upload.add(sql, id, piece, content));
-                    return Responses.json(Map.of("bytes", content.length));
+                    return Responses.json(new UploadedPiece(content.length));
                 }));
     }
 
@@ -87,7 +86,7 @@ final class JobController {
         return reads.answer(sql -> Audit.list(sql, after, limit));
     }
 
-    private static Job found(Optional<Job> job) {
+    private static Job<?, ?> found(Optional<Job<?, ?>> job) {
         return job.orElseThrow(() -> new Problem(404, "No such job"));
     }
 }

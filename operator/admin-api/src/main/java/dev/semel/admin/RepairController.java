@@ -6,6 +6,7 @@ import dev.semel.common.RoleName;
 import dev.semel.config.Values;
 import dev.semel.database.Sql;
 import dev.semel.database.audit.Audit;
+import dev.semel.database.jobs.JobKind;
 import dev.semel.database.jobs.Jobs;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.query.PaymentView;
@@ -86,7 +87,7 @@ final class RepairController {
 
     @Post(value = "/verify", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> verify(HttpRequest<?> request) {
-        return submit(VerifyJob.KIND, operators.acting(request), Map::of);
+        return submit(VerifyJob.KIND, operators.acting(request), VerifyJob.Request::new);
     }
 
     @Post(value = "/cases/{action}", consumes = MediaType.ALL)
@@ -111,7 +112,7 @@ final class RepairController {
             });
             payments.refresh(before);
             PaymentView after = books.database().transaction(find);
-            return Responses.json(Map.of("payment", after, "changed", after.version() != before.version()));
+            return Responses.json(new RefreshedPayment(after, after.version() != before.version()));
         });
     }
 
@@ -137,13 +138,14 @@ final class RepairController {
             if (!dryRun) {
                 books.database().run(sql -> Audit.record(sql, operator, "reset positions", steps));
             }
-            return Responses.json(Map.of("dry_run", dryRun, "data", steps));
+            return Responses.json(new ResetPositions(dryRun, steps));
         });
     }
 
-    private CompletableFuture<HttpResponse<byte[]>> submit(String kind, String operator, Supplier<Object> request) {
+    private <Q> CompletableFuture<HttpResponse<byte[]>> submit(
+            JobKind<Q, ?> kind, String operator, Supplier<Q> request) {
         return workers.answer(() -> {
-            Object checked = request.get();
+            Q checked = request.get();
             return Responses.json(
                     202, Json.bytes(books.database().transaction(sql -> Jobs.submit(sql, kind, operator, checked))));
         });

@@ -48,7 +48,8 @@ public final class RepairRequests {
                 query.get("to_offset", RepairRequests::offset).orElse(null),
                 query.get("to_topic"),
                 query.flag("to_handler"),
-                query.flag("dry_run"));
+                query.flag("dry_run"),
+                null);
         request.check(topics, sources);
         return request;
     }

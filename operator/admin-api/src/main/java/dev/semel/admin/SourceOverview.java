@@ -16,9 +16,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Every source with what ingest has seen of it, and how the running settings stand to the file. */
-record SourceOverview(List<Entry> data, ReloadState configuration) {
+public record SourceOverview(List<Entry> data, ReloadState configuration) {
     /** Counts are since each running ingest instance started. Secrets are listed only while one runs. */
-    record Entry(
+    public record Entry(
             String source,
             String provider,
             String merchant,

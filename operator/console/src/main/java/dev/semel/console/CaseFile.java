@@ -3,7 +3,9 @@ package dev.semel.console;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.common.Json;
 import dev.semel.ledger.Books;
+import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.events.ProviderKey;
@@ -46,15 +48,17 @@ public record CaseFile(
         List<PaymentView> payments = books.database()
                 .snapshot(sql -> Stream.concat(
                                 Stream.ofNullable(found.paymentId()),
-                                found.evidence().path("payments").valueStream().map(JsonNode::asText))
+                                found.evidence() instanceof CaseEvidence.PaidOrder order
+                                        ? order.payments().stream()
+                                        : Stream.empty())
                         .flatMap(id ->
                                 books.payments().find(sql, books.accounts().of(null), id).stream())
                         .distinct()
                         .toList());
-        String place = found.evidence().path("place").textValue();
+        String place = found.evidence() instanceof CaseEvidence.ReceivedEvent event ? event.place() : null;
         return new CaseFile(
                 found,
-                labelled(found.evidence()),
+                labelled(Json.tree(found.evidence())),
                 place == null ? null : Payload.fetch(cluster, place, key),
                 payments,
                 booked.subList(Math.max(0, booked.size() - MOST_EVENTS), booked.size()),
@@ -98,7 +102,7 @@ public record CaseFile(
                         new Choice(CaseResolver.Decision.SUCCEEDED, "The call succeeded"),
                         new Choice(CaseResolver.Decision.FAILED, "The call failed"));
             case MISSING_IN_LEDGER, AMOUNT_MISMATCH, REFUND_MISMATCH ->
-                found.evidence().has("line_id")
+                found.evidence() instanceof CaseEvidence.Mismatch mismatch && mismatch.lineId() != null
                         ? List.of(
                                 nothing, new Choice(CaseResolver.Decision.ACCEPT, "Accept the report's line: book it"))
                         : List.of(nothing);

@@ -55,7 +55,7 @@ public final class ConsoleQueries {
     }
 
     /** The job that confirmed a preview. The preview stays locked, so that only one can. */
-    public static Optional<String> lockConfirmation(Sql sql, Job preview) {
+    public static Optional<String> lockConfirmation(Sql sql, Job<?, ?> preview) {
         sql.exists("SELECT FROM jobs WHERE id = ? FOR UPDATE", preview.id());
         return sql.first(
                 "SELECT id FROM jobs WHERE kind = ? AND created_at >= ? AND strpos(request, ?) > 0 AND request::json ->> 'preview' = ?",

@@ -1,10 +1,12 @@
 package dev.semel.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.common.Json;
 import dev.semel.database.Cursor;
 import dev.semel.database.Page;
 import dev.semel.database.Sql;
 import dev.semel.database.jobs.Job;
+import dev.semel.database.jobs.JobKind;
 import dev.semel.database.jobs.Jobs;
 import dev.semel.ledger.Books;
 import dev.semel.providers.source.Source;
@@ -18,13 +20,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The form that starts a kind of job, with what was entered in it and the latest jobs of that kind. */
-public record JobForm(Form form, Notice notice, List<String> sources, Page<Job> jobs) {
+public record JobForm(Form form, Notice notice, List<String> sources, Page<Job<?, ?>> jobs) {
     private static final int PAGE = 15;
 
     static MutableHttpResponse<byte[]> page(
-            String template, String kind, Books books, Sources sources, Visit visit, Form form, Notice notice) {
+            String template, JobKind<?, ?> kind, Books books, Sources sources, Visit visit, Form form, Notice notice) {
         Cursor after = visit.query().get("cursor", Cursor::parse).orElse(null);
-        Page<Job> jobs = books.database().snapshot(sql -> Jobs.list(sql, kind, after, PAGE));
+        Page<Job<?, ?>> jobs = books.database().snapshot(sql -> Jobs.list(sql, kind.name(), after, PAGE));
         return Html.page(
                         template,
                         visit,
@@ -36,15 +38,16 @@ public record JobForm(Form form, Notice notice, List<String> sources, Page<Job> 
                 .status(notice.status());
     }
 
-    static Job find(Sql sql, String kind, String id) {
+    static <Q, R> Job<Q, R> find(Sql sql, JobKind<Q, R> kind, String id) {
         return Jobs.find(sql, Query.text("id", id))
-                .filter(job -> job.kind().equals(kind))
+                .filter(job -> job.is(kind))
+                .map(job -> job.as(kind))
                 .orElseThrow(() -> new Problem(404, "No such job"));
     }
 
     /** What a job was asked to do, in one line. */
-    public static String describe(Job job) {
-        JsonNode request = job.request();
+    public static String describe(Job<?, ?> job) {
+        JsonNode request = Json.read(Json.bytes(job.request()), JsonNode.class);
         if (request.has("files")) {
             return request.path("source").asText() + ": "
                     + request.path("files")

@@ -37,8 +37,8 @@ public final class Links {
         return "/console/cases/" + id;
     }
 
-    public static String job(Job job) {
-        return "/console/" + (job.kind().equals(ReplayJob.KIND) ? "replay/" : "reconciliation/") + job.id();
+    public static String job(Job<?, ?> job) {
+        return "/console/" + (job.is(ReplayJob.KIND) ? "replay/" : "reconciliation/") + job.id();
     }
 
     public static String event(ProviderKey event) {

@@ -1,6 +1,7 @@
 package dev.semel.console;
 
-import dev.semel.api.http.Reads;
+import dev.semel.api.http.FullHistory;
+import dev.semel.common.Json;
 import dev.semel.config.Values;
 import dev.semel.core.PaymentState;
 import dev.semel.database.Cursor;
@@ -51,14 +52,12 @@ public final class PaymentsController {
     private final Pages pages;
     private final Books books;
     private final Sources sources;
-    private final Reads reads;
     private final Cluster cluster;
 
-    PaymentsController(Pages pages, Books books, Sources sources, Reads reads, Cluster cluster) {
+    PaymentsController(Pages pages, Books books, Sources sources, Cluster cluster) {
         this.pages = pages;
         this.books = books;
         this.sources = sources;
-        this.reads = reads;
         this.cluster = cluster;
     }
 
@@ -89,7 +88,7 @@ public final class PaymentsController {
                             payment,
                             Order.of(sql, books, sources, payment).orElse(null),
                             Timeline.of(
-                                    reads.history(sql, payment),
+                                    Json.tree(FullHistory.of(sql, books, payment)),
                                     payment.account(),
                                     ConsoleQueries.casesOf(sql, books.cases(), payment)));
                 })));

@@ -40,7 +40,7 @@ public final class ReconciliationPages {
     private static final int PAGE = 50;
 
     /** {@code discrepancies} is null until the job is done, and again once its results have expired. */
-    public record Run(Job job, @Nullable Page<Results.Discrepancy> discrepancies) {}
+    public record Run(Job<?, ?> job, @Nullable Page<Results.Discrepancy> discrepancies) {}
 
     private final Pages pages;
     private final Books books;

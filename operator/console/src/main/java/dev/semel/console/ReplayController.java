@@ -1,6 +1,5 @@
 package dev.semel.console;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.admin.RepairRequests;
 import dev.semel.common.BadInputException;
 import dev.semel.database.jobs.Job;
@@ -20,7 +19,6 @@ import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.PathVariable;
 import io.micronaut.http.annotation.Post;
-import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
@@ -71,20 +69,11 @@ final class ReplayController {
         return pages.change(
                 request,
                 (visit, form) -> Html.redirect(Links.job(books.database().transaction(sql -> {
-                    Job preview = JobForm.find(sql, ReplayJob.KIND, id);
-                    if (preview.state() != Job.State.DONE
-                            || !preview.request().path("dry_run").asBoolean()) {
+                    Job<ReplayRequest, ?> preview = JobForm.find(sql, ReplayJob.KIND, id);
+                    if (preview.state() != Job.State.DONE || !preview.request().dryRun()) {
                         throw new Problem(409, "Only a finished preview can be confirmed");
                     }
-                    ObjectNode replay = preview.request()
-                            .<ObjectNode>deepCopy()
-                            .put("dry_run", false)
-                            .put("preview", preview.id());
-                    if (!replay.hasNonNull("until")
-                            || Instant.parse(replay.path("until").asText()).isAfter(preview.createdAt())) {
-                        // What has come since was not in the preview.
-                        replay.put("until", preview.createdAt().toString());
-                    }
+                    ReplayRequest replay = preview.request().confirming(preview.id(), preview.createdAt());
                     return ConsoleQueries.lockConfirmation(sql, preview)
                             .flatMap(earlier -> Jobs.find(sql, earlier))
                             .orElseGet(() -> Jobs.submit(sql, ReplayJob.KIND, visit.operator(), replay));

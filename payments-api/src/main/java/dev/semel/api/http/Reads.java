@@ -1,7 +1,5 @@
 package dev.semel.api.http;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.common.Json;
 import dev.semel.config.Times;
 import dev.semel.config.Values;
 import dev.semel.core.PaymentState;
@@ -9,9 +7,9 @@ import dev.semel.database.Cursor;
 import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.query.JournalTime;
-import dev.semel.ledger.query.PaymentHistory;
 import dev.semel.ledger.query.PaymentQueries;
 import dev.semel.ledger.query.PaymentView;
+import dev.semel.web.Listing;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
 import dev.semel.web.Responses;
@@ -22,7 +20,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -36,17 +33,11 @@ public final class Reads {
                     Stream.of("state", "cursor", "limit"))
             .toArray(String[]::new);
 
-    /** What another module knows of a payment. */
-    public interface HistoryPart {
-        List<?> of(Sql sql, PaymentView payment);
-    }
-
     private final Books books;
     private final WorkerPool workers;
-    private final Map<String, HistoryPart> historyParts;
 
-    public Reads(Books books, WorkerPool workers, Map<String, HistoryPart> historyParts) {
-        this.historyParts = historyParts;
+    public Reads(Books books, WorkerPool workers) {
+
         this.books = books;
         this.workers = workers;
     }
@@ -69,13 +60,7 @@ public final class Reads {
     }
 
     public CompletableFuture<HttpResponse<byte[]>> history(String id, @Nullable String merchant) {
-        return answer(sql -> history(sql, find(sql, id, merchant)));
-    }
-
-    public ObjectNode history(Sql sql, PaymentView payment) {
-        ObjectNode history = (ObjectNode) Json.tree(PaymentHistory.of(sql, payment));
-        historyParts.forEach((name, part) -> history.set(name, Json.tree(part.of(sql, payment))));
-        return history;
+        return answer(sql -> FullHistory.of(sql, books, find(sql, id, merchant)));
     }
 
     public CompletableFuture<HttpResponse<byte[]>> balances(HttpRequest<?> request, @Nullable String merchant) {
@@ -85,8 +70,8 @@ public final class Reads {
                         "as_of", text -> Times.through(text, zone, books.clock().instant()))
                 .orElse(null);
         JournalTime by = query.get("by", Values.oneOf(JournalTime.class)).orElse(JournalTime.OCCURRED);
-        return answer(sql ->
-                Map.of("data", books.balances().of(sql, books.accounts().of(merchant), through, by)));
+        return answer(
+                sql -> new Listing<>(books.balances().of(sql, books.accounts().of(merchant), through, by)));
     }
 
     /** Another merchant's payment is as absent as one that never was. */

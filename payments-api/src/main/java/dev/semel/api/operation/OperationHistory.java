@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** API calls, as a payment's history and the monitoring show them. A shopper's next step is left out, as it holds a secret. */
 public final class OperationHistory {
-    private record Try(Instant at, String action, String outcome) {}
+    public record Try(Instant at, String action, String outcome) {}
 
-    private record Entry(
+    public record Entry(
             String id,
             String kind,
             Operation.State state,
@@ -30,7 +30,7 @@ public final class OperationHistory {
 
     private OperationHistory() {}
 
-    public static List<?> of(Sql sql, PaymentView payment) {
+    public static List<Entry> of(Sql sql, PaymentView payment) {
         Map<String, List<Try>> attempts = new HashMap<>();
         sql.each(
                 "SELECT operation_id, at, action, outcome FROM attempts WHERE operation_id = ANY(ARRAY(SELECT id FROM operations WHERE payment_id = ?)) ORDER BY at",

@@ -3,13 +3,13 @@ package dev.semel.api.operation;
 import static java.util.Objects.requireNonNull;
 
 import dev.semel.common.BadInputException;
-import dev.semel.common.Json;
 import dev.semel.core.Fact;
 import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
 import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.booking.RepeatPolicy;
+import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.cases.NewCase;
@@ -37,11 +37,12 @@ public final class UnresolvedCase {
                 operation.paymentId(),
                 "The provider never gave the outcome of a %s of %s"
                         .formatted(operation.kind(), operation.instruction().money()),
-                Json.object()
-                        .put("operation", operation.id())
-                        .put("idempotency_key", operation.idempotencyKey())
-                        .put("first_sent_at", operation.createdAt().toString())
-                        .put("times_asked", operation.progress().asks()));
+                new CaseEvidence.UnresolvedCall(
+                        operation.id(),
+                        operation.idempotencyKey(),
+                        operation.createdAt(),
+                        operation.progress().asks(),
+                        null));
     }
 
     /** Books the decision as a fact. It is a lower bound or a stand-in, so the provider's late word adds nothing to it. */
@@ -49,8 +50,7 @@ public final class UnresolvedCase {
         PaymentView payment = books.payments()
                 .lock(sql, List.of(found.account()), requireNonNull(found.paymentId()))
                 .orElseThrow();
-        Operation operation = OperationStore.find(
-                        sql, found.evidence().path("operation").asText())
+        Operation operation = OperationStore.find(sql, ((CaseEvidence.UnresolvedCall) found.evidence()).operation())
                 .orElseThrow();
         if (operation.state().isSettled()) {
             throw new BadInputException("The outcome is already known: " + operation.state());

@@ -50,9 +50,14 @@ public final class Json {
         return read(json.getBytes(UTF_8), type);
     }
 
-    public static <T> T read(byte[] json, Class<T> type) {
+    /** For a generic type, give its arguments too: {@code read(json, Page.class, Cases.Case.class)}. */
+    public static <T> T read(byte[] json, Class<T> type, Class<?>... arguments) {
         try {
-            return MAPPER.readValue(json, type);
+            return MAPPER.readValue(
+                    json,
+                    arguments.length == 0
+                            ? MAPPER.constructType(type)
+                            : MAPPER.getTypeFactory().constructParametricType(type, arguments));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

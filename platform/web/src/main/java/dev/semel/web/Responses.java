@@ -6,7 +6,6 @@ import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.MutableHttpResponse;
 import java.util.List;
-import java.util.Map;
 
 /** Responses in Semel's own JSON. */
 public final class Responses {
@@ -25,6 +24,6 @@ public final class Responses {
     }
 
     public static MutableHttpResponse<byte[]> list(List<?> items) {
-        return json(Map.of("data", items));
+        return json(new Listing<>(items));
     }
 }

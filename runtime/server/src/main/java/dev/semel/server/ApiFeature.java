@@ -1,6 +1,5 @@
 package dev.semel.server;
 
-import dev.semel.api.http.Reads;
 import dev.semel.database.jobs.JobHandler;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +9,5 @@ import java.util.Map;
  *
  * @param services what its controllers take
  * @param jobs its long work, by kind
- * @param history its parts of a payment's history, by name
  */
-record ApiFeature(List<Object> services, Map<String, JobHandler> jobs, Map<String, Reads.HistoryPart> history) {}
+record ApiFeature(List<Object> services, Map<String, JobHandler> jobs) {}

@@ -8,7 +8,6 @@ import dev.semel.admin.WebhookSender;
 import dev.semel.api.http.Merchants;
 import dev.semel.api.http.PaymentService;
 import dev.semel.api.http.Reads;
-import dev.semel.api.operation.OperationHistory;
 import dev.semel.common.Threads;
 import dev.semel.config.Credentials;
 import dev.semel.console.FlowSampler;
@@ -37,7 +36,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.ScheduledExecutorService;
 
 /** Assembles the api role: the merchants' API, the operators' API, and the jobs. */
@@ -56,16 +54,14 @@ final class ApiRole {
                 new Forwarding(setup.cluster(), books, setup.configuration().handlers()));
         List<Object> services = new ArrayList<>();
         Map<String, JobHandler> jobs = new HashMap<>();
-        Map<String, Reads.HistoryPart> history = new TreeMap<>(Map.of("operations", OperationHistory::of));
         for (ApiFeature feature : List.of(
                 repairs(setup, books, payments),
                 ReconciliationFeature.of(setup, books),
-                new ApiFeature(List.of(forwarding), Map.of(), Map.of("deliveries", Forwarding::history)),
+                new ApiFeature(List.of(forwarding), Map.of()),
                 imports(setup, books),
                 console(setup, books, operators))) {
             services.addAll(feature.services());
             jobs.putAll(feature.jobs());
-            history.putAll(feature.history());
         }
         lifetime.add(new JobRunner(books.database(), jobs));
         PipelineMonitor pipeline =
@@ -80,7 +76,7 @@ final class ApiRole {
                 payments,
                 pipeline,
                 lifetime.add(new WorkerPool("operate", READERS, 32)),
-                new Reads(books, lifetime.add(new WorkerPool("read", READERS, 256)), history),
+                new Reads(books, lifetime.add(new WorkerPool("read", READERS, 256))),
                 new Merchants(credentials),
                 operators,
                 new EventTail(setup.cluster()),
@@ -115,22 +111,21 @@ final class ApiRole {
         return new ApiFeature(
                 List.of(resolver),
                 Map.of(
-                        ReplayJob.KIND,
+                        ReplayJob.KIND.name(),
                                 new ReplayJob(
                                         cluster,
                                         books,
                                         sources,
                                         (sql, records) -> Redelivery.enqueue(
                                                 sql, setup.configuration().handlers(), records)),
-                        BackfillJob.KIND, new BackfillJob(cluster, books, sources),
-                        VerifyJob.KIND, new VerifyJob(cluster, books.database()),
-                        CaseJob.KIND, new CaseJob(books, resolver)),
-                Map.of());
+                        BackfillJob.KIND.name(), new BackfillJob(cluster, books, sources),
+                        VerifyJob.KIND.name(), new VerifyJob(cluster, books.database()),
+                        CaseJob.KIND.name(), new CaseJob(books, resolver)));
     }
 
     private static ApiFeature imports(RoleContext setup, Books books) {
         Importer importer = new Importer(books, setup.sources());
-        return new ApiFeature(List.of(importer), Map.of(Importer.KIND, importer), Map.of());
+        return new ApiFeature(List.of(importer), Map.of(Importer.KIND.name(), importer));
     }
 
     private static ApiFeature console(RoleContext setup, Books books, Operators operators) {
@@ -138,6 +133,6 @@ final class ApiRole {
         Pages pages = setup.lifetime()
                 .add(new Pages(
                         books.database(), operators, setup.settings().webhooks().localUrl()));
-        return new ApiFeature(List.of(pages), Map.of(), Map.of());
+        return new ApiFeature(List.of(pages), Map.of());
     }
 }

@@ -4,7 +4,6 @@ import dev.semel.common.Threads;
 import dev.semel.ledger.Books;
 import dev.semel.reconciliation.Reconciler;
 import dev.semel.reconciliation.Reports;
-import dev.semel.reconciliation.Settlements;
 import dev.semel.reconciliation.Sweep;
 import java.time.Duration;
 import java.util.List;
@@ -20,9 +19,6 @@ final class ReconciliationFeature {
         Reconciler reconciler = new Reconciler(books, setup.sources(), reports);
         ScheduledExecutorService sweeping = Threads.every(Sweep.PERIOD, "settlements", new Sweep(books, reports));
         setup.lifetime().add(() -> Threads.stop(sweeping, Duration.ofSeconds(5)));
-        return new ApiFeature(
-                List.of(reconciler),
-                Map.of(Reconciler.KIND, reconciler),
-                Map.of("settlements", (sql, payment) -> Settlements.of(sql, books, payment)));
+        return new ApiFeature(List.of(reconciler), Map.of(Reconciler.KIND.name(), reconciler));
     }
 }

@@ -18,6 +18,7 @@ import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
 import dev.semel.core.PaymentState;
 import dev.semel.core.Subject;
+import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.CaseState;
 import dev.semel.ledger.cases.Cases;
@@ -120,16 +121,16 @@ class AcceptanceTest {
                     null,
                     unknown.id(),
                     "No reply came",
-                    Json.object());
+                    new CaseEvidence.UnresolvedCall("op_1", "key-1", NOON, 1, null));
             desk.books.database().run(sql -> Cases.open(sql, List.of(unresolved), NOON));
 
             desk.sweepAfter(Duration.ZERO);
 
-            JsonNode offered = desk.books
-                    .database()
-                    .transaction(sql -> desk.books.cases().find(sql, unresolved.id()))
-                    .orElseThrow()
-                    .evidence()
+            JsonNode offered = Json.tree(desk.books
+                            .database()
+                            .transaction(sql -> desk.books.cases().find(sql, unresolved.id()))
+                            .orElseThrow()
+                            .evidence())
                     .at("/settlement_lines/0");
             assertThat(offered.path("provider_id").asText() + " " + offered.path("line"))
                     .isEqualTo("A 2");

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.common.Json;
 import dev.semel.config.ConfigFile;
 import dev.semel.core.Fact;
 import dev.semel.core.Ids;
@@ -105,7 +106,7 @@ final class Desk implements AutoCloseable {
                                 List.of(new Accounts.Account(
                                         account, source.provider(), "shop", account, source.start()))));
         reconciler = new Reconciler(books, read.getKey(), reports);
-        runner = new JobRunner(books.database(), Map.of(Reconciler.KIND, reconciler));
+        runner = new JobRunner(books.database(), Map.of(Reconciler.KIND.name(), reconciler));
     }
 
     private static synchronized Books shared() {
@@ -154,7 +155,7 @@ final class Desk implements AutoCloseable {
         books.database().run(sql -> books.ledger().book(sql, RepeatPolicy.FIRST_WINS, List.of(evidence)));
     }
 
-    Job submit(String... files) {
+    Job<?, ?> submit(String... files) {
         List<Upload> uploads = Stream.of(files)
                 .map(text -> {
                     byte[] bytes = text.getBytes(UTF_8);
@@ -174,10 +175,10 @@ final class Desk implements AutoCloseable {
     }
 
     Run reconcile(String... files) {
-        Job job = submit(files);
+        Job<?, ?> job = submit(files);
         assertThat(job.state()).as(job.error()).isEqualTo(Job.State.DONE);
         return new Run(
-                job.result(),
+                Json.read(Json.bytes(job.result()), JsonNode.class),
                 books.database()
                         .transaction(sql -> Results.discrepancies(sql, job.id(), 0, 1_000))
                         .data());

@@ -191,7 +191,7 @@ class FindingsTest {
     @Test
     void oneBadRowKeepsEveryFileOfTheRunOut() {
         try (Desk desk = new Desk(Gateway.ADYEN_MANUAL)) {
-            Job job = desk.submit(
+            Job<?, ?> job = desk.submit(
                     HEADER + settled("A", 1_000, NOON),
                     HEADER + settled("B", 1_000, NOON).repeat(2_500) + settled("1.83E+15", 1_000, NOON));
 

@@ -1,10 +1,9 @@
 package dev.semel.ledger.booking;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.common.Json;
 import dev.semel.core.Subject;
 import dev.semel.core.Totals;
 import dev.semel.database.Sql;
+import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.cases.NewCase;
@@ -45,12 +44,12 @@ public final class DoubtCases {
                 : "The payment does not add up: "
                         + String.join("; ", row.payment().doubts());
         Totals totals = row.payment().totals();
-        JsonNode evidence = Json.object()
-                .put("provider_id", row.providerId())
-                .put("currency", Objects.toString(totals.currency(), null))
-                .put("captured", totals.captured())
-                .put("refunded", totals.refunded())
-                .put("charged_back", totals.chargedBack());
+        CaseEvidence evidence = new CaseEvidence.PaymentTotals(
+                row.providerId(),
+                Objects.toString(totals.currency(), null),
+                totals.captured(),
+                totals.refunded(),
+                totals.chargedBack());
         return new NewCase(
                 NewCase.id(kind, row.id(), String.valueOf(row.doubtfulSince())),
                 kind,

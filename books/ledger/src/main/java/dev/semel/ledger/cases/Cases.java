@@ -31,7 +31,7 @@ public final class Cases {
             @Nullable String eventId,
             @Nullable String paymentId,
             String summary,
-            JsonNode evidence,
+            CaseEvidence evidence,
             String nextStep,
             Instant openedAt,
             @Nullable Instant closedAt,
@@ -63,7 +63,7 @@ public final class Cases {
                 .text("event_id", NewCase::eventId)
                 .text("payment_id", NewCase::paymentId)
                 .text("summary", NewCase::summary)
-                .text("evidence", NewCase::evidence)
+                .text("evidence", opened -> Json.text(opened.evidence()))
                 .time("opened_at", opened -> now)
                 .insert(sql, distinct.values(), """
                         ON CONFLICT (id) DO UPDATE
@@ -193,7 +193,7 @@ public final class Cases {
                 row.optionalText("event_id"),
                 row.optionalText("payment_id"),
                 row.text("summary"),
-                Json.read(row.text("evidence"), JsonNode.class),
+                Json.read(row.text("evidence"), CaseEvidence.class),
                 kind.nextStep(),
                 row.time("opened_at"),
                 row.optionalTime("closed_at"),

@@ -1,13 +1,11 @@
 package dev.semel.ledger.cases;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.common.Json;
 import dev.semel.core.Ids;
 import dev.semel.core.Reading;
 import dev.semel.ledger.events.Evidence;
 import dev.semel.ledger.events.FactWording;
 import dev.semel.ledger.events.ProviderKey;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +17,7 @@ public record NewCase(
         @Nullable String eventId,
         @Nullable String paymentId,
         String summary,
-        JsonNode evidence) {
+        CaseEvidence evidence) {
 
     public static String id(CaseKind kind, String... cause) {
         return Ids.derive(
@@ -59,15 +57,13 @@ public record NewCase(
                 delivery(repeat));
     }
 
-    private static JsonNode delivery(Evidence event) {
-        ObjectNode delivery = Json.object()
-                .put("type", event.type())
-                .put("received_at", event.receivedAt().toString())
-                .put("place", event.place());
-        event.reading(Reading.AboutPayment.class)
-                .ifPresent(
-                        reading -> delivery.put("provider_id", reading.subject().id())
-                                .set("facts", Json.tree(FactWording.of(reading.facts()))));
-        return delivery;
+    private static CaseEvidence delivery(Evidence event) {
+        Optional<Reading.AboutPayment> reading = event.reading(Reading.AboutPayment.class);
+        return new CaseEvidence.ReceivedEvent(
+                event.type(),
+                event.receivedAt(),
+                event.place(),
+                reading.map(about -> about.subject().id()).orElse(null),
+                reading.map(about -> FactWording.of(about.facts())).orElse(null));
     }
 }

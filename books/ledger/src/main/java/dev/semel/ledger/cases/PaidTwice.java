@@ -69,11 +69,8 @@ public final class PaidTwice {
                         null,
                         latest,
                         "One order holds the money of %d payments".formatted(whole.size()),
-                        Json.object()
-                                .put("order_id", twice.order())
-                                .set(
-                                        "payments",
-                                        Json.tree(whole.subList(Math.max(0, whole.size() - 20), whole.size())))));
+                        new CaseEvidence.PaidOrder(
+                                twice.order(), whole.subList(Math.max(0, whole.size() - 20), whole.size()))));
             }
         }
         return found;

@@ -7,6 +7,7 @@ import dev.semel.common.OperatorException;
 import dev.semel.common.OutageException;
 import dev.semel.common.Threads;
 import dev.semel.database.jobs.JobHandler;
+import dev.semel.database.jobs.JobKind;
 import dev.semel.database.jobs.RunningJob;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.booking.KnownEvents;
@@ -34,7 +35,7 @@ import org.slf4j.LoggerFactory;
 
 /** The job that fetches the events which the ledger lacks from the provider's own list. */
 public final class BackfillJob implements JobHandler {
-    public static final String KIND = "backfill";
+    public static final JobKind<Request, Result> KIND = new JobKind<>("backfill", Request.class, Result.class);
 
     /** The list is newest first, and this many events are turned round before they are sent. */
     private static final int HELD = 2_000;
@@ -45,7 +46,7 @@ public final class BackfillJob implements JobHandler {
     public record Request(String source, Instant since, Instant until, List<String> subAccounts, boolean dryRun) {}
 
     /** {@code unreachableBefore} is set where the range began earlier than the provider's list does. */
-    private record Result(
+    public record Result(
             boolean dryRun,
             long listed,
             long missing,
@@ -102,7 +103,7 @@ public final class BackfillJob implements JobHandler {
     }
 
     @Override
-    public Object run(RunningJob job) {
+    public Result run(RunningJob job) {
         Request request = job.request(Request.class);
         Source source = sources.named(request.source()).orElseThrow(() -> new BadInputException("No such source"));
         EventArchive archive = archiveOf(source);

@@ -35,7 +35,8 @@ public final class BackfillSchedule {
     }
 
     private static void submit(Sql sql, Source source, EventArchive archive, Duration every, Instant now) {
-        Optional<Job> last = Jobs.lastOwn(sql, BackfillJob.KIND, source.name());
+        Optional<Job<BackfillJob.Request, BackfillJob.Result>> last =
+                Jobs.lastOwn(sql, BackfillJob.KIND, source.name());
         if (last.filter(job -> job.state() == Job.State.RUNNING).isPresent()) {
             return;
         }
@@ -52,9 +53,9 @@ public final class BackfillSchedule {
                 new BackfillJob.Request(source.name(), since, until, List.of(), false));
     }
 
-    private static Instant coveredUntil(Job job) {
-        return Instant.parse(job.request()
-                .path(job.state() == Job.State.DONE ? "until" : "since")
-                .asText());
+    private static Instant coveredUntil(Job<BackfillJob.Request, ?> job) {
+        return job.state() == Job.State.DONE
+                ? job.request().until()
+                : job.request().since();
     }
 }

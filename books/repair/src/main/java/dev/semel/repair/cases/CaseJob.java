@@ -2,6 +2,7 @@ package dev.semel.repair.cases;
 
 import dev.semel.common.BadInputException;
 import dev.semel.database.jobs.JobHandler;
+import dev.semel.database.jobs.JobKind;
 import dev.semel.database.jobs.RunningJob;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.cases.CaseKind;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The job that retries or resolves cases, one or many. */
 public final class CaseJob implements JobHandler {
-    public static final String KIND = "cases";
+    public static final JobKind<Request, Result> KIND = new JobKind<>("cases", Request.class, Result.class);
 
     private static final int LISTED = 1_000;
     private static final int PAGE = 100;
@@ -31,9 +32,9 @@ public final class CaseJob implements JobHandler {
             CaseResolver.Decision decision,
             boolean dryRun) {}
 
-    private record Outcome(String id, CaseKind kind, CaseState state, boolean done, String note) {}
+    public record Outcome(String id, CaseKind kind, CaseState state, boolean done, String note) {}
 
-    private record Result(boolean dryRun, long done, long refused, List<Outcome> data) {
+    public record Result(boolean dryRun, long done, long refused, List<Outcome> data) {
         Result plus(Outcome outcome) {
             return new Result(
                     dryRun,
@@ -56,7 +57,7 @@ public final class CaseJob implements JobHandler {
     }
 
     @Override
-    public Object run(RunningJob job) {
+    public Result run(RunningJob job) {
         Request request = job.request(Request.class);
         Function<String, List<String>> remaining = after -> request.ids().isEmpty()
                 ? books.database()

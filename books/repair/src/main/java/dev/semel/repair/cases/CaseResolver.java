@@ -12,6 +12,7 @@ import dev.semel.database.audit.Audit;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.booking.KnownEvents;
 import dev.semel.ledger.booking.RepeatPolicy;
+import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.CaseState;
 import dev.semel.ledger.cases.Cases;
@@ -283,7 +284,7 @@ public final class CaseResolver {
 
     private static ConsumerRecord<byte[], byte[]> payload(Cases.Case found, PayloadReader payloads) {
         return payloads.at(
-                        found.evidence().path("place").textValue(),
+                        found.evidence() instanceof CaseEvidence.ReceivedEvent event ? event.place() : null,
                         new ProviderKey(found.account(), requireNonNull(found.eventId())))
                 .orElseThrow(
                         () -> new BadInputException(

@@ -19,24 +19,24 @@ import org.jspecify.annotations.Nullable;
  * @param payments the first of the payments that changed
  * @param balances how far each balance moves
  */
-record ReplayEffects(long read, long added, long unreadable, List<Difference> payments, List<Shift> balances) {
+public record ReplayEffects(long read, long added, long unreadable, List<Difference> payments, List<Shift> balances) {
     static final ReplayEffects NONE = new ReplayEffects(0, 0, 0, List.of(), List.of());
     private static final int LISTED = 100;
 
-    record Figures(PaymentState state, long captured, long refunded, long chargedBack) {
+    public record Figures(PaymentState state, long captured, long refunded, long chargedBack) {
         static Figures of(PaymentView payment) {
             return new Figures(payment.state(), payment.captured(), payment.refunded(), payment.chargedBack());
         }
     }
 
-    record Difference(
+    public record Difference(
             String id,
             @Nullable String providerId,
             @Nullable String currency,
             @Nullable Figures before,
             Figures after) {}
 
-    record Shift(
+    public record Shift(
             String source,
             @Nullable String subAccount,
             @Nullable String currency,

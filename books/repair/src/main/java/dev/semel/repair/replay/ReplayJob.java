@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.semel.database.Sql;
 import dev.semel.database.jobs.JobHandler;
+import dev.semel.database.jobs.JobKind;
 import dev.semel.database.jobs.RunningJob;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.payloads.EventReader;
@@ -22,7 +23,8 @@ import org.apache.kafka.common.KafkaException;
 
 /** The job that reads a range of a topic again. */
 public final class ReplayJob implements JobHandler {
-    public static final String KIND = "replay";
+    public static final JobKind<ReplayRequest, Result> KIND =
+            new JobKind<>("replay", ReplayRequest.class, Result.class);
 
     /** The handler's queue. It answers with the number of records that it took. */
     public interface Queue {
@@ -30,7 +32,7 @@ public final class ReplayJob implements JobHandler {
     }
 
     /** The checkpoint. {@code begun} is false until the deliveries from before the range have been dealt with. */
-    record Progress(OffsetRange span, List<ReplaySelection.Gap> gaps, ReplayEffects effects, boolean begun) {
+    record Progress(OffsetRange span, List<ReplayGap> gaps, ReplayEffects effects, boolean begun) {
         Progress at(OffsetRange rest) {
             return new Progress(rest, gaps, effects, true);
         }
@@ -45,8 +47,8 @@ public final class ReplayJob implements JobHandler {
     }
 
     /** {@code changed} counts payments. */
-    record Result(
-            boolean dryRun, long changed, @JsonUnwrapped ReplayEffects effects, List<ReplaySelection.Gap> gaps) {}
+    public record Result(
+            boolean dryRun, long changed, @JsonUnwrapped ReplayEffects effects, List<ReplayGap> gaps) {}
 
     private final Cluster cluster;
     private final Books books;
@@ -61,7 +63,7 @@ public final class ReplayJob implements JobHandler {
     }
 
     @Override
-    public Object run(RunningJob job) {
+    public Result run(RunningJob job) {
         ReplayRequest request = job.request(ReplayRequest.class);
         ReplaySelection selection = new ReplaySelection(request, books, sources);
         Topics topics = cluster.topics();

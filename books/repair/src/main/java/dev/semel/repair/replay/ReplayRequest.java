@@ -1,5 +1,6 @@
 package dev.semel.repair.replay;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.semel.common.BadInputException;
 import dev.semel.providers.source.Sources;
 import dev.semel.topics.Topics;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param type an event type, or its beginning and a star
  * @param payment any identifier of one payment
  * @param toOffset inclusive
+ * @param preview the ID of the dry run that this replay confirms
  */
 public record ReplayRequest(
         Origin from,
@@ -28,7 +30,8 @@ public record ReplayRequest(
         @Nullable Long toOffset,
         @Nullable String toTopic,
         boolean toHandler,
-        boolean dryRun) {
+        boolean dryRun,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String preview) {
 
     public enum Origin {
         CLEAN,
@@ -40,6 +43,25 @@ public record ReplayRequest(
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
         }
+    }
+
+    /** This dry run's request for real. It ends where the dry run did, as later events were not previewed. */
+    public ReplayRequest confirming(String previewId, Instant previewedAt) {
+        Instant end = until == null || until.isAfter(previewedAt) ? previewedAt : until;
+        return new ReplayRequest(
+                from,
+                since,
+                end,
+                source,
+                type,
+                payment,
+                partition,
+                fromOffset,
+                toOffset,
+                toTopic,
+                toHandler,
+                false,
+                previewId);
     }
 
     /** Refuses with {@link BadInputException} what cannot be meant. */

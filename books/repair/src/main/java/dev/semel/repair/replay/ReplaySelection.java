@@ -32,9 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The records that a replay asks for. */
 final class ReplaySelection implements Predicate<ConsumerRecord<byte[], byte[]>> {
-    /** Part of the range that retention has removed. {@code before} is when the oldest record that is left was received. */
-    record Gap(String partition, long firstOffset, @Nullable Instant before) {}
-
     private final ReplayRequest request;
     private final @Nullable String account;
     private final Set<String> paymentNames = new HashSet<>();
@@ -105,18 +102,18 @@ final class ReplaySelection implements Predicate<ConsumerRecord<byte[], byte[]>>
         return OffsetRange.between(from, until);
     }
 
-    List<Gap> gaps(LogReader reader, Topics topics) {
+    List<ReplayGap> gaps(LogReader reader, Topics topics) {
         List<TopicPartition> partitions = partitions(reader, topics);
         Map<TopicPartition, Long> beginnings = reader.beginnings(partitions);
         Map<TopicPartition, Long> ends = reader.ends(partitions);
         Instant since = request.since() != null ? request.since() : paymentBegan;
-        List<Gap> gaps = new ArrayList<>();
+        List<ReplayGap> gaps = new ArrayList<>();
         for (TopicPartition partition : partitions) {
             long first = beginnings.getOrDefault(partition, 0L);
             if (first > requireNonNullElse(request.fromOffset(), 0L)) {
                 Instant oldest = oldest(reader, partition, first, ends);
                 if (since == null || oldest == null || !oldest.isBefore(since)) {
-                    gaps.add(new Gap(partition.toString(), first, oldest));
+                    gaps.add(new ReplayGap(partition.toString(), first, oldest));
                 }
             }
         }

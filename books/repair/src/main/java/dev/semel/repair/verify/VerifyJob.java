@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.semel.common.Threads;
 import dev.semel.database.Database;
 import dev.semel.database.jobs.JobHandler;
+import dev.semel.database.jobs.JobKind;
 import dev.semel.database.jobs.RunningJob;
 import dev.semel.ledger.events.Cause;
 import dev.semel.ledger.events.Evidence;
@@ -35,14 +36,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The job that proves the books whole: payments against facts, the journal against payments, and the ledger against the raw topic. */
 public final class VerifyJob implements JobHandler {
-    public static final String KIND = "verify";
+    public static final JobKind<Request, Result> KIND = new JobKind<>("verify", Request.class, Result.class);
 
     private static final int LISTED = 1_000;
 
     /** How long a stage may stand still before what it has not reached counts as missing. */
     private static final Duration STALL = Duration.ofSeconds(20);
 
-    private record Result(boolean ok, long payments, long deliveries, long problemCount, List<Flaw> problems) {
+    public record Request() {}
+
+    public record Result(boolean ok, long payments, long deliveries, long problemCount, List<Flaw> problems) {
         Result plus(long morePayments, long moreDeliveries, List<Flaw> flaws) {
             return new Result(
                     ok && flaws.isEmpty(),
@@ -68,7 +71,7 @@ public final class VerifyJob implements JobHandler {
     }
 
     @Override
-    public Object run(RunningJob job) {
+    public Result run(RunningJob job) {
         try (LogReader reader = new LogReader(cluster)) {
             JobThrottle giveWay = new JobThrottle(database, reader, cluster.topics());
             Progress progress = job.checkpoint(Progress.class).orElseGet(() -> plan(reader, job));

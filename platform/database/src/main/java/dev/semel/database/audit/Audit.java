@@ -1,7 +1,7 @@
 package dev.semel.database.audit;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.common.Json;
+import dev.semel.common.RawJson;
 import dev.semel.database.Cursor;
 import dev.semel.database.Page;
 import dev.semel.database.Sql;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The append-only record of what operators did. */
 public final class Audit {
-    public record Entry(String id, Instant at, String operator, String action, JsonNode details) {}
+    public record Entry(String id, Instant at, String operator, String action, RawJson details) {}
 
     private Audit() {}
 
@@ -38,7 +38,7 @@ public final class Audit {
                         row.time("at"),
                         row.text("operator"),
                         row.text("action"),
-                        Json.read(row.text("details"), JsonNode.class)),
+                        new RawJson(row.text("details"))),
                 where.arguments());
         return Page.of(found, limit, last -> new Cursor(last.at(), last.id()));
     }

@@ -1,28 +1,28 @@
 package dev.semel.database.jobs;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.common.Json;
+import dev.semel.common.RawJson;
 import dev.semel.database.Row;
 import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A piece of long work.
+ * A piece of long work. One of unknown kind is a {@code Job<?, ?>}, and {@link #as} gives it its types.
  *
  * @param total zero until it is known
  * @param error why it ended badly or, while it runs, what it is waiting for
  */
-public record Job(
+public record Job<Q, R>(
         String id,
         String kind,
         State state,
         String operator,
-        JsonNode request,
+        Q request,
         long done,
         long total,
-        @Nullable JsonNode result,
+        @Nullable R result,
         @Nullable String error,
         Instant createdAt,
         Instant updatedAt) {
@@ -41,20 +41,43 @@ public record Job(
         }
     }
 
+    public boolean is(JobKind<?, ?> other) {
+        return kind.equals(other.name());
+    }
+
+    /** This job with its request and result read as those of its kind. */
+    public <A, B> Job<A, B> as(JobKind<A, B> own) {
+        if (!is(own)) {
+            throw new IllegalArgumentException("Job %s is of kind %s, not %s".formatted(id, kind, own.name()));
+        }
+        return new Job<>(
+                id,
+                kind,
+                state,
+                operator,
+                Json.read(Json.bytes(request), own.request()),
+                done,
+                total,
+                result == null ? null : Json.read(Json.bytes(result), own.result()),
+                error,
+                createdAt,
+                updatedAt);
+    }
+
     static final String FIELDS =
             "id, kind, state, operator, request, done, total, result, error, created_at, updated_at";
 
-    static Job read(Row row) {
+    static Job<?, ?> read(Row row) {
         String result = row.optionalText("result");
-        return new Job(
+        return new Job<>(
                 row.text("id"),
                 row.text("kind"),
                 row.constant("state", State.class),
                 row.text("operator"),
-                Json.read(row.text("request"), JsonNode.class),
+                new RawJson(row.text("request")),
                 row.number("done"),
                 row.number("total"),
-                result == null ? null : Json.read(result, JsonNode.class),
+                result == null ? null : new RawJson(result),
                 row.optionalText("error"),
                 row.time("created_at"),
                 row.time("updated_at"));

@@ -23,16 +23,16 @@ public final class Jobs {
     private Jobs() {}
 
     /** Submits an operator's job, and writes it to the audit log. */
-    public static Job submit(Sql sql, String kind, String operator, Object request) {
+    public static <Q, R> Job<Q, R> submit(Sql sql, JobKind<Q, R> kind, String operator, Q request) {
         String id = Ids.derive("job", UUID.randomUUID().toString());
-        insert(sql, id, kind, operator, request);
-        Audit.record(sql, operator, kind, Map.of("job", id, "request", request));
-        return find(sql, id).orElseThrow();
+        insert(sql, id, kind.name(), operator, request);
+        Audit.record(sql, operator, kind.name(), Map.of("job", id, "request", request));
+        return find(sql, id).orElseThrow().as(kind);
     }
 
     /** Submits a job unless one of that kind was ever submitted for that occasion. */
-    public static void submitOnce(Sql sql, String kind, String occasion, Object request) {
-        insert(sql, Ids.derive("job", kind, occasion), kind, ITSELF, request);
+    public static <Q> void submitOnce(Sql sql, JobKind<Q, ?> kind, String occasion, Q request) {
+        insert(sql, Ids.derive("job", kind.name(), occasion), kind.name(), ITSELF, request);
     }
 
     private static void insert(Sql sql, String id, String kind, String operator, Object request) {
@@ -42,27 +42,27 @@ public final class Jobs {
                 """, id, kind, operator, Json.text(request));
     }
 
-    public static Optional<Job> find(Sql sql, String id) {
+    public static Optional<Job<?, ?>> find(Sql sql, String id) {
         return sql.first(SELECT + "WHERE id = ?", Job::read, id);
     }
 
     /** The latest job of a kind that Semel submitted by itself for a source. */
-    public static Optional<Job> lastOwn(Sql sql, String kind, String source) {
+    public static <Q, R> Optional<Job<Q, R>> lastOwn(Sql sql, JobKind<Q, R> kind, String source) {
         return sql.first(
                 SELECT
                         + "WHERE kind = ? AND operator = ? AND request::json ->> 'source' = ? ORDER BY created_at DESC LIMIT 1",
-                Job::read,
-                kind,
+                row -> Job.read(row).as(kind),
+                kind.name(),
                 ITSELF,
                 source);
     }
 
-    public static Page<Job> list(Sql sql, @Nullable String kind, @Nullable Cursor after, int limit) {
+    public static Page<Job<?, ?>> list(Sql sql, @Nullable String kind, @Nullable Cursor after, int limit) {
         Where where = new Where().given(kind, "kind = ?");
         if (after != null) {
             where.and("(created_at, id) < (?, ?)", after.time(), after.id());
         }
-        List<Job> found = sql.list(
+        List<Job<?, ?>> found = sql.list(
                 SELECT + where + "ORDER BY created_at DESC, id DESC LIMIT " + (limit + 1),
                 Job::read,
                 where.arguments());
@@ -70,7 +70,7 @@ public final class Jobs {
     }
 
     /** What the job has committed stays, and it commits nothing more. */
-    public static Optional<Job> cancel(Sql sql, String id, String operator) {
+    public static Optional<Job<?, ?>> cancel(Sql sql, String id, String operator) {
         if (sql.update("UPDATE jobs SET state = 'CANCELED', updated_at = now() WHERE id = ? AND state = 'RUNNING'", id)
                 > 0) {
             Audit.record(sql, operator, "cancel job", Map.of("job", id));

@@ -18,7 +18,7 @@ public final class RunningJob {
 
     private static final String HELD = " WHERE id = ? AND attempt = ? AND state = 'RUNNING'";
 
-    private final Job job;
+    private final Job<?, ?> job;
     private final long attempt;
     private final @Nullable String checkpoint;
     private volatile long done;
@@ -41,7 +41,7 @@ public final class RunningJob {
                 RETURNING attempt, checkpoint,\s""" + Job.FIELDS, RunningJob::new, kinds);
     }
 
-    public Job job() {
+    public Job<?, ?> job() {
         return job;
     }
 
