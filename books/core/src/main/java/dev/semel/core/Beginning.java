@@ -39,7 +39,9 @@ public final class Beginning {
     private static boolean takesMoneyBack(Fact fact) {
         return fact instanceof Fact.Refund
                 || fact instanceof Fact.RefundedTotal
+                || fact instanceof Fact.RefundedOrReleased
                 || fact instanceof Fact.Dispute
+                || fact instanceof Fact.DisputeMovement
                 || (fact instanceof Fact.Capture capture && capture.outcome() == Fact.Outcome.UNDONE);
     }
 

@@ -4,89 +4,169 @@ import dev.semel.core.Fact.Basis;
 import dev.semel.core.Fact.Capture;
 import dev.semel.core.Fact.CapturedTotal;
 import dev.semel.core.Fact.Outcome;
+import dev.semel.core.Fact.Stage;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BinaryOperator;
-import java.util.stream.Collectors;
+import java.util.NavigableMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
-/** How much was captured: the named captures added up, or the highest lower bound. */
+/** How much was captured by each date: the named captures added up, or the highest running total. */
 final class Captures {
-    private final Map<String, Long> succeeded = new HashMap<>();
-    private final Map<String, Long> undone = new HashMap<>();
-    private final long total;
+    /** The reports of one outcome of one capture: the highest amount, and the earliest time. */
+    private record Reported(long amount, Instant at) {
+        Reported merge(Reported other) {
+            return new Reported(Math.max(amount, other.amount), Times.min(at, other.at));
+        }
+    }
+
+    private final Map<String, Reported> succeeded = new HashMap<>();
+    private final Map<String, Reported> undone = new HashMap<>();
+    private final RunningBalance balance;
     private final boolean assumed;
-    private final boolean stated;
-    private final boolean opened;
+    private final boolean statedInFull;
+    private final boolean hasOpening;
     private final Remainder imported;
 
     Captures(Facts facts) {
         for (Capture capture : facts.all(Capture.class)) {
+            Reported report = new Reported(capture.amount().minorUnits(), capture.at());
             if (capture.outcome() == Outcome.SUCCEEDED) {
-                succeeded.merge(capture.id(), capture.amount().minorUnits(), Math::max);
+                succeeded.merge(capture.id(), report, Reported::merge);
             } else if (capture.outcome() == Outcome.UNDONE) {
-                undone.merge(capture.id(), capture.amount().minorUnits(), Math::max);
+                undone.merge(capture.id(), report, Reported::merge);
             }
         }
         List<Fact.Opening> openings = facts.openings(Movement.CAPTURE);
-        opened = !openings.isEmpty();
-        imported = opened
-                ? Remainder.of(openings, parts(facts), facts.requested().orElse(Long.MAX_VALUE))
-                : Remainder.NONE;
-        stated = !facts.all(CapturedTotal.class).isEmpty()
-                || !facts.all(Fact.Opening.class).isEmpty();
-        long highest = imported.amount();
-        for (Map.Entry<String, Long> capture : succeeded.entrySet()) {
-            highest = Math.addExact(highest, undone.containsKey(capture.getKey()) ? 0 : capture.getValue());
-        }
-        long failed = undone.values().stream().reduce(0L, Math::addExact);
-        boolean anyAssumed = false;
-        for (CapturedTotal bound : facts.all(CapturedTotal.class)) {
-            long amount = bound.amount().minorUnits();
-            if (bound.basis() == Basis.PRESUMED && facts.paymentCallConfirmed()) {
-                continue;
+        hasOpening = !openings.isEmpty();
+        imported =
+                hasOpening ? Remainder.of(openings, parts(), facts.requested().orElse(Long.MAX_VALUE)) : Remainder.NONE;
+
+        List<CapturedTotal> totals = facts.all(CapturedTotal.class);
+        statedInFull = !totals.isEmpty() || !facts.all(Fact.Opening.class).isEmpty();
+        List<CapturedTotal> stated = new ArrayList<>();
+        SortedMap<Instant, Long> assumptions = new TreeMap<>();
+        for (CapturedTotal total : totals) {
+            if (total.basis() != Basis.ASSUMED && total.basis() != Basis.PRESUMED) {
+                stated.add(total);
+            } else if (!isOverruled(total, facts)) {
+                assumptions.merge(total.at(), total.amount().minorUnits(), Math::max);
             }
-            if (bound.basis() == Basis.ASSUMED || bound.basis() == Basis.PRESUMED) {
-                anyAssumed = true;
-                // Only an uncaptured authorisation can be cancelled, so a cancellation refutes the assumption.
-                amount = facts.reached(Fact.Stage.CANCELED) ? 0 : amount - failed;
-            }
-            highest = Math.max(highest, amount);
         }
-        total = highest;
-        assumed = anyAssumed;
+        assumed = !assumptions.isEmpty();
+
+        List<Instant> bounces =
+                facts.all(Fact.Bounced.class).stream().map(Fact::at).sorted().toList();
+        RunningBalance known = named(bounces);
+        known = known.max(fromTotals(stated, known, bounces));
+        // Only an uncaptured authorisation can be cancelled, so a cancellation refutes the assumption.
+        balance = assumed && !facts.reached(Stage.CANCELED) ? known.max(lessFailures(assumptions)) : known;
     }
 
-    private List<Remainder.Part> parts(Facts facts) {
-        Map<String, Instant> madeAt = firstReports(facts, Outcome.SUCCEEDED);
-        Map<String, Instant> failedAt = firstReports(facts, Outcome.UNDONE);
-        Map<String, Long> amounts = new HashMap<>(undone);
-        amounts.putAll(succeeded);
-        return amounts.entrySet().stream()
-                .map(capture -> new Remainder.Part(
-                        capture.getValue(), madeAt.get(capture.getKey()), failedAt.get(capture.getKey())))
-                .toList();
+    /** An assumption that came with the authorisation gives way to what the provider reports. */
+    private boolean isOverruled(CapturedTotal assumption, Facts facts) {
+        boolean presumed = assumption.basis() == Basis.PRESUMED;
+        if (presumed && facts.paymentCallConfirmed()) {
+            return true;
+        }
+        return (presumed || facts.wasAuthorizedAt(assumption.at()))
+                && (!succeeded.isEmpty() || facts.reached(Stage.AWAITS_CAPTURE));
     }
 
-    private static Map<String, Instant> firstReports(Facts facts, Outcome outcome) {
-        return facts.all(Capture.class).stream()
-                .filter(capture -> capture.outcome() == outcome)
-                .collect(Collectors.toMap(Capture::id, Capture::at, BinaryOperator.minBy(Comparator.naturalOrder())));
+    private RunningBalance named(List<Instant> bounces) {
+        RunningBalance named = new RunningBalance();
+        named.add(imported.at(), imported.amount());
+        bounces.stream()
+                .filter(bounce -> bounce.isAfter(imported.at()))
+                .findFirst()
+                .ifPresent(bounce -> named.add(bounce, -imported.amount()));
+        succeeded.forEach((id, capture) -> {
+            Reported failure = undone.get(id);
+            if (failure == null) {
+                named.add(capture.at(), capture.amount());
+            } else {
+                named.addTemporarily(capture.at(), failure.at(), capture.amount());
+            }
+        });
+        return named;
     }
 
-    /** Whether something states the whole, so that no capture can be missing from it. */
+    /** Each bounce takes back the totals up to it, and the totals after it start from zero. */
+    private static RunningBalance fromTotals(List<CapturedTotal> totals, RunningBalance named, List<Instant> bounces) {
+        NavigableMap<Instant, List<CapturedTotal>> byEnd = new TreeMap<>();
+        bounces.forEach(bounce -> byEnd.put(bounce, new ArrayList<>()));
+        byEnd.put(Instant.MAX, new ArrayList<>());
+        totals.forEach(total -> byEnd.ceilingEntry(total.at()).getValue().add(total));
+        RunningBalance balance = new RunningBalance();
+        byEnd.forEach((end, attempt) -> {
+            balance.addAll(staircase(attempt, named.total()));
+            if (!end.equals(Instant.MAX)) {
+                balance.set(end, 0);
+            }
+        });
+        return balance;
+    }
+
+    /** A restated total has only a guess for a date, so it dates just what nothing else accounts for. */
+    private static RunningBalance staircase(List<CapturedTotal> totals, long named) {
+        SortedMap<Instant, Long> bounds = new TreeMap<>();
+        List<CapturedTotal> restated = new ArrayList<>();
+        for (CapturedTotal total : totals) {
+            if (total.basis() == Basis.RESTATED) {
+                restated.add(total);
+            } else {
+                bounds.merge(total.at(), total.amount().minorUnits(), Math::max);
+            }
+        }
+        RunningBalance balance = RunningBalance.staircase(bounds);
+        restated.sort(Comparator.comparing(Fact::at));
+        for (CapturedTotal total : restated) {
+            if (total.amount().minorUnits() > Math.max(named, balance.total())) {
+                balance.set(total.at(), total.amount().minorUnits());
+            }
+        }
+        return balance;
+    }
+
+    private RunningBalance lessFailures(SortedMap<Instant, Long> assumptions) {
+        RunningBalance rest = RunningBalance.staircase(assumptions);
+        undone.values().forEach(failure -> rest.add(failure.at(), -failure.amount()));
+        return rest;
+    }
+
+    private List<Remainder.Part> parts() {
+        List<Remainder.Part> parts = new ArrayList<>();
+        succeeded.forEach((id, capture) -> {
+            Reported failure = undone.get(id);
+            parts.add(new Remainder.Part(capture.amount(), capture.at(), failure == null ? null : failure.at()));
+        });
+        undone.forEach((id, failure) -> {
+            if (!succeeded.containsKey(id)) {
+                parts.add(new Remainder.Part(failure.amount(), null, failure.at()));
+            }
+        });
+        return parts;
+    }
+
+    /** Whether something states the whole amount, so that no capture can be missing from it. */
     boolean areStatedInFull() {
-        return stated;
+        return statedInFull;
     }
 
     boolean mayOverlapImport() {
         return imported.unsure();
     }
 
+    RunningBalance balance() {
+        return balance;
+    }
+
     long total() {
-        return total;
+        return balance.total();
     }
 
     boolean proveAuthorization() {
@@ -95,6 +175,6 @@ final class Captures {
 
     /** Whether a failure might concern a capture that is booked under another ID. */
     boolean hasUnmatchedFailure() {
-        return total > 0 && !assumed && !opened && !succeeded.keySet().containsAll(undone.keySet());
+        return total() > 0 && !assumed && !hasOpening && !succeeded.keySet().containsAll(undone.keySet());
     }
 }

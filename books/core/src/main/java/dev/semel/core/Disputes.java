@@ -1,117 +1,123 @@
 package dev.semel.core;
 
 import dev.semel.core.Fact.Dispute;
-import dev.semel.core.Fact.Funds;
+import dev.semel.core.Fact.DisputeMovement;
+import dev.semel.core.Fact.Monetary;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** How much is charged back: each dispute by its own ID, from its reports in their true order. */
+/** How much was charged back by each date: the sum of the payment's disputes, and of an imported total's rest. */
 final class Disputes {
-    private static final Comparator<Dispute> TRUE_ORDER = Comparator.comparingInt(Dispute::step)
-            .thenComparing(Dispute::at)
-            .thenComparing(Dispute::funds)
-            .thenComparing(Dispute::state)
-            .thenComparingLong(report -> report.amount().minorUnits());
-
+    private final Map<String, DisputeHistory> byId = new TreeMap<>();
     private final List<Payment.Dispute> disputes = new ArrayList<>();
-    private final Remainder imported;
+    private final RunningBalance balance = new RunningBalance();
     private boolean unplacedReport;
+    private boolean mayOverlapImport;
 
     Disputes(Facts facts, @Nullable String paymentId, long captured) {
-        Map<String, SortedSet<Dispute>> byId = new TreeMap<>();
-        List<Dispute> unnamed = new ArrayList<>();
+        List<Monetary> unnamed = new ArrayList<>();
         for (Dispute report : facts.all(Dispute.class)) {
             if (report.idMayBePayments() && report.id().equals(paymentId)) {
                 unnamed.add(report);
             } else {
-                byId.computeIfAbsent(report.id(), id -> new TreeSet<>(TRUE_ORDER))
-                        .add(report);
+                history(report.id()).add(report);
             }
         }
-        Map<Dispute, List<String>> candidates = new HashMap<>();
-        unnamed.forEach(report -> candidates.put(report, disputesThatFit(report, byId)));
-        candidates.forEach((report, ids) -> {
-            if (ids.size() == 1) {
-                byId.computeIfAbsent(ids.get(0), id -> new TreeSet<>(TRUE_ORDER))
-                        .add(report);
+        for (DisputeMovement part : facts.all(DisputeMovement.class)) {
+            if (part.dispute().equals(paymentId)) {
+                unnamed.add(part);
+            } else {
+                history(part.dispute()).add(part);
+            }
+        }
+        if (paymentId != null && !unnamed.isEmpty()) {
+            place(unnamed, paymentId);
+        }
+        byId.forEach((id, history) -> {
+            RunningBalance withheld = history.withheld();
+            balance.addAll(withheld);
+            disputes.add(new Payment.Dispute(id, history.amount(), withheld.total(), history.state()));
+        });
+        facts.openings(Movement.CHARGEBACK).stream()
+                .sorted(Comparator.comparing(Fact.Opening::at)
+                        .thenComparing(Fact.Opening::exportedFrom)
+                        .thenComparingLong(opening -> opening.amount().minorUnits()))
+                .map(opening -> imported(opening, captured))
+                .reduce((first, second) -> second.total() > first.total() ? second : first)
+                .ifPresent(balance::addAll);
+    }
+
+    private DisputeHistory history(String id) {
+        return byId.computeIfAbsent(id, absent -> new DisputeHistory());
+    }
+
+    /** A fact that names only the payment belongs to its only dispute, or else to the only one of that amount. */
+    private void place(List<Monetary> unnamed, String paymentId) {
+        if (byId.size() <= 1) {
+            unnamed.forEach(history(byId.keySet().stream().findFirst().orElse(paymentId))::add);
+            return;
+        }
+        Map<Long, List<DisputeHistory>> byAmount = new HashMap<>();
+        for (DisputeHistory history : byId.values()) {
+            byAmount.computeIfAbsent(history.firstAmount(), amount -> new ArrayList<>())
+                    .add(history);
+        }
+        for (Monetary fact : unnamed) {
+            List<DisputeHistory> fitting = byAmount.getOrDefault(fact.amount().minorUnits(), List.of());
+            if (fitting.size() == 1) {
+                fitting.get(0).add(fact);
             } else {
                 unplacedReport = true;
             }
-        });
-        byId.forEach((id, reports) -> disputes.add(summarize(id, reports)));
-        imported = facts.openings(Movement.CHARGEBACK).stream()
-                .map(opening -> remainder(opening, byId, captured))
-                .reduce(Remainder.NONE, Remainder::greater);
+        }
     }
 
-    /** Reports do not say when a dispute began, so it is new only if it is too large for the imported total and fits beside it. */
-    private static Remainder remainder(Fact.Opening opening, Map<String, SortedSet<Dispute>> byId, long captured) {
+    /**
+     * The part of an imported total that no known dispute accounts for. Reports do not say when a dispute began, so
+     * one counts as new only if it is too large for the imported total and fits beside it.
+     */
+    private RunningBalance imported(Fact.Opening opening, long captured) {
         long total = opening.amount().minorUnits();
         long rest = total;
-        boolean unsure = false;
-        for (Map.Entry<String, SortedSet<Dispute>> entry : byId.entrySet()) {
-            SortedSet<Dispute> reports = entry.getValue();
-            Payment.Dispute dispute = summarize(entry.getKey(), reports);
+        RunningBalance imported = new RunningBalance();
+        for (Payment.Dispute dispute : disputes) {
+            DisputeHistory history = history(dispute.providerId());
             boolean heldNothingSince = dispute.chargedBack() == 0
-                    && reports.stream()
-                            .allMatch(report -> report.funds() == Funds.UNSTATED
-                                    || report.at().isBefore(opening.exportedFrom()));
+                    && history.timesOfFunds().allMatch(at -> at.isBefore(opening.exportedFrom()));
             boolean fitsBeside = dispute.amount() <= captured - total;
             if (heldNothingSince || (fitsBeside && dispute.amount() > rest)) {
                 continue;
             }
-            Dispute first = reports.first();
-            boolean mayBeNew = !first.at().isBefore(opening.exportedFrom())
-                    && first.funds() != Funds.RETURNED
-                    && (first.state() == DisputeState.OPEN || first.state() == DisputeState.INQUIRY);
-            unsure |= fitsBeside && mayBeNew;
-            rest = Math.max(0, rest - dispute.amount());
+            mayOverlapImport |= fitsBeside && history.mayHaveBegunAfter(opening.exportedFrom());
+            long share = Math.min(rest, dispute.amount());
+            rest -= share;
+            Instant firstKnown =
+                    history.timesOfFunds().min(Comparator.naturalOrder()).orElse(Instant.MIN);
+            if (!firstKnown.isBefore(opening.exportedFrom())) {
+                // Until its first report, only the file shows that the money was withheld.
+                imported.addTemporarily(opening.at(), firstKnown, share);
+            }
         }
-        return new Remainder(rest, unsure);
+        imported.add(opening.at(), rest);
+        return imported;
     }
 
     boolean mayOverlapImport() {
-        return imported.unsure();
+        return mayOverlapImport;
     }
 
-    private static List<String> disputesThatFit(Dispute report, Map<String, SortedSet<Dispute>> named) {
-        if (named.size() <= 1) {
-            return named.isEmpty() ? List.of(report.id()) : List.copyOf(named.keySet());
-        }
-        return named.entrySet().stream()
-                .filter(dispute -> dispute.getValue().first().amount().equals(report.amount()))
-                .map(Map.Entry::getKey)
-                .toList();
-    }
-
-    private static Payment.Dispute summarize(String id, SortedSet<Dispute> reports) {
-        long withheld = 0;
-        long disputed = 0;
-        Funds previous = Funds.UNSTATED;
-        for (Dispute report : reports) {
-            long amount = report.amount().minorUnits();
-            withheld = switch (report.funds()) {
-                case UNSTATED -> withheld;
-                // Without a return in between, a second withdrawal only restates the first.
-                case WITHDRAWN -> previous == Funds.RETURNED ? withheld + amount : amount;
-                case RETURNED -> Math.max(0, withheld - amount);
-                case CLEARED -> 0;
-            };
-            previous = report.funds() == Funds.UNSTATED ? previous : report.funds();
-            disputed = Math.max(disputed, amount);
-        }
-        return new Payment.Dispute(id, disputed, withheld, reports.last().state());
+    RunningBalance balance() {
+        return balance;
     }
 
     long chargedBack() {
-        return disputes.stream().mapToLong(Payment.Dispute::chargedBack).reduce(imported.amount(), Math::addExact);
+        return balance.total();
     }
 
     List<Payment.Dispute> list() {

@@ -59,6 +59,41 @@ public sealed interface Fact {
     record Released(Money amount, Instant at) implements Monetary {}
 
     /**
+     * A debit that had been collected was returned. Captured totals up to this time stop counting from it, and the
+     * payment is at {@link Stage#BOUNCED}.
+     */
+    record Bounced(Money amount, Instant at) implements Monetary {}
+
+    /** This much can still be captured, after a partial capture. Zero means that the hold has ended. */
+    record Held(Money amount, Instant at) implements Monetary {}
+
+    /**
+     * A running total of refunds that may also include the release of the uncaptured rest. {@link Releases} decides.
+     *
+     * @param uncaptured the authorised amount less the captured amount, at that moment
+     * @param versionListsReleases whether the event's API version reports a release as a refund
+     */
+    record RefundedOrReleased(
+            Money amount, long uncaptured, boolean versionListsReleases, boolean announcesRefund, Instant at)
+            implements Monetary {}
+
+    /**
+     * Money that a dispute took or gave back, counted once for each {@code id}.
+     *
+     * @param dispute the dispute's ID, or the payment's own where the provider does not name the dispute
+     * @param at when the money moved
+     */
+    record DisputeMovement(String dispute, String id, Money amount, boolean returned, Instant at) implements Monetary {}
+
+    /** An operator's decision on an API call. It counts as {@code fact} until the provider answers that call. */
+    record Decided(String operation, Fact fact) implements Fact {
+        @Override
+        public Instant at() {
+            return fact.at();
+        }
+    }
+
+    /**
      * One report on a dispute.
      *
      * @param step orders reports before their time does, for a provider whose dates cannot be trusted
@@ -102,7 +137,13 @@ public sealed interface Fact {
         /** The shopper walked away. A late success still counts. */
         ABANDONED,
         /** The authorisation was cancelled or lapsed. */
-        CANCELED
+        CANCELED,
+        /** Authorised, and known to need a separate capture. No capture is assumed. */
+        AWAITS_CAPTURE,
+        /** The provider let go of whatever was still held. A later authorisation holds money again. */
+        RELEASED,
+        /** A debit that had been collected was returned. Nothing is held, and the debit may be tried again. */
+        BOUNCED
     }
 
     /** What became of a capture or a refund, from the weakest evidence to the strongest. */
@@ -128,6 +169,8 @@ public sealed interface Fact {
     enum Basis {
         /** The provider states the captured amount. */
         STATED,
+        /** A later report repeats the captured amount. Its time is a guess, used only where nothing else gives one. */
+        RESTATED,
         /** A related object, such as a checkout, says that it is paid. */
         INDIRECT,
         /** The account captures each authorisation by itself, unless it is cancelled or the capture fails. */
@@ -143,7 +186,9 @@ public sealed interface Fact {
         /** The stated amount came back. */
         RETURNED,
         /** Nothing is withheld any more. */
-        CLEARED
+        CLEARED,
+        /** The dispute's {@link DisputeMovement}s are all that has moved. Without any, nothing was taken. */
+        ITEMIZED
     }
 
     enum ReferenceKind {

@@ -16,9 +16,11 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Currency;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -37,15 +39,22 @@ final class Facts {
     private final List<Monetary> monetary = new ArrayList<>();
     private final Map<Stage, Instant> lastReached = new EnumMap<>(Stage.class);
     private final Map<ReferenceKind, Reference> references = new EnumMap<>(ReferenceKind.class);
+    private final Set<Instant> authorizations = new HashSet<>();
     private final @Nullable Currency currency;
     private boolean paymentCallConfirmed;
 
     Facts(Collection<Fact> facts) {
-        for (Fact fact : facts) {
+        for (Fact fact : Decisions.apply(facts)) {
             if (fact instanceof Monetary withAmount) {
                 monetary.add(withAmount);
+                if (fact instanceof Fact.Bounced) {
+                    lastReached.merge(Stage.BOUNCED, fact.at(), Times::max);
+                }
             } else if (fact instanceof Progress progress) {
-                lastReached.merge(progress.stage(), progress.at(), BinaryOperator.maxBy(Comparator.naturalOrder()));
+                lastReached.merge(progress.stage(), progress.at(), Times::max);
+                if (progress.stage() == Stage.AUTHORIZED) {
+                    authorizations.add(progress.at());
+                }
             } else if (fact instanceof Reference reference) {
                 references.merge(reference.kind(), reference, BinaryOperator.maxBy(BY_RANK));
             } else if (fact instanceof Fact.Answer answer) {
@@ -118,9 +127,11 @@ final class Facts {
             return refund.outcome() != Fact.Outcome.REJECTED;
         }
         if (fact instanceof Fact.Dispute dispute) {
-            return dispute.funds() != Fact.Funds.UNSTATED;
+            return dispute.funds() != Fact.Funds.UNSTATED && dispute.funds() != Fact.Funds.ITEMIZED;
         }
         return fact instanceof Fact.RefundedTotal
+                || fact instanceof Fact.RefundedOrReleased
+                || fact instanceof Fact.DisputeMovement
                 || (fact instanceof Fact.Opening && fact.amount().minorUnits() > 0);
     }
 
@@ -141,6 +152,19 @@ final class Facts {
 
     boolean reached(Stage stage) {
         return lastReached.containsKey(stage);
+    }
+
+    boolean wasAuthorizedAt(Instant time) {
+        return authorizations.contains(time);
+    }
+
+    /** The last time that the payment was at any of the stages, or {@link Instant#MIN}. */
+    Instant lastAt(Stage... stages) {
+        Instant last = Instant.MIN;
+        for (Stage stage : stages) {
+            last = Times.max(last, lastReached.getOrDefault(stage, Instant.MIN));
+        }
+        return last;
     }
 
     boolean reachedAfter(Stage later, Stage earlier) {

@@ -30,6 +30,9 @@ public enum Movement {
     }
 
     private boolean isStatedBy(Fact fact) {
+        if (fact instanceof Fact.Decided decided) {
+            return isStatedBy(decided.fact());
+        }
         if (fact instanceof Fact.Opening opening) {
             return opening.movement() == this;
         }

@@ -1,6 +1,7 @@
 package dev.semel.core;
 
 import dev.semel.core.Fact.ReferenceKind;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -78,8 +79,18 @@ public record Payment(
         if (facts.reached(Fact.Stage.CANCELED) || facts.reached(Fact.Stage.ABANDONED)) {
             return PaymentState.CANCELED;
         }
-        if (facts.reached(Fact.Stage.AUTHORIZED) || captures.proveAuthorization()) {
+        Instant holdEnded = facts.lastAt(Fact.Stage.RELEASED, Fact.Stage.BOUNCED);
+        Instant authorized = facts.lastAt(Fact.Stage.AUTHORIZED, Fact.Stage.AWAITS_CAPTURE);
+        if (authorized.isAfter(holdEnded) || (holdEnded.equals(Instant.MIN) && captures.proveAuthorization())) {
             return PaymentState.AUTHORIZED;
+        }
+        if (!holdEnded.equals(Instant.MIN)) {
+            Instant failed = facts.lastAt(Fact.Stage.FAILED, Fact.Stage.BOUNCED);
+            Instant retried = facts.lastAt(Fact.Stage.PROCESSING);
+            if (retried.isAfter(holdEnded) && retried.isAfter(failed)) {
+                return PaymentState.PROCESSING;
+            }
+            return failed.isBefore(holdEnded) ? PaymentState.CANCELED : PaymentState.FAILED;
         }
         // A decline ends one attempt, not the payment: the shopper may try another card.
         if (facts.reached(Fact.Stage.FAILED) && !facts.reachedAfter(Fact.Stage.PROCESSING, Fact.Stage.FAILED)) {

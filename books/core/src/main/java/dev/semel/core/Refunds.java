@@ -1,5 +1,7 @@
 package dev.semel.core;
 
+import static dev.semel.core.Times.min;
+
 import dev.semel.core.Fact.Outcome;
 import dev.semel.core.Fact.RefundedTotal;
 import dev.semel.core.Fact.Released;
@@ -12,19 +14,45 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** How much was refunded: the named refunds added up, or the highest running total that still stands. */
+/** How much was refunded by each date: the named refunds added up, or the highest running total that still stands. */
 final class Refunds {
     /** The times on two reports of one change can differ by a few seconds. */
-    private static final Duration SAME_MOMENT = Duration.ofSeconds(5);
+    static final Duration SAME_MOMENT = Duration.ofSeconds(5);
 
-    /** All reports on one refund. {@code settledAt} is the first time that it showed its outcome. */
-    private record Named(String id, long amount, Outcome outcome, Instant createdAt, Instant settledAt) {
+    /**
+     * All reports on one refund.
+     *
+     * @param settledAt the first time that it showed its outcome
+     * @param succeededAt the first time that it showed success, or {@link Instant#MAX}
+     * @param wasPending whether any report showed it still under way
+     */
+    private record Named(
+            String id,
+            long amount,
+            Outcome outcome,
+            Instant createdAt,
+            Instant settledAt,
+            Instant succeededAt,
+            boolean wasPending) {
+        static Named of(Fact.Refund report) {
+            Outcome outcome = report.outcome();
+            return new Named(
+                    report.id(),
+                    report.amount().minorUnits(),
+                    outcome,
+                    min(report.createdAt(), report.at()),
+                    report.at(),
+                    outcome == Outcome.SUCCEEDED ? report.at() : Instant.MAX,
+                    outcome == Outcome.PENDING || outcome == Outcome.UNKNOWN);
+        }
+
         Named merge(Named other) {
             int stronger = outcome.compareTo(other.outcome);
             Instant settled = stronger == 0 ? min(settledAt, other.settledAt) : (stronger > 0 ? this : other).settledAt;
@@ -33,7 +61,14 @@ final class Refunds {
                     Math.max(amount, other.amount),
                     stronger > 0 ? outcome : other.outcome,
                     min(createdAt, other.createdAt),
-                    settled);
+                    settled,
+                    min(succeededAt, other.succeededAt),
+                    wasPending || other.wasPending);
+        }
+
+        /** When the money left, if it did. A refund that was never seen pending succeeded when it was made. */
+        Instant paidAt() {
+            return wasPending ? succeededAt : createdAt;
         }
 
         RefundState state() {
@@ -48,26 +83,54 @@ final class Refunds {
 
     private final List<Named> named;
     private final Map<String, String> operationById = new HashMap<>();
-    private final long total;
+    private final RunningBalance balance;
     private final boolean mayOverlapImport;
 
     Refunds(Facts facts, long captured) {
-        named = withoutRelease(
-                byId(withoutStandIns(facts.all(Fact.Refund.class))), facts.all(Released.class), captured);
+        Releases releases = new Releases(facts);
+        named = withoutRelease(byId(withoutStandIns(facts.all(Fact.Refund.class))), releases.list(), captured);
         // A request that was turned down was never part of a running total.
         List<Named> accepted = named.stream()
                 .filter(refund -> refund.outcome() != Outcome.REJECTED)
                 .collect(Collectors.toCollection(ArrayList::new));
-        List<RefundedTotal> totals = facts.all(RefundedTotal.class);
+        List<RefundedTotal> totals = releases.refundedTotals();
         List<Fact.Opening> openings = facts.openings(Movement.REFUND);
         Remainder imported =
                 openings.isEmpty() ? Remainder.NONE : Remainder.of(openings, parts(accepted, facts), captured);
         mayOverlapImport = imported.unsure() && !lastWordIsATotal(accepted, totals);
+        RunningBalance paid = new RunningBalance();
+        paid.add(imported.at(), imported.amount());
+        for (Named refund : accepted) {
+            if (refund.outcome() == Outcome.SUCCEEDED) {
+                paid.add(refund.paidAt(), refund.amount());
+            }
+        }
         if (imported.amount() > 0) {
             // To the provider's running totals, the imported refunds are one more that was made long ago.
-            accepted.add(new Named("", imported.amount(), Outcome.SUCCEEDED, Instant.EPOCH, Instant.EPOCH));
+            Instant longAgo = Instant.EPOCH;
+            accepted.add(new Named("", imported.amount(), Outcome.SUCCEEDED, longAgo, longAgo, longAgo, false));
         }
-        total = Math.max(succeeded(accepted), highestStandingTotal(accepted, totals));
+        balance = totals.isEmpty() ? paid : paid.max(fromTotals(accepted, totals));
+        addFailed(accepted, totals, openings);
+    }
+
+    /** A refund that failed after its money had left is two movements. One that failed while pending is none. */
+    private void addFailed(List<Named> refunds, List<RefundedTotal> totals, List<Fact.Opening> openings) {
+        NavigableMap<Instant, Long> statedAt = new TreeMap<>();
+        totals.forEach(total -> statedAt.merge(total.at(), total.amount().minorUnits(), Math::max));
+        openings.forEach(opening ->
+                statedAt.merge(opening.exportedFrom(), opening.amount().minorUnits(), Math::max));
+        for (Named refund : refunds) {
+            if (refund.outcome() != Outcome.UNDONE) {
+                continue;
+            }
+            Map.Entry<Instant, Long> next = statedAt.ceilingEntry(refund.createdAt());
+            boolean wasInATotal =
+                    next != null && next.getKey().isBefore(refund.settledAt()) && next.getValue() >= refund.amount();
+            if (wasInATotal || !refund.succeededAt().equals(Instant.MAX)) {
+                balance.addTemporarily(refund.paidAt(), refund.settledAt(), refund.amount());
+            }
+        }
     }
 
     private static List<Remainder.Part> parts(List<Named> refunds, Facts facts) {
@@ -99,8 +162,12 @@ final class Refunds {
         return mayOverlapImport;
     }
 
+    RunningBalance balance() {
+        return balance;
+    }
+
     long total() {
-        return total;
+        return balance.total();
     }
 
     List<Payment.Refund> list() {
@@ -139,12 +206,7 @@ final class Refunds {
 
     private static List<Named> byId(List<Fact.Refund> reports) {
         Map<String, Named> byId = new HashMap<>();
-        for (Fact.Refund refund : reports) {
-            Instant createdAt = min(refund.createdAt(), refund.at());
-            Named report =
-                    new Named(refund.id(), refund.amount().minorUnits(), refund.outcome(), createdAt, refund.at());
-            byId.merge(refund.id(), report, Named::merge);
-        }
+        reports.forEach(report -> byId.merge(report.id(), Named.of(report), Named::merge));
         List<Named> refunds = new ArrayList<>(byId.values());
         refunds.sort(Comparator.comparing(Named::createdAt).thenComparing(Named::id));
         return refunds;
@@ -153,7 +215,7 @@ final class Refunds {
     /** Leaves out the one "refund" that only let go of money never captured. */
     private static List<Named> withoutRelease(List<Named> refunds, List<Released> releases, long captured) {
         Map<Long, Instant> releasedAt = new HashMap<>();
-        releases.forEach(release -> releasedAt.merge(release.amount().minorUnits(), release.at(), Refunds::min));
+        releases.forEach(release -> releasedAt.merge(release.amount().minorUnits(), release.at(), Times::min));
         boolean exceedCaptures = succeeded(refunds) > captured;
         for (int i = 0; i < refunds.size(); i++) {
             Named refund = refunds.get(i);
@@ -175,14 +237,14 @@ final class Refunds {
     }
 
     /** A total counts less the refunds inside it that are still pending or have failed since. */
-    private static long highestStandingTotal(List<Named> refunds, List<RefundedTotal> totals) {
-        if (totals.isEmpty()) {
-            return 0;
-        }
+    private static RunningBalance fromTotals(List<Named> refunds, List<RefundedTotal> totals) {
         RunningSum created = new RunningSum(refunds, refund -> true, Named::createdAt);
         RunningSum unpaid = new RunningSum(refunds, refund -> refund.outcome() != Outcome.SUCCEEDED, Named::createdAt);
         RunningSum failed = new RunningSum(refunds, refund -> refund.state() == RefundState.FAILED, Named::settledAt);
-        long highest = 0;
+        Predicate<Named> succeeded = refund -> refund.outcome() == Outcome.SUCCEEDED;
+        RunningSum paid = new RunningSum(refunds, succeeded, Named::paidAt);
+        NavigableMap<Instant, Instant> allPaidAt = lastPayments(refunds);
+        SortedMap<Instant, Long> bounds = new TreeMap<>();
         for (RefundedTotal total : totals) {
             long stated = total.amount().minorUnits();
             long namedSoFar = created.through(total.at());
@@ -193,13 +255,29 @@ final class Refunds {
             // Nor need one that merely repeats an earlier total.
             boolean stillHoldsFailures = !total.announcesRefund() || (stated == namedSoFar && !announcesUnnamedRefund);
             long droppedOut = stillHoldsFailures ? 0 : failed.before(total.at());
-            highest = Math.max(highest, stated - (unpaid.through(total.at()) - droppedOut));
+            long standing = stated - (unpaid.through(total.at()) - droppedOut);
+            // The refunds that were pending then, and succeeded later, count from their success.
+            long paidLater = namedSoFar - unpaid.through(total.at()) - paid.through(total.at());
+            bounds.merge(total.at(), standing - paidLater, Math::max);
+            if (paidLater > 0) {
+                bounds.merge(allPaidAt.floorEntry(total.at()).getValue(), standing, Math::max);
+            }
         }
-        return highest;
+        return RunningBalance.staircase(bounds);
     }
 
-    private static Instant min(Instant first, Instant second) {
-        return first.isBefore(second) ? first : second;
+    /** For each time that a successful refund was made, when it and all before it had been paid. */
+    private static NavigableMap<Instant, Instant> lastPayments(List<Named> refunds) {
+        NavigableMap<Instant, Instant> paidAt = new TreeMap<>();
+        refunds.stream()
+                .filter(refund -> refund.outcome() == Outcome.SUCCEEDED)
+                .forEach(refund -> paidAt.merge(refund.createdAt(), refund.paidAt(), Times::max));
+        Instant last = Instant.MIN;
+        for (Map.Entry<Instant, Instant> entry : paidAt.entrySet()) {
+            last = Times.max(last, entry.getValue());
+            entry.setValue(last);
+        }
+        return paidAt;
     }
 
     /** Sums of refunds up to any time, so that many totals need no pass over the refunds each. */

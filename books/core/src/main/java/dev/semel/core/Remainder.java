@@ -8,11 +8,12 @@ import org.jspecify.annotations.Nullable;
  * The part of an imported total that no named capture, refund or dispute accounts for. Only that part is added to
  * them, so nothing counts twice.
  *
+ * @param at the date that the file gives for the total
  * @param unsure whether a named one may or may not be inside the total. It is then taken as inside, which books the
  *     least that is certain.
  */
-record Remainder(long amount, boolean unsure) {
-    static final Remainder NONE = new Remainder(0, false);
+record Remainder(long amount, Instant at, boolean unsure) {
+    static final Remainder NONE = new Remainder(0, Instant.EPOCH, false);
 
     /**
      * A named capture or refund.
@@ -28,8 +29,9 @@ record Remainder(long amount, boolean unsure) {
     }
 
     /** Each file's total is a lower bound. */
-    Remainder greater(Remainder other) {
-        return new Remainder(Math.max(amount, other.amount), unsure || other.unsure);
+    private Remainder greater(Remainder other) {
+        Instant date = amount == other.amount ? Times.min(at, other.at) : (amount > other.amount ? this : other).at;
+        return new Remainder(Math.max(amount, other.amount), date, unsure || other.unsure);
     }
 
     private static Remainder of(Fact.Opening opening, List<Part> parts, long ceiling) {
@@ -61,8 +63,8 @@ record Remainder(long amount, boolean unsure) {
         long rest = Math.max(0, total - inside);
         if (later > 0 && Math.addExact(rest, standing) > ceiling) {
             // There is no room for it on top, so its date is that of a late report and not its own.
-            return new Remainder(Math.max(0, rest - later), unsure || total < ceiling);
+            return new Remainder(Math.max(0, rest - later), opening.at(), unsure || total < ceiling);
         }
-        return new Remainder(rest, unsure);
+        return new Remainder(rest, opening.at(), unsure);
     }
 }

@@ -73,6 +73,16 @@ public final class FactCodec {
             return row("released", f);
         } else if (fact instanceof Dispute f) {
             return row("dispute", f, f.id(), f.state(), f.funds(), f.step(), f.idMayBePayments());
+        } else if (fact instanceof Fact.DisputeMovement f) {
+            return row("dispute_movement", f, f.dispute(), f.id(), f.returned());
+        } else if (fact instanceof Fact.Bounced f) {
+            return row("bounced", f);
+        } else if (fact instanceof Fact.Held f) {
+            return row("held", f);
+        } else if (fact instanceof Fact.RefundedOrReleased f) {
+            return row("refunded_or_released", f, f.uncaptured(), f.versionListsReleases(), f.announcesRefund());
+        } else if (fact instanceof Fact.Decided f) {
+            return row("decided", f, f.operation(), fields(f.fact()));
         }
         throw new IllegalStateException("Unhandled fact: " + fact.getClass());
     }
@@ -111,6 +121,8 @@ public final class FactCodec {
                 case "progress" -> new Progress(Stage.valueOf(text()), at);
                 case "start" -> new Fact.Start(flag(), at);
                 case "answer" -> new Fact.Answer(text(), Outcome.valueOf(text()), at);
+                case "decided" ->
+                    new Fact.Decided(text(), new Reader(fields.next().elements()).fact());
                 case "reference" ->
                     new Reference(
                             ReferenceKind.valueOf(text()), text(), fields.next().intValue(), at);
@@ -128,6 +140,11 @@ public final class FactCodec {
                 case "refunded" -> new RefundedTotal(amount, flag(), at);
                 case "opening" -> new Fact.Opening(Movement.valueOf(text()), amount, time(), time(), at);
                 case "released" -> new Released(amount, at);
+                case "bounced" -> new Fact.Bounced(amount, at);
+                case "held" -> new Fact.Held(amount, at);
+                case "refunded_or_released" ->
+                    new Fact.RefundedOrReleased(amount, fields.next().longValue(), flag(), flag(), at);
+                case "dispute_movement" -> new Fact.DisputeMovement(text(), text(), amount, flag(), at);
                 case "dispute" ->
                     new Dispute(
                             text(),

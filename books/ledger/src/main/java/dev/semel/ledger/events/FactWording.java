@@ -37,6 +37,17 @@ public final class FactWording {
             return "released " + f.amount();
         } else if (fact instanceof Fact.Dispute f) {
             return "dispute %s of %s %s, funds %s".formatted(f.id(), f.amount(), word(f.state()), word(f.funds()));
+        } else if (fact instanceof Fact.DisputeMovement f) {
+            return "dispute %s %s %s (%s)"
+                    .formatted(f.dispute(), f.returned() ? "returned" : "took", f.amount(), f.id());
+        } else if (fact instanceof Fact.Bounced f) {
+            return "debit of %s returned".formatted(f.amount());
+        } else if (fact instanceof Fact.Held f) {
+            return "still held " + f.amount();
+        } else if (fact instanceof Fact.RefundedOrReleased f) {
+            return "refunded or released in all " + f.amount();
+        } else if (fact instanceof Fact.Decided f) {
+            return "decided by an operator: " + of(f.fact());
         }
         throw new IllegalStateException("Unhandled fact: " + fact.getClass());
     }

@@ -1,0 +1,16 @@
+package dev.semel.core;
+
+import java.time.Instant;
+
+/** The earlier and the later of two instants. */
+final class Times {
+    private Times() {}
+
+    static Instant min(Instant first, Instant second) {
+        return first.isBefore(second) ? first : second;
+    }
+
+    static Instant max(Instant first, Instant second) {
+        return first.isAfter(second) ? first : second;
+    }
+}
