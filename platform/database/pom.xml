@@ -33,6 +33,11 @@
       <version>${flyway.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.jdbi</groupId>
+      <artifactId>jdbi3-core</artifactId>
+      <version>3.55.0</version>
+    </dependency>
+    <dependency>
       <groupId>dev.semel</groupId>
       <artifactId>test-support</artifactId>
       <version>${project.version}</version>

@@ -1,10 +1,10 @@
 package dev.semel.dedup;
 
+import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Health;
 import dev.semel.common.OperatorException;
 import dev.semel.common.OutageException;
 import dev.semel.common.Role;
-import dev.semel.common.Threads;
 import dev.semel.topics.Cluster;
 import dev.semel.topics.Topics;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -21,12 +21,9 @@ import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The deduplicating role. It keeps a Kafka Streams client running, and starts another when one fails. */
 public final class DedupStream implements Role {
-    private static final Logger LOG = LoggerFactory.getLogger(DedupStream.class);
     private static final Duration PAUSE = Duration.ofSeconds(2);
     private static final Duration CLOSING = Duration.ofSeconds(15);
 
@@ -47,9 +44,8 @@ public final class DedupStream implements Role {
     private final Options options;
     private final MeterRegistry metrics;
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
-    private final Thread supervisor;
+    private final BackgroundLoop loop = new BackgroundLoop("dedup", "Deduplication stopped", PAUSE);
     private final OpenTransactions transactions;
-    private volatile Health health = Health.waiting("Starting");
     private volatile String lastFailure = "";
 
     public DedupStream(Cluster cluster, Options options, MeterRegistry metrics) {
@@ -58,25 +54,18 @@ public final class DedupStream implements Role {
         this.metrics = metrics;
         loadRocksDb(options.stateFolder());
         this.transactions = new OpenTransactions(cluster, options.patience());
-        this.supervisor = Threads.start("dedup", this::supervise);
+        loop.start(this::runClient);
     }
 
-    private void supervise() {
-        while (!closed.isDone()) {
-            try {
-                InitialOffsets.ensure(cluster);
-                runUntilClosed();
-            } catch (RuntimeException e) {
-                Health now = explain(e);
-                if (!now.equals(health) && !closed.isDone()) {
-                    LOG.warn("Deduplication stopped: {}", now.detail());
-                }
-                health = now;
-                lastFailure = ", after a failure: " + now.detail();
-                closed.copy()
-                        .completeOnTimeout(null, PAUSE.toMillis(), TimeUnit.MILLISECONDS)
-                        .join();
-            }
+    private Duration runClient() {
+        try {
+            InitialOffsets.ensure(cluster);
+            runUntilClosed();
+            return Duration.ZERO;
+        } catch (RuntimeException e) {
+            RuntimeException failure = explain(e);
+            lastFailure = ", after a failure: " + Health.after(failure).detail();
+            throw failure;
         }
     }
 
@@ -91,10 +80,11 @@ public final class DedupStream implements Role {
             });
             streams.setStateListener((state, before) -> {
                 if (state == KafkaStreams.State.RUNNING) {
-                    health = Health.UP;
+                    loop.setHealth(Health.UP);
                     lastFailure = "";
-                } else if (state == KafkaStreams.State.REBALANCING && health.state() != Health.State.HALTED) {
-                    health = Health.waiting("Joining its group and restoring its store" + lastFailure);
+                } else if (state == KafkaStreams.State.REBALANCING
+                        && loop.health().state() != Health.State.HALTED) {
+                    loop.setHealth(Health.waiting("Joining its group and restoring its store" + lastFailure));
                 }
             });
             StallDetector stall = new StallDetector(options.patience());
@@ -128,15 +118,15 @@ public final class DedupStream implements Role {
                 .allMatch(metric -> metric.metricValue() instanceof Double seconds && seconds < 10);
     }
 
-    private Health explain(Throwable failure) {
+    private RuntimeException explain(RuntimeException failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof InvalidOffsetException) {
-                return Health.halted("""
+                return new OperatorException("""
                         Deduplication's position is no longer in %s: retention removed events before they were read, \
                         or the topic was replaced. To go on from what is left, run: semel positions reset dedup""".formatted(cluster.topics().raw()));
             }
         }
-        return Health.after(failure);
+        return failure;
     }
 
     private Map<String, Object> properties() {
@@ -166,14 +156,15 @@ public final class DedupStream implements Role {
 
     @Override
     public Health health() {
-        return transactions.health().isUp() ? health : transactions.health();
+        return transactions.health().isUp() ? loop.health() : transactions.health();
     }
 
     @Override
     public void close() {
+        loop.stop();
         closed.complete(null);
         transactions.close();
-        Threads.join(supervisor, CLOSING);
+        loop.close(CLOSING);
     }
 
     /** By itself, RocksDB would leave a copy of its library in the temporary folder after each unclean stop. */

@@ -1,7 +1,7 @@
 package dev.semel.dedup;
 
+import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Health;
-import dev.semel.common.Threads;
 import dev.semel.topics.AdminCalls;
 import dev.semel.topics.Cluster;
 import dev.semel.topics.Envelope;
@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.IsolationLevel;
@@ -32,11 +31,11 @@ final class OpenTransactions implements AutoCloseable {
     private record Hold(long offset, int looks) {}
 
     private final Map<TopicPartition, Hold> holds = new HashMap<>();
-    private final ScheduledExecutorService schedule;
+    private final BackgroundLoop schedule;
     private volatile Health health = Health.UP;
 
     OpenTransactions(Cluster cluster, Duration patience) {
-        schedule = Threads.every(patience.dividedBy(LOOKS), "open-transactions", () -> look(cluster));
+        schedule = BackgroundLoop.every(patience.dividedBy(LOOKS), "open-transactions", () -> look(cluster));
     }
 
     private void look(Cluster cluster) {
@@ -87,6 +86,6 @@ final class OpenTransactions implements AutoCloseable {
 
     @Override
     public void close() {
-        schedule.shutdownNow();
+        schedule.close(Duration.ZERO);
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.semel.common.Json;
 import dev.semel.database.Columns;
-import dev.semel.database.Row;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.NewCase;
 import dev.semel.topics.Envelope;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
 /** A row of {@code deliveries}. */
@@ -23,9 +23,9 @@ record Delivery(
         String type,
         String lane,
         int partition,
-        long offset,
+        long recordOffset,
         Instant queuedAt,
-        Standing standing,
+        @Nested Standing standing,
         long attempts,
         List<DeliveryAttempt> latest) {
     private static final int ATTEMPTS_KEPT = 20;
@@ -67,7 +67,7 @@ record Delivery(
             .text("type", Delivery::type)
             .text("lane", Delivery::lane)
             .number("partition", row -> (long) row.partition())
-            .number("record_offset", Delivery::offset)
+            .number("record_offset", Delivery::recordOffset)
             .time("queued_at", Delivery::queuedAt)
             .text("state", row -> row.standing().state())
             .time("due_at", row -> row.standing().dueAt())
@@ -100,25 +100,6 @@ record Delivery(
         return deliveries;
     }
 
-    static Delivery read(Row row) {
-        return new Delivery(
-                row.text("event_id"),
-                row.number("handler"),
-                row.text("type"),
-                row.text("lane"),
-                (int) row.number("partition"),
-                row.number("record_offset"),
-                row.time("queued_at"),
-                new Standing(
-                        row.constant("state", State.class),
-                        row.optionalTime("due_at"),
-                        row.number("failures"),
-                        row.optionalTime("failing_since"),
-                        row.optionalText("case_id")),
-                row.number("attempts"),
-                List.of(Json.read(row.text("latest"), DeliveryAttempt[].class)));
-    }
-
     boolean isNew() {
         return standing.failures() == 0;
     }
@@ -133,7 +114,7 @@ record Delivery(
                 type,
                 lane,
                 partition,
-                offset,
+                recordOffset,
                 queuedAt,
                 standingAfter(outcome, backoff),
                 attempts + 1,

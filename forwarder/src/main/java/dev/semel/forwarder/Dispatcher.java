@@ -2,6 +2,7 @@ package dev.semel.forwarder;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Threads;
 import dev.semel.database.Database;
 import dev.semel.database.Sql;
@@ -26,7 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Sends one handler's due events, a few at a time and never two of one payment, for as long as it holds the lease. */
-final class Dispatcher implements Loop.Step {
+final class Dispatcher implements BackgroundLoop.Step {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
     private static final Duration IDLE = Duration.ofMillis(250);
     private static final Duration BETWEEN_RENEWALS = Duration.ofSeconds(2);
@@ -43,8 +44,8 @@ final class Dispatcher implements Loop.Step {
     private final Database database;
     private final Clock clock;
     private final PayloadCache payloads;
-    private final HandlerClient caller;
-    private final HandlerMetrics meters;
+    private final HandlerClient client;
+    private final HandlerMetrics metrics;
     private final Runnable onOutcome;
     private final BlockingQueue<DeliveryOutcome> arrived = new LinkedBlockingQueue<>();
     private final List<DeliveryOutcome> unrecorded = new ArrayList<>();
@@ -64,8 +65,8 @@ final class Dispatcher implements Loop.Step {
         this.database = context.books().database();
         this.clock = context.books().clock();
         this.payloads = new PayloadCache(context.cluster(), handler.account());
-        this.caller = new HandlerClient(requireNonNull(handler.target()), handler.timeout(), clock);
-        this.meters = new HandlerMetrics(context.metrics(), handler.source(), clock);
+        this.client = new HandlerClient(requireNonNull(handler.target()), handler.timeout(), clock);
+        this.metrics = new HandlerMetrics(context.metrics(), handler.source(), clock);
         this.onOutcome = onOutcome;
         this.queue = database.transaction(sql -> HandlerQueue.of(sql, handlers, handler, clock.instant()));
         this.breaker = new CircuitBreaker(handler.backoff(), database.transaction(queue.row()::isDown));
@@ -95,7 +96,7 @@ final class Dispatcher implements Loop.Step {
             return held;
         });
         renewedAt = now;
-        meters.refresh(() -> database.transaction(sql -> HandlerStatus.of(sql, handler, null)));
+        metrics.refresh(() -> database.transaction(sql -> HandlerStatus.of(sql, handler, null)));
     }
 
     private List<Delivery> due(Sql sql) {
@@ -121,7 +122,7 @@ final class Dispatcher implements Loop.Step {
                 .toList();
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A caller's future never fails.
+    @SuppressWarnings("FutureReturnValueIgnored") // A client's future never fails.
     private void send(Delivery delivery) {
         Optional<byte[]> payload = payloads.of(delivery);
         Instant now = clock.instant();
@@ -129,7 +130,7 @@ final class Dispatcher implements Loop.Step {
             return;
         }
         breaker.sending(delivery);
-        payload.map(bytes -> caller.send(delivery, bytes))
+        payload.map(bytes -> client.send(delivery, bytes))
                 .orElseGet(() -> CompletableFuture.completedFuture(
                         DeliveryOutcome.unsent(delivery, "Kafka no longer holds it", now)))
                 .thenAccept(outcome -> {
@@ -146,7 +147,7 @@ final class Dispatcher implements Loop.Step {
         if (unrecorded.isEmpty()) {
             return;
         }
-        meters.gaveUp(database.transaction(sql -> {
+        metrics.gaveUp(database.transaction(sql -> {
             queue.lock(sql);
             recordHandler(sql);
             return queue.record(sql, unrecorded, handler.backoff(), clock.instant());
@@ -158,7 +159,7 @@ final class Dispatcher implements Loop.Step {
     private void note(DeliveryOutcome outcome) {
         boolean wasDown = breaker.isOpen();
         breaker.note(outcome);
-        meters.note(outcome);
+        metrics.note(outcome);
         unrecorded.add(outcome);
         if (outcome.delivered()) {
             payloads.forget(outcome.delivery());
@@ -210,7 +211,7 @@ final class Dispatcher implements Loop.Step {
             record();
         }
         if (busyLanes.isEmpty()) {
-            database.run(sql -> queue.row().release(sql, instance));
+            database.run(sql -> queue.row().lease(sql, instance, Duration.ZERO));
         }
     }
 }

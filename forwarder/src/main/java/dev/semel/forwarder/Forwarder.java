@@ -2,6 +2,7 @@ package dev.semel.forwarder;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Health;
 import dev.semel.common.Role;
 import dev.semel.ledger.Books;
@@ -20,38 +21,36 @@ import java.util.Map;
  * handler that is down must not take Semel out of service.
  */
 public final class Forwarder implements Role {
+    private static final String STOPPED = "Events are not being forwarded";
+    private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
     private static final Duration CLOSING = Duration.ofSeconds(15);
 
-    private final List<Loop> loops = new ArrayList<>();
+    private final List<BackgroundLoop> loops = new ArrayList<>();
 
     /** {@code instance} is a name that outlives restarts, so that a killed process need not wait for its own lease. */
     public Forwarder(Cluster cluster, String instance, Books books, Handlers handlers, MeterRegistry metrics) {
         Dispatcher.Context context = new Dispatcher.Context(cluster, books, handlers, instance, metrics);
-        Map<String, Loop> bySource = new HashMap<>();
+        Map<String, BackgroundLoop> bySource = new HashMap<>();
         for (Handler handler : handlers.all()) {
-            Loop loop = new Loop();
-            loop.start("forward-" + handler.source(), new Dispatcher(context, handler, loop::wake));
+            BackgroundLoop loop = new BackgroundLoop("forward-" + handler.source(), STOPPED, AFTER_FAILURE);
+            loop.start(new Dispatcher(context, handler, loop::wake));
             bySource.put(handler.source(), loop);
         }
         loops.addAll(bySource.values());
         if (!handlers.isEmpty()) {
-            Loop feeding = new Loop();
-            feeding.start(
-                    "forward",
-                    new QueueFeeder(
-                            cluster,
-                            books,
-                            handlers,
-                            handler -> requireNonNull(bySource.get(handler.source()))
-                                    .wake()));
-            loops.add(feeding);
+            QueueFeeder feeder = new QueueFeeder(
+                    cluster,
+                    books,
+                    handlers,
+                    handler -> requireNonNull(bySource.get(handler.source())).wake());
+            loops.add(new BackgroundLoop("forward", STOPPED, AFTER_FAILURE).start(feeder));
         }
     }
 
     @Override
     public Health health() {
         return loops.stream()
-                .map(Loop::health)
+                .map(BackgroundLoop::health)
                 .max(Comparator.comparing(Health::state))
                 .orElse(Health.UP);
     }
@@ -59,7 +58,7 @@ public final class Forwarder implements Role {
     @Override
     public void close() {
         Instant deadline = Instant.now().plus(CLOSING);
-        loops.forEach(Loop::stop);
-        loops.forEach(loop -> loop.awaitEnd(deadline));
+        loops.forEach(BackgroundLoop::stop);
+        loops.forEach(loop -> loop.close(Duration.between(Instant.now(), deadline)));
     }
 }

@@ -52,26 +52,12 @@ public final class Forwarding implements AutoCloseable {
     }
 
     public static List<Sent> history(Sql sql, PaymentView payment) {
-        return sql.list(
-                """
-                SELECT d.*, h.source FROM events e
+        return sql.list("""
+                SELECT event_id, d.type, h.source, lower(d.state) AS state, d.due_at AS next_attempt_at, d.case_id, d.attempts, d.latest
+                FROM events e
                 JOIN deliveries d USING (event_id) JOIN handlers h ON h.id = d.handler AND h.account = e.account
                 WHERE e.payment_id = ? ORDER BY h.source, d.partition, d.record_offset
-                """,
-                row -> {
-                    Delivery delivery = Delivery.read(row);
-                    Delivery.Standing standing = delivery.standing();
-                    return new Sent(
-                            delivery.eventId(),
-                            delivery.type(),
-                            row.text("source"),
-                            standing.state().toString(),
-                            standing.dueAt(),
-                            standing.caseId(),
-                            delivery.attempts(),
-                            delivery.latest());
-                },
-                payment.id());
+                """, Sent.class, payment.id());
     }
 
     public List<HandlerStatus> status() {
@@ -107,7 +93,7 @@ public final class Forwarding implements AutoCloseable {
             Instant now = books.clock().instant();
             List<String> cases = sql.list(
                     "SELECT case_id FROM deliveries WHERE handler = ? AND case_id IS NOT NULL",
-                    row -> row.text("case_id"),
+                    String.class,
                     queue.id());
             Cases.close(sql, cases, CaseState.RESOLVED, operator, "The handler's backlog was skipped", now);
             sql.update(
@@ -131,14 +117,14 @@ public final class Forwarding implements AutoCloseable {
 
     /** Reads the positions before the queues, so that an event on its way is counted at least once. */
     private List<HandlerStatus> statusOf(Collection<Handler> wanted) {
-        Map<String, List<HandlerPosition>> places = books.database()
+        Map<String, List<HandlerPosition>> positions = books.database()
                 .transaction(sql -> wanted.stream()
                         .collect(Collectors.toMap(
                                 Handler::source,
                                 handler -> HandlerQueue.find(sql, handler)
                                         .map(queue -> HandlerPosition.of(sql, queue))
                                         .orElse(List.of()))));
-        Map<TopicPartition, Long> ends = ends(places.values().stream()
+        Map<TopicPartition, Long> ends = ends(positions.values().stream()
                 .flatMap(List::stream)
                 .map(this::partitionOf)
                 .distinct()
@@ -146,7 +132,7 @@ public final class Forwarding implements AutoCloseable {
         return books.database()
                 .transaction(sql -> wanted.stream()
                         .map(handler -> HandlerStatus.of(
-                                sql, handler, unread(places.getOrDefault(handler.source(), List.of()), ends)))
+                                sql, handler, unread(positions.getOrDefault(handler.source(), List.of()), ends)))
                         .toList());
     }
 
@@ -161,17 +147,17 @@ public final class Forwarding implements AutoCloseable {
         }
     }
 
-    private @Nullable Long unread(List<HandlerPosition> places, Map<TopicPartition, Long> ends) {
-        if (places.isEmpty() || ends.isEmpty()) {
+    private @Nullable Long unread(List<HandlerPosition> positions, Map<TopicPartition, Long> ends) {
+        if (positions.isEmpty() || ends.isEmpty()) {
             return null;
         }
-        return places.stream()
-                .mapToLong(place -> Math.max(0, ends.getOrDefault(partitionOf(place), 0L) - place.next()))
+        return positions.stream()
+                .mapToLong(position -> Math.max(0, ends.getOrDefault(partitionOf(position), 0L) - position.next()))
                 .sum();
     }
 
-    private TopicPartition partitionOf(HandlerPosition place) {
-        return new TopicPartition(topic, place.partition());
+    private TopicPartition partitionOf(HandlerPosition position) {
+        return new TopicPartition(topic, position.partition());
     }
 
     @Override

@@ -18,7 +18,7 @@ record HandlerPosition(
         @Nullable String lastEventId) {
     private static final Columns<HandlerPosition> COLUMNS = new Columns<HandlerPosition>("handler_positions")
             .number("handler", HandlerPosition::handler)
-            .number("partition", place -> (long) place.partition())
+            .number("partition", position -> (long) position.partition())
             .text("topic_id", HandlerPosition::topicId)
             .number("next_offset", HandlerPosition::next)
             .number("last_offset", HandlerPosition::lastOffset)
@@ -27,19 +27,13 @@ record HandlerPosition(
     /** In the order of their partitions. */
     static List<HandlerPosition> of(Sql sql, HandlerQueue queue) {
         return sql.list(
-                "SELECT partition, topic_id, next_offset, last_offset, last_event_id FROM handler_positions WHERE handler = ? ORDER BY partition",
-                row -> new HandlerPosition(
-                        queue.id(),
-                        (int) row.number("partition"),
-                        row.text("topic_id"),
-                        row.number("next_offset"),
-                        row.optionalNumber("last_offset"),
-                        row.optionalText("last_event_id")),
+                "SELECT handler, partition, topic_id, next_offset AS next, last_offset, last_event_id FROM handler_positions WHERE handler = ? ORDER BY partition",
+                HandlerPosition.class,
                 queue.id());
     }
 
-    static void save(Sql sql, List<HandlerPosition> places) {
-        COLUMNS.replace(sql, places, "handler, partition");
+    static void save(Sql sql, List<HandlerPosition> positions) {
+        COLUMNS.replace(sql, positions, "handler, partition");
     }
 
     HandlerPosition after(LogReader.Slice slice, String topic) {

@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -69,8 +68,8 @@ record HandlerQueue(long id, String account) {
 
     static Optional<HandlerQueue> find(Sql sql, Handler handler) {
         return sql.first(
-                "SELECT id FROM handlers WHERE source = ? AND account = ?",
-                row -> new HandlerQueue(row.number("id"), handler.account()),
+                "SELECT id, account FROM handlers WHERE source = ? AND account = ?",
+                HandlerQueue.class,
                 handler.source(),
                 handler.account());
     }
@@ -83,7 +82,7 @@ record HandlerQueue(long id, String account) {
     Instant lock(Sql sql) {
         // A plan made while the table was empty would otherwise scan it whole, until it is next analysed.
         sql.update("SET LOCAL enable_seqscan = off");
-        return sql.first("SELECT since FROM handlers WHERE id = ? FOR UPDATE", row -> row.time("since"), id)
+        return sql.first("SELECT since FROM handlers WHERE id = ? FOR UPDATE", Instant.class, id)
                 .orElseThrow(() -> new OutageException("PostgreSQL", "it has lost a handler, as after a restore"));
     }
 
@@ -99,7 +98,7 @@ record HandlerQueue(long id, String account) {
                     SELECT overtaken.event_id FROM unnest(?) AS touched (name), LATERAL (
                         SELECT event_id, due_at FROM deliveries WHERE handler = ? AND lane = name AND state IN ('WAITING', 'FAILED') OFFSET 0) overtaken
                     WHERE due_at IS NOT NULL
-                    """, row -> row.text("event_id"), heads.keySet(), id), null);
+                    """, String.class, heads.keySet(), id), null);
         }
         makeDue(sql, heads.values(), now);
         return added;
@@ -112,7 +111,7 @@ record HandlerQueue(long id, String account) {
                 Delivery.SELECT
                         + "WHERE handler = ? AND failures %s 0 AND due_at <= ? AND lane <> ALL(?) ORDER BY due_at %s LIMIT ?"
                                 .formatted(neverTried ? "=" : ">", latestFirst ? "DESC" : "ASC"),
-                Delivery::read,
+                Delivery.class,
                 id,
                 now,
                 busyLanes,
@@ -126,7 +125,7 @@ record HandlerQueue(long id, String account) {
         List<Delivery> changed = new ArrayList<>();
         List<NewCase> opened = new ArrayList<>();
         for (Delivery before : sql.list(
-                Delivery.SELECT + "WHERE event_id = ANY(?) AND handler = ?", Delivery::read, byEvent.keySet(), id)) {
+                Delivery.SELECT + "WHERE event_id = ANY(?) AND handler = ?", Delivery.class, byEvent.keySet(), id)) {
             DeliveryOutcome outcome = requireNonNull(byEvent.get(before.eventId()));
             Delivery after = before.after(outcome, backoff);
             changed.add(after);
@@ -152,7 +151,7 @@ record HandlerQueue(long id, String account) {
                 UPDATE deliveries SET state = 'SKIPPED', case_id = NULL
                 WHERE handler = ? AND case_id IS NOT NULL AND state <> 'WAITING'
                   AND (SELECT c.state FROM cases c WHERE c.id = case_id) <> 'OPEN'
-                RETURNING\s""" + Delivery.FIELDS, Delivery::read, id);
+                RETURNING\s""" + Delivery.FIELDS, Delivery.class, id);
         makeDue(sql, idleHeads(sql, skipped).values(), now);
     }
 
@@ -172,20 +171,19 @@ record HandlerQueue(long id, String account) {
 
     /** By lane, the first events that could go and are not due yet. */
     private Map<String, String> idleHeads(Sql sql, Collection<Delivery> touched) {
-        Map<String, String> heads = new HashMap<>();
-        if (!touched.isEmpty()) {
-            sql.each(
-                    """
+        return touched.isEmpty()
+                ? Map.of()
+                : sql.map(
+                        """
                     SELECT name, event_id FROM unnest(?) AS touched (name), LATERAL (
                         SELECT event_id, state, due_at FROM deliveries
                         WHERE handler = ? AND lane = name AND state IN ('WAITING', 'FAILED') ORDER BY record_offset LIMIT 1) head
                     WHERE state = 'WAITING' AND due_at IS NULL
                     """,
-                    row -> heads.put(row.text("name"), row.text("event_id")),
-                    touched.stream().map(Delivery::lane).distinct().toList(),
-                    id);
-        }
-        return heads;
+                        String.class,
+                        String.class,
+                        touched.stream().map(Delivery::lane).distinct().toList(),
+                        id);
     }
 
     private void makeDue(Sql sql, Collection<String> eventIds, @Nullable Instant at) {

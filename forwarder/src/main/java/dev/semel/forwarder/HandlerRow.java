@@ -1,5 +1,6 @@
 package dev.semel.forwarder;
 
+import dev.semel.database.LeasedTable;
 import dev.semel.database.Sql;
 import java.time.Duration;
 import java.time.Instant;
@@ -7,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What senders keep in a handler's row: which of them holds its lease, and how the handler has been answering. */
 record HandlerRow(long id) {
+    private static final LeasedTable LEASES = new LeasedTable("handlers", "sender");
+
     boolean isDown(Sql sql) {
         return sql.exists("SELECT FROM handlers WHERE id = ? AND down", id);
     }
@@ -16,16 +19,9 @@ record HandlerRow(long id) {
         return sql.exists("SELECT FROM handlers WHERE id = ? AND (paused_at IS NOT NULL OR held_until > ?)", id, now);
     }
 
-    /** Takes or renews the lease. False while another sender has it. */
+    /** Takes or renews the lease, or ends it if the length is zero. False while another sender has it. */
     boolean lease(Sql sql, String sender, Duration length) {
-        return 0 < sql.update("""
-                UPDATE handlers SET sender = ?, lease_until = now() + ? * interval '1 millisecond'
-                WHERE id = ? AND (sender = ? OR lease_until < now())
-                """, sender, length.toMillis(), id, sender);
-    }
-
-    void release(Sql sql, String sender) {
-        sql.update("UPDATE handlers SET lease_until = '-infinity' WHERE id = ? AND sender = ?", id, sender);
+        return LEASES.holdAs(sql, id, sender, length);
     }
 
     void note(

@@ -29,30 +29,15 @@ public record HandlerStatus(
         @Nullable String lastError,
         @Nullable Instant lastErrorAt) {
     static HandlerStatus of(Sql sql, Handler handler, @Nullable Long unread) {
-        return sql.first(
-                        """
-                SELECT lease_until > now() AS running, paused_at IS NOT NULL AS paused, down, last_delivered_at, last_error, last_error_at, queued.*
+        return sql.first("""
+                SELECT source, ?::bigint AS unread, lease_until > now() AS running, paused_at IS NOT NULL AS paused, down,
+                       last_delivered_at, last_error, last_error_at, queued.*
                 FROM handlers, LATERAL (
                     SELECT count(*) AS backlog, count(*) FILTER (WHERE state = 'WAITING' AND failures > 0) AS failing,
-                           count(*) FILTER (WHERE state = 'FAILED') AS given_up, min(queued_at) AS oldest
+                           count(*) FILTER (WHERE state = 'FAILED') AS given_up, min(queued_at) AS oldest_waiting
                     FROM deliveries WHERE handler = handlers.id AND state IN ('WAITING', 'FAILED')) queued
                 WHERE source = ? AND account = ?
-                """,
-                        row -> new HandlerStatus(
-                                handler.source(),
-                                row.flag("running"),
-                                row.flag("paused"),
-                                row.flag("down"),
-                                unread,
-                                row.number("backlog"),
-                                row.number("failing"),
-                                row.number("given_up"),
-                                row.optionalTime("oldest"),
-                                row.optionalTime("last_delivered_at"),
-                                row.optionalText("last_error"),
-                                row.optionalTime("last_error_at")),
-                        handler.source(),
-                        handler.account())
+                """, HandlerStatus.class, unread, handler.source(), handler.account())
                 .orElseGet(() -> new HandlerStatus(
                         handler.source(), false, false, false, null, 0, 0, 0, null, null, null, null));
     }

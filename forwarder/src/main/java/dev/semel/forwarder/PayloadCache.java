@@ -43,7 +43,7 @@ final class PayloadCache implements AutoCloseable {
         Map<TopicPartition, Long> end = log.ends(List.of(partition));
         LogReader.Slice slice;
         try {
-            slice = log.read(Map.of(partition, delivery.offset()), end);
+            slice = log.read(Map.of(partition, delivery.recordOffset()), end);
         } catch (OffsetOutOfRangeException e) {
             close();
             return Optional.empty();

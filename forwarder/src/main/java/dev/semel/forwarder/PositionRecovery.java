@@ -37,14 +37,14 @@ final class PositionRecovery {
         Map<TopicPartition, Long> beginnings = reader.beginnings(partitions);
         Map<TopicPartition, Long> ends = reader.ends(partitions);
         Map<TopicPartition, Long> starts = reader.since(partitions, since);
-        List<HandlerPosition> places = new ArrayList<>();
+        List<HandlerPosition> positions = new ArrayList<>();
         List<NewCase> losses = new ArrayList<>();
         for (TopicPartition partition : partitions) {
             long beginning = beginnings.getOrDefault(partition, 0L);
             HandlerPosition start = new HandlerPosition(
                     queue.id(), partition.partition(), topicId, starts.getOrDefault(partition, 0L), null, null);
             HandlerPosition known = stored.stream()
-                    .filter(place -> place.partition() == partition.partition())
+                    .filter(position -> position.partition() == partition.partition())
                     .findFirst()
                     .orElse(start);
             if (!isInThisLog(known, partition, beginning, ends.getOrDefault(partition, Long.MAX_VALUE))
@@ -56,7 +56,7 @@ final class PositionRecovery {
                 losses.add(loss(queue, partition, known.next(), beginning));
                 known = start;
             }
-            places.add(known);
+            positions.add(known);
         }
         database.run(sql -> {
             queue.lock(sql);
@@ -64,21 +64,21 @@ final class PositionRecovery {
                 return;
             }
             sql.update("DELETE FROM handler_positions WHERE handler = ?", queue.id());
-            HandlerPosition.save(sql, places);
+            HandlerPosition.save(sql, positions);
             Cases.open(sql, losses, now);
         });
-        return places;
+        return positions;
     }
 
-    private boolean isInThisLog(HandlerPosition place, TopicPartition partition, long beginning, long end) {
-        if (!place.topicId().equals(topicId) || place.next() > end) {
+    private boolean isInThisLog(HandlerPosition position, TopicPartition partition, long beginning, long end) {
+        if (!position.topicId().equals(topicId) || position.next() > end) {
             return false;
         }
-        Long last = place.lastOffset();
+        Long last = position.lastOffset();
         return last == null
                 || last < beginning
                 || reader.read(Map.of(partition, last), Map.of(partition, last + 1)).records().stream()
-                        .anyMatch(record -> Envelope.of(record).eventId().equals(place.lastEventId()));
+                        .anyMatch(record -> Envelope.of(record).eventId().equals(position.lastEventId()));
     }
 
     private NewCase loss(HandlerQueue queue, TopicPartition partition, long from, long until) {

@@ -1,5 +1,6 @@
 package dev.semel.forwarder;
 
+import dev.semel.common.BackgroundLoop;
 import dev.semel.database.Database;
 import dev.semel.ledger.Books;
 import dev.semel.topics.AdminCalls;
@@ -23,19 +24,19 @@ import org.jspecify.annotations.Nullable;
  * Queues the clean topic's events for their handlers. Handlers that have come equally far share one reading. Any number
  * of processes may do this at once, because a position moves only from where the mover saw it.
  */
-final class QueueFeeder implements Loop.Step {
+final class QueueFeeder implements BackgroundLoop.Step {
     private static final Duration IDLE = Duration.ofMillis(100);
     private static final Duration BETWEEN_CHECKS = Duration.ofSeconds(10);
 
     private static final class Feed {
         final Handler handler;
         final HandlerQueue queue;
-        List<HandlerPosition> places;
+        List<HandlerPosition> positions;
 
-        Feed(Handler handler, HandlerQueue queue, List<HandlerPosition> places) {
+        Feed(Handler handler, HandlerQueue queue, List<HandlerPosition> positions) {
             this.handler = handler;
             this.queue = queue;
-            this.places = places;
+            this.positions = positions;
         }
     }
 
@@ -96,8 +97,8 @@ final class QueueFeeder implements Loop.Step {
                 description.topicId().toString(), description.partitions().size());
         nextCheck = clock.instant().plus(BETWEEN_CHECKS);
         if (reader != null && found.equals(log)) {
-            feeds.forEach(feed -> feed.places = database.transaction(sql -> HandlerPosition.of(sql, feed.queue)));
-            if (feeds.stream().allMatch(feed -> feed.places.size() == found.partitions())) {
+            feeds.forEach(feed -> feed.positions = database.transaction(sql -> HandlerPosition.of(sql, feed.queue)));
+            if (feeds.stream().allMatch(feed -> feed.positions.size() == found.partitions())) {
                 return reader;
             }
         }
@@ -105,35 +106,36 @@ final class QueueFeeder implements Loop.Step {
         log = found;
         LogReader opened = new LogReader(cluster);
         reader = opened;
-        PositionRecovery bearings =
+        PositionRecovery recovery =
                 new PositionRecovery(opened, database, found.id(), AdminCalls.partitions(admin, topic));
         for (Handler handler : handlers.all()) {
             HandlerQueue queue = database.transaction(sql -> HandlerQueue.of(sql, handlers, handler, clock.instant()));
-            feeds.add(new Feed(handler, queue, bearings.of(queue, clock.instant())));
+            feeds.add(new Feed(handler, queue, recovery.of(queue, clock.instant())));
         }
         return opened;
     }
 
     private Map<TopicPartition, Long> offsetsOf(Feed feed) {
-        return feed.places.stream()
-                .collect(
-                        Collectors.toMap(place -> new TopicPartition(topic, place.partition()), HandlerPosition::next));
+        return feed.positions.stream()
+                .collect(Collectors.toMap(
+                        position -> new TopicPartition(topic, position.partition()), HandlerPosition::next));
     }
 
     private void queue(Feed feed, LogReader.Slice slice) {
         Instant now = clock.instant();
-        feed.places = database.transaction(sql -> {
+        feed.positions = database.transaction(sql -> {
             long since = feed.queue.lock(sql).toEpochMilli();
             List<HandlerPosition> stored = HandlerPosition.of(sql, feed.queue);
-            if (!stored.equals(feed.places)) {
+            if (!stored.equals(feed.positions)) {
                 return stored;
             }
             List<ConsumerRecord<byte[], byte[]>> wanted = slice.records().stream()
                     .filter(record -> record.timestamp() >= since)
                     .toList();
             feed.queue.add(sql, Delivery.allFor(feed.handler, feed.queue, wanted, now), HandlerQueue.Known.STAYS, now);
-            List<HandlerPosition> moved =
-                    stored.stream().map(place -> place.after(slice, topic)).toList();
+            List<HandlerPosition> moved = stored.stream()
+                    .map(position -> position.after(slice, topic))
+                    .toList();
             HandlerPosition.save(sql, moved);
             return moved;
         });

@@ -30,7 +30,7 @@ public final class Redelivery {
     public static void retry(Sql sql, Cases.Case found) {
         Delivery delivery = sql.first(
                         Delivery.SELECT + "WHERE event_id = ? AND case_id = ?",
-                        Delivery::read,
+                        Delivery.class,
                         found.eventId(),
                         found.id())
                 .orElseThrow(

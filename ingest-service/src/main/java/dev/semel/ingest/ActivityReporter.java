@@ -2,9 +2,9 @@ package dev.semel.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Health;
 import dev.semel.common.Json;
-import dev.semel.common.Threads;
 import dev.semel.config.ReloadState;
 import dev.semel.topics.Cluster;
 import dev.semel.topics.IngestActivity;
@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -27,7 +26,7 @@ final class ActivityReporter implements AutoCloseable {
     private final IngestCounters tallies;
     private final Clock clock;
     private final Instant startedAt;
-    private final ScheduledExecutorService schedule;
+    private final BackgroundLoop schedule;
     private volatile Health health = Health.waiting("Connecting to Kafka");
     private List<IngestActivity.SourceActivity> reported = List.of();
     private ReloadState reportedConfiguration = ReloadState.UNCHANGED;
@@ -44,7 +43,7 @@ final class ActivityReporter implements AutoCloseable {
         this.tallies = tallies;
         this.clock = clock;
         this.startedAt = clock.instant();
-        this.schedule = Threads.every(Duration.ofMillis(500), "ingest-activity", this::reportIfDue);
+        this.schedule = BackgroundLoop.every(Duration.ofMillis(500), "ingest-activity", this::reportIfDue);
     }
 
     Health health() {
@@ -78,7 +77,7 @@ final class ActivityReporter implements AutoCloseable {
 
     @Override
     public void close() {
-        Threads.stop(schedule, Duration.ofSeconds(1));
+        schedule.close();
         producer.close(Duration.ZERO);
     }
 }

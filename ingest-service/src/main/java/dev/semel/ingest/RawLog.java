@@ -1,5 +1,6 @@
 package dev.semel.ingest;
 
+import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Threads;
 import dev.semel.providers.Event;
 import dev.semel.providers.source.Source;
@@ -13,7 +14,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -40,8 +40,8 @@ final class RawLog implements AutoCloseable {
     private final Semaphore room = new Semaphore(MOST_BYTES_IN_FLIGHT);
     private final AtomicBoolean failing = new AtomicBoolean();
     private final Queue<Append> oldestFirst = new ConcurrentLinkedQueue<>();
-    private final ScheduledExecutorService deadlines =
-            Threads.every(Duration.ofMillis(50), "raw-log-deadlines", this::giveUpOnOverdue);
+    private final BackgroundLoop deadlines =
+            BackgroundLoop.every(Duration.ofMillis(50), "raw-log-deadlines", this::giveUpOnOverdue);
 
     RawLog(Cluster cluster) {
         topic = cluster.topics().raw();
@@ -120,7 +120,7 @@ final class RawLog implements AutoCloseable {
     public void close() {
         Threads.stop(sender, DEADLINE);
         producer.close(DEADLINE);
-        deadlines.shutdownNow();
+        deadlines.close(Duration.ZERO);
     }
 
     /** One request's events. */

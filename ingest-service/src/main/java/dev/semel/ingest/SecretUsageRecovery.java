@@ -1,6 +1,6 @@
 package dev.semel.ingest;
 
-import dev.semel.common.Threads;
+import dev.semel.common.BackgroundLoop;
 import dev.semel.topics.Cluster;
 import dev.semel.topics.IngestActivity;
 import dev.semel.topics.LogReader;
@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ScheduledExecutorService;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -22,12 +21,13 @@ final class SecretUsageRecovery implements AutoCloseable {
     private final Cluster cluster;
     private final IngestCounters tallies;
     private final Map<TopicPartition, Long> read = new HashMap<>();
-    private final ScheduledExecutorService schedule;
+    private final BackgroundLoop schedule;
 
     SecretUsageRecovery(Cluster cluster, IngestCounters tallies) {
         this.cluster = cluster;
         this.tallies = tallies;
-        this.schedule = Threads.every(IngestActivity.SILENCE.minusSeconds(2), "ingest-recollection", this::catchUp);
+        this.schedule =
+                BackgroundLoop.every(IngestActivity.SILENCE.minusSeconds(2), "ingest-recollection", this::catchUp);
     }
 
     private void catchUp() {
@@ -45,6 +45,6 @@ final class SecretUsageRecovery implements AutoCloseable {
 
     @Override
     public void close() {
-        Threads.stop(schedule, Duration.ZERO);
+        schedule.close(Duration.ZERO);
     }
 }

@@ -1,8 +1,6 @@
 package dev.semel.consumer;
 
-import dev.semel.common.Health;
-import dev.semel.common.OperatorException;
-import dev.semel.common.Threads;
+import dev.semel.common.BackgroundLoop;
 import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.booking.RestoredVersions;
@@ -19,10 +17,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,40 +28,34 @@ import org.slf4j.LoggerFactory;
 public final class OutboxRelay implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OutboxRelay.class);
 
+    private static final Duration PERIOD = Duration.ofMillis(200);
+
     /** Kafka forgets an idle group's offsets after a week. */
     private static final Duration RENEW_RECEIPT = Duration.ofHours(1);
 
     private final Cluster cluster;
     private final Books books;
     private final BooleanSupplier elected;
-    private final ScheduledExecutorService schedule;
+    private final BackgroundLoop loop = new BackgroundLoop("outbox", "Changes are waiting in the outbox", PERIOD);
     private volatile @Nullable ChangesTopic log;
     private long rounds;
     private Instant publishedAt = Instant.MIN;
-    private String trouble = "";
 
     public OutboxRelay(Cluster cluster, Books books, BooleanSupplier elected) {
         this.cluster = cluster;
         this.books = books;
         this.elected = elected;
-        this.schedule = Threads.every(Duration.ofMillis(200), "outbox", this::tick);
+        loop.start(this::tick);
     }
 
-    private void tick() {
+    private Duration tick() {
         try {
             if (elected.getAsBoolean()) {
                 relay();
             } else {
                 resign();
             }
-            trouble = "";
-        } catch (KafkaException | OperatorException e) {
-            resign();
-            String now = Health.after(e).detail();
-            if (!now.equals(trouble) && !schedule.isShutdown()) {
-                LOG.warn("Changes are waiting in the outbox: {}", now);
-            }
-            trouble = now;
+            return PERIOD;
         } catch (RuntimeException e) {
             resign();
             throw e;
@@ -174,8 +164,7 @@ public final class OutboxRelay implements AutoCloseable {
 
     @Override
     public void close() {
-        Threads.stop(schedule, Duration.ofSeconds(3));
-        Threads.stop(schedule, Duration.ofSeconds(1));
+        loop.close(Duration.ofSeconds(3));
         resign();
     }
 }

@@ -1,5 +1,6 @@
 package dev.semel.repair;
 
+import dev.semel.common.BackgroundLoop;
 import dev.semel.common.OutageException;
 import dev.semel.common.Threads;
 import dev.semel.core.Reading;
@@ -19,7 +20,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Fetches the amounts of events that came without them. It runs in the api role, so that no partition waits for a provider. */
@@ -33,13 +33,13 @@ public final class EventCompleter implements AutoCloseable {
     private final Books books;
     private final Sources sources;
     private final ExecutorService askers = Executors.newFixedThreadPool(AT_ONCE, Threads.named("complete"));
-    private final ScheduledExecutorService schedule;
+    private final BackgroundLoop schedule;
 
     public EventCompleter(Cluster cluster, Books books, Sources sources) {
         this.cluster = cluster;
         this.books = books;
         this.sources = sources;
-        this.schedule = Threads.every(Duration.ofMillis(500), "completer", this::completeDue);
+        this.schedule = BackgroundLoop.every(Duration.ofMillis(500), "completer", this::completeDue);
     }
 
     private void completeDue() {
@@ -96,6 +96,6 @@ public final class EventCompleter implements AutoCloseable {
     @Override
     public void close() {
         Threads.stop(askers, Duration.ofSeconds(2));
-        Threads.stop(schedule, Duration.ofSeconds(1));
+        schedule.close();
     }
 }

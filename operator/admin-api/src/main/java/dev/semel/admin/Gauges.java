@@ -3,8 +3,8 @@ package dev.semel.admin;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.api.operation.OperationHistory;
+import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Health;
-import dev.semel.common.Threads;
 import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.booking.UnknownTypes;
@@ -20,7 +20,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +32,7 @@ public final class Gauges implements AutoCloseable {
     private final Books books;
     private final PipelineMonitor pipeline;
     private final Instant startedAt;
-    private final List<ScheduledExecutorService> schedules;
+    private final List<BackgroundLoop> schedules;
 
     public Gauges(Books books, PipelineMonitor pipeline, MeterRegistry metrics) {
         this.metrics = metrics;
@@ -42,11 +41,11 @@ public final class Gauges implements AutoCloseable {
         this.pipeline = pipeline;
         this.startedAt = books.clock().instant();
         this.schedules = List.of(
-                Threads.every(
+                BackgroundLoop.every(
                         Duration.ofSeconds(2),
                         "ledger-gauges",
                         () -> books.database().run(this::sampleLedger)),
-                Threads.every(Duration.ofSeconds(10), "pipeline-gauges", this::samplePipeline));
+                BackgroundLoop.every(Duration.ofSeconds(10), "pipeline-gauges", this::samplePipeline));
     }
 
     private void sampleLedger(Sql sql) {
@@ -104,6 +103,6 @@ public final class Gauges implements AutoCloseable {
 
     @Override
     public void close() {
-        schedules.forEach(schedule -> Threads.stop(schedule, Duration.ZERO));
+        schedules.forEach(schedule -> schedule.close(Duration.ZERO));
     }
 }

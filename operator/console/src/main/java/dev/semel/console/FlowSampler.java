@@ -1,7 +1,7 @@
 package dev.semel.console;
 
+import dev.semel.common.BackgroundLoop;
 import dev.semel.common.OutageException;
-import dev.semel.common.Threads;
 import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.flow.Flow;
@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ScheduledExecutorService;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
@@ -31,7 +30,7 @@ public final class FlowSampler implements AutoCloseable {
     private final Books books;
     private final Admin admin;
     private final LogReader reader;
-    private final ScheduledExecutorService schedule;
+    private final BackgroundLoop schedule;
     private Map<TopicPartition, Long> position = Map.of();
 
     public FlowSampler(Cluster cluster, Books books) {
@@ -39,7 +38,7 @@ public final class FlowSampler implements AutoCloseable {
         this.books = books;
         this.admin = cluster.admin();
         this.reader = new LogReader(cluster);
-        this.schedule = Threads.every(Duration.ofSeconds(3), "flow", this::sample);
+        this.schedule = BackgroundLoop.every(Duration.ofSeconds(3), "flow", this::sample, reader::close);
     }
 
     private void sample() {
@@ -115,9 +114,7 @@ public final class FlowSampler implements AutoCloseable {
 
     @Override
     public void close() {
-        // The reader belongs to the sampling thread, so that thread closes it.
-        schedule.execute(reader::close);
-        Threads.stop(schedule, Duration.ofSeconds(1));
+        schedule.close();
         admin.close(Duration.ZERO);
     }
 }

@@ -9,9 +9,9 @@ import dev.semel.api.operation.ProviderCaller;
 import dev.semel.api.operation.RetrySchedule;
 import dev.semel.api.operation.Settler;
 import dev.semel.api.resolution.Resolver;
+import dev.semel.common.BackgroundLoop;
 import dev.semel.common.OperatorException;
 import dev.semel.common.OutageException;
-import dev.semel.common.Threads;
 import dev.semel.config.ApiSettings;
 import dev.semel.core.OperationKind;
 import dev.semel.database.Database;
@@ -33,7 +33,6 @@ import io.micronaut.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -50,7 +49,7 @@ public final class PaymentService implements AutoCloseable {
     private final WriteHandler writes;
     private final Resolver resolver;
     private final WorkerPool writers = new WorkerPool("write", WRITERS, 0);
-    private final ScheduledExecutorService purge;
+    private final BackgroundLoop purge;
 
     /**
      * @param requests the ledger on a pool that serves write requests alone
@@ -75,7 +74,7 @@ public final class PaymentService implements AutoCloseable {
         this.leases = new LeaseRenewer(background.database());
         this.writes = new WriteHandler(requests, settler, providers, leases, ledgerIsCurrent, metrics);
         this.resolver = new Resolver(background, settler, providers, leases, ledgerIsCurrent);
-        this.purge = Threads.every(Duration.ofSeconds(5), "key-purge", () -> purgeKeys(settings.keyRetention()));
+        this.purge = BackgroundLoop.every(Duration.ofSeconds(5), "key-purge", () -> purgeKeys(settings.keyRetention()));
         FunctionCounter.builder("semel.api.transactions", requests.database(), Database::transactions)
                 .register(metrics);
     }
@@ -139,7 +138,7 @@ public final class PaymentService implements AutoCloseable {
 
     @Override
     public void close() {
-        Threads.stop(purge, Duration.ofSeconds(1));
+        purge.close();
         writers.close();
         resolver.close();
         leases.close();

@@ -6,6 +6,7 @@ import dev.semel.api.operation.Operation;
 import dev.semel.api.operation.OperationStore;
 import dev.semel.api.operation.ProviderCaller;
 import dev.semel.api.operation.Settler;
+import dev.semel.common.BackgroundLoop;
 import dev.semel.common.OutageException;
 import dev.semel.common.Threads;
 import dev.semel.database.Sql;
@@ -19,7 +20,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -42,7 +42,7 @@ public final class Resolver implements AutoCloseable {
     private final Predicate<Sql> ledgerIsCurrent;
     private final Set<Operation> inHand = ConcurrentHashMap.newKeySet();
     private final ExecutorService askers = Executors.newCachedThreadPool(Threads.named("resolver"));
-    private final ScheduledExecutorService ticks;
+    private final BackgroundLoop ticks;
 
     public Resolver(
             Books books,
@@ -55,7 +55,7 @@ public final class Resolver implements AutoCloseable {
         this.providers = providers;
         this.leases = leases;
         this.ledgerIsCurrent = ledgerIsCurrent;
-        this.ticks = Threads.every(Duration.ofMillis(200), "resolver-schedule", this::tick);
+        this.ticks = BackgroundLoop.every(Duration.ofMillis(200), "resolver-schedule", this::tick);
     }
 
     private void tick() {
@@ -113,7 +113,7 @@ public final class Resolver implements AutoCloseable {
 
     @Override
     public void close() {
-        Threads.stop(ticks, Duration.ofSeconds(5));
+        ticks.close(Duration.ofSeconds(5));
         Threads.stop(askers, Duration.ofSeconds(5));
     }
 }

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Type;
 
 /** Semel's own JSON: snake_case names, ISO 8601 times, and unknown fields passed over so that formats can grow. */
 public final class Json {
@@ -58,6 +59,15 @@ public final class Json {
                     arguments.length == 0
                             ? MAPPER.constructType(type)
                             : MAPPER.getTypeFactory().constructParametricType(type, arguments));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** For a generic type, such as a list of records. */
+    public static Object read(String json, Type type) {
+        try {
+            return MAPPER.readValue(json, MAPPER.constructType(type));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -2,12 +2,9 @@ package dev.semel.common;
 
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.slf4j.LoggerFactory;
 
 /** Named threads, and waiting that keeps the interrupt flag. */
 public final class Threads {
@@ -28,26 +25,6 @@ public final class Threads {
         return thread;
     }
 
-    /** Runs the work again and again. A failure is logged and does not end the schedule. */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    public static ScheduledExecutorService every(Duration period, String name, Runnable work) {
-        ScheduledExecutorService executor = Executors.newSingleThreadScheduledExecutor(named(name));
-        Runnable guarded = () -> {
-            try {
-                work.run();
-            } catch (OutageException e) {
-                // The role's health already says so.
-                LoggerFactory.getLogger(Threads.class).debug("{} waits for an outage to end", name, e);
-            } catch (RuntimeException e) {
-                if (!executor.isShutdown()) {
-                    LoggerFactory.getLogger(Threads.class).warn("{} failed and will be tried again", name, e);
-                }
-            }
-        };
-        executor.scheduleWithFixedDelay(guarded, 0, period.toMillis(), TimeUnit.MILLISECONDS);
-        return executor;
-    }
-
     public static void sleep(Duration duration) {
         try {
             Thread.sleep(duration.toMillis());
@@ -59,7 +36,7 @@ public final class Threads {
 
     public static void join(Thread thread, Duration atMost) {
         try {
-            thread.join(atMost.toMillis());
+            TimeUnit.MILLISECONDS.timedJoin(thread, atMost.toMillis());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -4,13 +4,13 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.semel.common.Threads;
 import dev.semel.config.DatabaseSettings;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
 
 /** A pool of connections to Semel's schema. */
 public final class Database implements AutoCloseable {
@@ -19,6 +19,7 @@ public final class Database implements AutoCloseable {
     private static final int ATTEMPTS = 12;
 
     private final HikariDataSource pool;
+    private final Jdbi jdbi;
     private final LongAdder transactions = new LongAdder();
 
     /** Connects lazily, so a database that is away is an outage like any other. */
@@ -47,6 +48,7 @@ public final class Database implements AutoCloseable {
         // Just above the statement timeout, so that the server never goes on with a statement that nobody waits for.
         config.addDataSourceProperty("socketTimeout", "300");
         pool = new HikariDataSource(config);
+        jdbi = RowMappers.configure(Jdbi.create(pool));
     }
 
     /**
@@ -84,11 +86,7 @@ public final class Database implements AutoCloseable {
 
     /** Runs the work and keeps none of its writes. */
     public <T> T rehearse(Function<Sql, T> work) {
-        return transaction(sql -> {
-            T result = work.apply(sql);
-            sql.rollBack();
-            return result;
-        });
+        return transaction(sql -> sql.rehearse(() -> work.apply(sql)));
     }
 
     /** How many transactions have begun. */
@@ -99,13 +97,13 @@ public final class Database implements AutoCloseable {
     private <T> T once(Function<Sql, T> work) {
         transactions.increment();
         // The pool rolls back a connection that comes home with its transaction open.
-        try (Connection connection = pool.getConnection()) {
-            T result = work.apply(new Sql(connection));
-            connection.commit();
-            return result;
-        } catch (SQLException e) {
-            throw Failures.of(e);
-        }
+        return Failures.translating(() -> {
+            try (Handle handle = jdbi.open()) {
+                T result = work.apply(new Sql(handle));
+                handle.getConnection().commit();
+                return result;
+            }
+        });
     }
 
     @Override

@@ -3,6 +3,8 @@ package dev.semel.database;
 import dev.semel.common.OutageException;
 import java.sql.SQLException;
 import java.util.Set;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.StatementException;
 
 /** The one place that says what a database error means, by its SQLSTATE. */
 final class Failures {
@@ -11,7 +13,26 @@ final class Failures {
             "40P01", // deadlock
             "23505"); // unique violation: another writer inserted the key first
 
+    interface Call<T> {
+        T run() throws SQLException;
+    }
+
     private Failures() {}
+
+    /** Jdbi's own exceptions quote a statement's arguments, so they never leave this class. */
+    static <T> T translating(Call<T> call) {
+        try {
+            return call.run();
+        } catch (SQLException e) {
+            throw of(e);
+        } catch (JdbiException e) {
+            throw e.getCause() instanceof SQLException cause
+                    ? of(cause)
+                    : new IllegalStateException(
+                            e instanceof StatementException unusable ? unusable.getShortMessage() : e.getMessage(),
+                            e.getCause());
+        }
+    }
 
     static RuntimeException of(SQLException failure) {
         String state = String.valueOf(failure.getSQLState());

@@ -12,6 +12,7 @@ import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.MigrationInfo;
 import org.flywaydb.core.api.MigrationState;
+import org.jdbi.v3.core.Jdbi;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** Brings the schema up to date. Flyway holds a lock meanwhile, so several processes may start at once. */
@@ -73,7 +74,7 @@ public final class Migrations {
 
     private static void requireUsable(PGSimpleDataSource source, DatabaseSettings settings) {
         try (Connection connection = source.getConnection()) {
-            Sql sql = new Sql(connection);
+            Sql sql = new Sql(Jdbi.open(connection));
             if (sql.number("SELECT current_setting('server_version_num')::int") < 150_000) {
                 throw new OperatorException("Semel needs PostgreSQL 15 or later at " + settings);
             }

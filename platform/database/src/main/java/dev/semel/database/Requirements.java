@@ -52,14 +52,14 @@ final class Requirements {
                   AND NOT (SELECT bool_and(has_table_privilege(pg_class.oid, needed))
                            FROM unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) AS needed)
                 ORDER BY relname
-                """, row -> row.text("relname"), Database.SCHEMA);
+                """, String.class, Database.SCHEMA);
         return closed.isEmpty()
                 ? Check.ok(subject, "is up to date")
                 : Check.problem(subject, "this user may not read and write " + String.join(", ", closed));
     }
 
     private static String setting(Sql sql, String name) {
-        return sql.list("SELECT current_setting(?) AS value", row -> row.text("value"), name)
+        return sql.list("SELECT current_setting(?) AS value", String.class, name)
                 .get(0);
     }
 }

@@ -70,10 +70,6 @@ public final class Row {
         return Enum.valueOf(type, text(column));
     }
 
-    long firstNumber() {
-        return get(() -> results.getLong(1));
-    }
-
     private static <T> T get(Getter<T> getter) {
         try {
             return getter.get();

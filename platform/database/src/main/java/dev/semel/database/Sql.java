@@ -1,53 +1,67 @@
 package dev.semel.database;
 
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.SqlStatement;
 import org.jspecify.annotations.Nullable;
 
 /** Statements within one transaction. Arguments may be text, numbers, instants, enums, and collections of text. */
 public final class Sql {
-    private final Connection connection;
+    private final Handle handle;
 
-    Sql(Connection connection) {
-        this.connection = connection;
+    Sql(Handle handle) {
+        this.handle = handle;
     }
 
     public int update(String statement, @Nullable Object... arguments) {
-        try (PreparedStatement prepared = prepare(statement, arguments)) {
-            return prepared.executeUpdate();
-        } catch (SQLException e) {
-            throw Failures.of(e);
-        }
+        return Failures.translating(
+                () -> bind(handle.createUpdate(statement), arguments).execute());
+    }
+
+    /** A record takes the columns named like its components; any other type takes the first column. */
+    public <T> List<T> list(String query, Class<T> type, @Nullable Object... arguments) {
+        return Failures.translating(() ->
+                RowMappers.map(bind(handle.createQuery(query), arguments), type).list());
+    }
+
+    public <T> Optional<T> first(String query, Class<T> type, @Nullable Object... arguments) {
+        List<T> rows = list(query, type, arguments);
+        return rows.isEmpty() ? Optional.empty() : Optional.ofNullable(rows.get(0));
+    }
+
+    /** The second column by the first, in the order of the rows. */
+    public <K, V> Map<K, V> map(String query, Class<K> key, Class<V> value, @Nullable Object... arguments) {
+        return Failures.translating(() -> bind(handle.createQuery(query), arguments)
+                .reduceRows(new LinkedHashMap<K, V>(), (map, row) -> {
+                    map.put(row.getColumn(1, key), row.getColumn(2, value));
+                    return map;
+                }));
     }
 
     public <T> List<T> list(String query, Function<Row, T> reader, @Nullable Object... arguments) {
-        List<T> rows = new ArrayList<>();
-        each(query, row -> rows.add(reader.apply(row)), arguments);
-        return rows;
+        return Failures.translating(() -> bind(handle.createQuery(query), arguments)
+                .map((results, context) -> reader.apply(new Row(results)))
+                .list());
     }
 
     public void each(String query, Consumer<Row> reader, @Nullable Object... arguments) {
-        try (PreparedStatement prepared = prepare(query, arguments);
-                ResultSet results = prepared.executeQuery()) {
-            Row row = new Row(results);
-            while (results.next()) {
-                reader.accept(row);
-            }
-        } catch (SQLException e) {
-            throw Failures.of(e);
-        }
+        list(
+                query,
+                row -> {
+                    reader.accept(row);
+                    return true;
+                },
+                arguments);
     }
 
     public <T> Optional<T> first(String query, Function<Row, T> reader, @Nullable Object... arguments) {
@@ -55,57 +69,50 @@ public final class Sql {
     }
 
     public boolean exists(String query, @Nullable Object... arguments) {
-        return !list(query, row -> true, arguments).isEmpty();
+        return Failures.translating(() -> bind(handle.createQuery(query), arguments)
+                .scanResultSet((results, context) -> {
+                    try (context) {
+                        return results.get().next();
+                    }
+                }));
     }
 
-    /** The single number that a query gives. */
+    /** The first column of the first row, with null as 0. */
     public long number(String query, @Nullable Object... arguments) {
-        return list(query, Row::firstNumber, arguments).get(0);
+        return list(query, long.class, arguments).get(0);
     }
 
     /** Runs the work so that its failure undoes its own writes and no others. */
     public <T> T attempt(Supplier<T> work) {
-        try {
-            Savepoint savepoint = connection.setSavepoint();
+        return Failures.translating(() -> {
+            Savepoint savepoint = handle.getConnection().setSavepoint();
             try {
                 T result = work.get();
-                connection.releaseSavepoint(savepoint);
+                handle.getConnection().releaseSavepoint(savepoint);
                 return result;
             } catch (RuntimeException e) {
-                connection.rollback(savepoint);
+                handle.getConnection().rollback(savepoint);
                 throw e;
             }
-        } catch (SQLException e) {
-            throw Failures.of(e);
-        }
+        });
     }
 
     /** Runs the work and keeps none of its writes. */
     public <T> T rehearse(Supplier<T> work) {
-        try {
-            Savepoint savepoint = connection.setSavepoint();
+        return Failures.translating(() -> {
+            Savepoint savepoint = handle.getConnection().setSavepoint();
             T result = work.get();
-            connection.rollback(savepoint);
+            handle.getConnection().rollback(savepoint);
             return result;
-        } catch (SQLException e) {
-            throw Failures.of(e);
-        }
+        });
     }
 
-    void rollBack() {
-        try {
-            connection.rollback();
-        } catch (SQLException e) {
-            throw Failures.of(e);
-        }
-    }
-
-    private PreparedStatement prepare(String statement, @Nullable Object[] arguments) throws SQLException {
-        PreparedStatement prepared = connection.prepareStatement(statement);
+    private static <S extends SqlStatement<S>> S bind(S statement, @Nullable Object[] arguments) {
         for (int i = 0; i < arguments.length; i++) {
-            prepared.setObject(i + 1, toJdbc(arguments[i]));
+            Object value = toJdbc(arguments[i]);
+            statement.bind(i, (position, prepared, context) -> prepared.setObject(position, value));
         }
-        return prepared;
+        return statement;
     }
 
     private static @Nullable Object toJdbc(@Nullable Object argument) {

@@ -8,7 +8,7 @@ import dev.semel.admin.WebhookSender;
 import dev.semel.api.http.Merchants;
 import dev.semel.api.http.PaymentService;
 import dev.semel.api.http.Reads;
-import dev.semel.common.Threads;
+import dev.semel.common.BackgroundLoop;
 import dev.semel.config.Credentials;
 import dev.semel.console.FlowSampler;
 import dev.semel.console.Pages;
@@ -36,7 +36,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ScheduledExecutorService;
 
 /** Assembles the api role: the merchants' API, the operators' API, and the jobs. */
 final class ApiRole {
@@ -100,13 +99,13 @@ final class ApiRole {
         Cluster cluster = setup.cluster();
         Sources sources = setup.sources();
         setup.lifetime().add(new EventCompleter(cluster, books, sources));
-        ScheduledExecutorService backfills = Threads.every(
+        BackgroundLoop backfills = BackgroundLoop.every(
                 Duration.ofSeconds(2),
                 "backfill-schedule",
                 () -> books.database()
                         .run(sql -> BackfillSchedule.submitDue(
                                 sql, sources, setup.clock().instant())));
-        setup.lifetime().add(backfills::shutdownNow);
+        setup.lifetime().add(backfills);
         CaseResolver resolver = new CaseResolver(cluster, books, sources, new ApiCaseActions(books, payments));
         return new ApiFeature(
                 List.of(resolver),

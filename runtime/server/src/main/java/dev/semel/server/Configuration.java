@@ -1,7 +1,7 @@
 package dev.semel.server;
 
+import dev.semel.common.BackgroundLoop;
 import dev.semel.common.RoleName;
-import dev.semel.common.Threads;
 import dev.semel.config.ConfigFile;
 import dev.semel.config.Settings;
 import dev.semel.forwarder.Handlers;
@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ScheduledExecutorService;
 
 /** The whole configuration file. */
 public record Configuration(
@@ -53,9 +52,9 @@ public record Configuration(
 
     /** Keeps the sources up to date with the file, until the answer is closed. */
     AutoCloseable watch() {
-        ScheduledExecutorService schedule =
-                Threads.every(Duration.ofMillis(500), "configuration", new Reloader(this, Clock.systemUTC())::look);
-        return () -> Threads.stop(schedule, Duration.ofSeconds(5));
+        BackgroundLoop schedule = BackgroundLoop.every(
+                Duration.ofMillis(500), "configuration", new Reloader(this, Clock.systemUTC())::look);
+        return () -> schedule.close(Duration.ofSeconds(5));
     }
 
     List<Accounts.Account> accounts() {

@@ -1,23 +1,22 @@
 package dev.semel.server;
 
+import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Health;
 import dev.semel.common.OutageException;
 import dev.semel.common.Role;
-import dev.semel.common.Threads;
 import dev.semel.config.DatabaseSettings;
 import dev.semel.database.Database;
 import java.time.Duration;
-import java.util.concurrent.ScheduledExecutorService;
 
 /** The api role's health: it can answer while its database does. */
 final class DatabaseProbe implements Role {
     private final Database database;
-    private final ScheduledExecutorService schedule;
+    private final BackgroundLoop schedule;
     private volatile Health health = Health.UP;
 
     DatabaseProbe(DatabaseSettings settings) {
         database = new Database(settings, "probe", 1);
-        schedule = Threads.every(Duration.ofSeconds(2), "probe", this::probe);
+        schedule = BackgroundLoop.every(Duration.ofSeconds(2), "probe", this::probe);
     }
 
     private void probe() {
@@ -36,7 +35,7 @@ final class DatabaseProbe implements Role {
 
     @Override
     public void close() {
-        schedule.shutdownNow();
+        schedule.close(Duration.ZERO);
         database.close();
     }
 }

@@ -2,16 +2,15 @@ package dev.semel.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Health;
 import dev.semel.common.Json;
 import dev.semel.common.RoleName;
-import dev.semel.common.Threads;
 import dev.semel.topics.Cluster;
 import dev.semel.topics.IngestActivity;
 import dev.semel.topics.RoleReport;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -24,7 +23,7 @@ final class HealthReporter implements AutoCloseable {
     private final String instance;
     private final Supplier<Health> health;
     private final Producer<byte[], byte[]> producer;
-    private final ScheduledExecutorService schedule;
+    private final BackgroundLoop schedule;
     private Health reported = Health.waiting("");
     private long reportedAt;
 
@@ -44,7 +43,7 @@ final class HealthReporter implements AutoCloseable {
                 3_000,
                 "delivery.timeout.ms",
                 4_000));
-        this.schedule = Threads.every(Duration.ofMillis(500), "health", this::reportIfDue);
+        this.schedule = BackgroundLoop.every(Duration.ofMillis(500), "health", this::reportIfDue);
     }
 
     private void reportIfDue() {
@@ -63,7 +62,7 @@ final class HealthReporter implements AutoCloseable {
 
     @Override
     public void close() {
-        Threads.stop(schedule, Duration.ofSeconds(2));
+        schedule.close(Duration.ofSeconds(2));
         send(null);
         producer.close(Duration.ofSeconds(1));
     }

@@ -1,6 +1,6 @@
 package dev.semel.server;
 
-import dev.semel.common.Threads;
+import dev.semel.common.BackgroundLoop;
 import dev.semel.ledger.Books;
 import dev.semel.reconciliation.Reconciler;
 import dev.semel.reconciliation.Reports;
@@ -8,7 +8,6 @@ import dev.semel.reconciliation.Sweep;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ScheduledExecutorService;
 
 /** Assembles reconciliation's part of the api role. */
 final class ReconciliationFeature {
@@ -17,8 +16,8 @@ final class ReconciliationFeature {
     static ApiFeature of(RoleContext setup, Books books) {
         Reports reports = setup.configuration().reports();
         Reconciler reconciler = new Reconciler(books, setup.sources(), reports);
-        ScheduledExecutorService sweeping = Threads.every(Sweep.PERIOD, "settlements", new Sweep(books, reports));
-        setup.lifetime().add(() -> Threads.stop(sweeping, Duration.ofSeconds(5)));
+        BackgroundLoop sweeping = BackgroundLoop.every(Sweep.PERIOD, "settlements", new Sweep(books, reports));
+        setup.lifetime().add(() -> sweeping.close(Duration.ofSeconds(5)));
         return new ApiFeature(List.of(reconciler), Map.of(Reconciler.KIND.name(), reconciler));
     }
 }

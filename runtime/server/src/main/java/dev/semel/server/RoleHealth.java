@@ -2,9 +2,9 @@ package dev.semel.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Health;
 import dev.semel.common.RoleName;
-import dev.semel.common.Threads;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -13,7 +13,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,11 +25,11 @@ final class RoleHealth implements AutoCloseable {
     private final Map<String, Supplier<Health>> roles = new ConcurrentHashMap<>();
     private final Map<String, Long> secondsDown = new HashMap<>();
     private final MeterRegistry metrics;
-    private final ScheduledExecutorService watch;
+    private final BackgroundLoop watch;
 
     RoleHealth(MeterRegistry metrics) {
         this.metrics = metrics;
-        this.watch = Threads.every(Duration.ofSeconds(1), "roles", () -> health().forEach(this::remind));
+        this.watch = BackgroundLoop.every(Duration.ofSeconds(1), "roles", () -> health().forEach(this::remind));
     }
 
     void put(RoleName name, Supplier<Health> health) {
@@ -67,6 +66,6 @@ final class RoleHealth implements AutoCloseable {
 
     @Override
     public void close() {
-        watch.shutdownNow();
+        watch.close(Duration.ZERO);
     }
 }

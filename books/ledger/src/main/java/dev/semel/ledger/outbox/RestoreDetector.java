@@ -1,12 +1,11 @@
 package dev.semel.ledger.outbox;
 
-import dev.semel.common.Threads;
+import dev.semel.common.BackgroundLoop;
 import dev.semel.database.Sql;
 import dev.semel.topics.AdminCalls;
 import dev.semel.topics.Cluster;
 import dev.semel.topics.Topics;
 import java.time.Duration;
-import java.util.concurrent.ScheduledExecutorService;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
@@ -18,7 +17,7 @@ public final class RestoreDetector implements AutoCloseable {
 
     private final Topics topics;
     private final Admin admin;
-    private final ScheduledExecutorService schedule;
+    private final BackgroundLoop schedule;
 
     /** Until Kafka has answered once, no database counts as recent. */
     private volatile long publishedRounds = Long.MAX_VALUE;
@@ -27,7 +26,7 @@ public final class RestoreDetector implements AutoCloseable {
         topics = cluster.topics();
         admin = cluster.admin();
         look();
-        schedule = Threads.every(Duration.ofSeconds(1), "restore-watch", this::look);
+        schedule = BackgroundLoop.every(Duration.ofSeconds(1), "restore-watch", this::look);
     }
 
     private void look() {
@@ -52,7 +51,7 @@ public final class RestoreDetector implements AutoCloseable {
 
     @Override
     public void close() {
-        Threads.stop(schedule, Duration.ZERO);
+        schedule.close(Duration.ZERO);
         admin.close(Duration.ZERO);
     }
 }

@@ -33,12 +33,7 @@ public final class Audit {
         List<Entry> found = sql.list(
                 "SELECT id, at, operator, action, details FROM audit" + where + "ORDER BY at DESC, id::text DESC LIMIT "
                         + (limit + 1),
-                row -> new Entry(
-                        row.text("id"),
-                        row.time("at"),
-                        row.text("operator"),
-                        row.text("action"),
-                        new RawJson(row.text("details"))),
+                Entry.class,
                 where.arguments());
         return Page.of(found, limit, last -> new Cursor(last.at(), last.id()));
     }

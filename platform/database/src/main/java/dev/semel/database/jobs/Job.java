@@ -2,8 +2,6 @@ package dev.semel.database.jobs;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.semel.common.Json;
-import dev.semel.common.RawJson;
-import dev.semel.database.Row;
 import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -64,22 +62,10 @@ public record Job<Q, R>(
                 updatedAt);
     }
 
+    /** As it is read from its table: the request and the result are still JSON. */
+    @SuppressWarnings("unchecked")
+    static final Class<Job<?, ?>> STORED = (Class<Job<?, ?>>) (Class<?>) Job.class;
+
     static final String FIELDS =
             "id, kind, state, operator, request, done, total, result, error, created_at, updated_at";
-
-    static Job<?, ?> read(Row row) {
-        String result = row.optionalText("result");
-        return new Job<>(
-                row.text("id"),
-                row.text("kind"),
-                row.constant("state", State.class),
-                row.text("operator"),
-                new RawJson(row.text("request")),
-                row.number("done"),
-                row.number("total"),
-                result == null ? null : new RawJson(result),
-                row.optionalText("error"),
-                row.time("created_at"),
-                row.time("updated_at"));
-    }
 }

@@ -2,7 +2,6 @@ package dev.semel.database.jobs;
 
 import dev.semel.database.Columns;
 import dev.semel.database.Sql;
-import java.util.HashMap;
 import java.util.Map;
 
 /** A job's set of keys, kept in the database so that it has no size limit and outlives a restart. */
@@ -21,13 +20,12 @@ public final class JobKeys {
     /** Adds the keys that are new, and answers with the note that each key got first. */
     public static Map<String, String> first(Sql sql, RunningJob job, Map<String, String> notes) {
         note(sql, job, notes);
-        Map<String, String> first = new HashMap<>();
-        sql.each(
+        return sql.map(
                 "SELECT key, note FROM job_marks WHERE job_id = ? AND key = ANY(?)",
-                row -> first.put(row.text("key"), row.text("note")),
+                String.class,
+                String.class,
                 job.job().id(),
                 notes.keySet());
-        return first;
     }
 
     public static long count(Sql sql, RunningJob job) {

@@ -2,6 +2,7 @@ package dev.semel.database.jobs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.semel.common.BackgroundLoop;
 import dev.semel.common.BadInputException;
 import dev.semel.common.OperatorException;
 import dev.semel.common.OutageException;
@@ -15,7 +16,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,59 +30,60 @@ public final class JobRunner implements AutoCloseable {
     private final Map<String, JobHandler> kinds;
     private final Set<RunningJob> held = ConcurrentHashMap.newKeySet();
     private final ExecutorService workers = Executors.newFixedThreadPool(AT_ONCE, Threads.named("job"));
-    private final ScheduledExecutorService ticks;
-    private final ScheduledExecutorService cleaning;
+    private final BackgroundLoop ticks;
+    private final BackgroundLoop cleaning;
 
     public JobRunner(Database database, Map<String, JobHandler> kinds) {
         this.database = database;
         this.kinds = Map.copyOf(kinds);
-        this.ticks = Threads.every(Duration.ofMillis(250), "jobs", this::tick);
-        this.cleaning = Threads.every(Duration.ofMinutes(10), "job-cleaning", () -> database.run(JobRunner::clean));
+        this.ticks = BackgroundLoop.every(Duration.ofMillis(250), "jobs", this::tick);
+        this.cleaning =
+                BackgroundLoop.every(Duration.ofMinutes(10), "job-cleaning", () -> database.run(JobRunner::clean));
     }
 
     private void tick() {
-        held.forEach(lease -> database.run(lease::renew));
+        held.forEach(running -> database.run(running::renew));
         if (held.size() < AT_ONCE) {
-            database.transaction(sql -> RunningJob.take(sql, kinds.keySet())).ifPresent(lease -> {
-                held.add(lease);
-                workers.execute(() -> runHeld(lease));
+            database.transaction(sql -> RunningJob.take(sql, kinds.keySet())).ifPresent(running -> {
+                held.add(running);
+                workers.execute(() -> runHeld(running));
             });
         }
     }
 
-    private void runHeld(RunningJob lease) {
+    private void runHeld(RunningJob running) {
         try {
-            database.run(outcomeOf(lease));
+            database.run(outcomeOf(running));
             database.run(JobRunner::clean);
         } catch (OutageException e) {
             LOG.debug(
                     "Job {} will be taken again when its lease ends",
-                    lease.job().id(),
+                    running.job().id(),
                     e);
         } finally {
-            held.remove(lease);
+            held.remove(running);
         }
     }
 
-    private Consumer<Sql> outcomeOf(RunningJob lease) {
+    private Consumer<Sql> outcomeOf(RunningJob running) {
         try {
-            Object result = requireNonNull(kinds.get(lease.job().kind())).run(lease);
-            return sql -> lease.finish(sql, Job.State.DONE, result, null);
+            Object result = requireNonNull(kinds.get(running.job().kind())).run(running);
+            return sql -> running.finish(sql, Job.State.DONE, result, null);
         } catch (RunningJob.Ended e) {
-            return sql -> lease.release(sql, Duration.ZERO, null);
+            return sql -> running.release(sql, Duration.ZERO, null);
         } catch (OutageException | LostRaceException e) {
-            return sql -> lease.release(sql, AFTER_OUTAGE, e.getMessage());
+            return sql -> running.release(sql, AFTER_OUTAGE, e.getMessage());
         } catch (BadInputException e) {
-            return sql -> lease.finish(sql, Job.State.REFUSED, null, e.getMessage());
+            return sql -> running.finish(sql, Job.State.REFUSED, null, e.getMessage());
         } catch (OperatorException e) {
-            LOG.warn("Job {} ({}) failed: {}", lease.job().id(), lease.job().kind(), e.getMessage());
-            return sql -> lease.finish(sql, Job.State.FAILED, null, e.getMessage());
+            LOG.warn("Job {} ({}) failed: {}", running.job().id(), running.job().kind(), e.getMessage());
+            return sql -> running.finish(sql, Job.State.FAILED, null, e.getMessage());
         } catch (RuntimeException e) {
             if (workers.isShutdown()) {
-                return sql -> lease.release(sql, Duration.ZERO, null);
+                return sql -> running.release(sql, Duration.ZERO, null);
             }
-            LOG.error("Job {} failed", lease.job().id(), e);
-            return sql -> lease.finish(
+            LOG.error("Job {} failed", running.job().id(), e);
+            return sql -> running.finish(
                     sql,
                     Job.State.FAILED,
                     null,
@@ -100,8 +101,8 @@ public final class JobRunner implements AutoCloseable {
 
     @Override
     public void close() {
-        Threads.stop(cleaning, Duration.ofSeconds(1));
-        Threads.stop(ticks, Duration.ofSeconds(5));
+        cleaning.close();
+        ticks.close(Duration.ofSeconds(5));
         held.forEach(RunningJob::end);
         Threads.stop(workers, Duration.ofSeconds(10));
     }

@@ -43,18 +43,19 @@ public final class Jobs {
     }
 
     public static Optional<Job<?, ?>> find(Sql sql, String id) {
-        return sql.first(SELECT + "WHERE id = ?", Job::read, id);
+        return sql.first(SELECT + "WHERE id = ?", Job.STORED, id);
     }
 
     /** The latest job of a kind that Semel submitted by itself for a source. */
     public static <Q, R> Optional<Job<Q, R>> lastOwn(Sql sql, JobKind<Q, R> kind, String source) {
         return sql.first(
-                SELECT
-                        + "WHERE kind = ? AND operator = ? AND request::json ->> 'source' = ? ORDER BY created_at DESC LIMIT 1",
-                row -> Job.read(row).as(kind),
-                kind.name(),
-                ITSELF,
-                source);
+                        SELECT
+                                + "WHERE kind = ? AND operator = ? AND request::json ->> 'source' = ? ORDER BY created_at DESC LIMIT 1",
+                        Job.STORED,
+                        kind.name(),
+                        ITSELF,
+                        source)
+                .map(job -> job.as(kind));
     }
 
     public static Page<Job<?, ?>> list(Sql sql, @Nullable String kind, @Nullable Cursor after, int limit) {
@@ -64,7 +65,7 @@ public final class Jobs {
         }
         List<Job<?, ?>> found = sql.list(
                 SELECT + where + "ORDER BY created_at DESC, id DESC LIMIT " + (limit + 1),
-                Job::read,
+                Job.STORED,
                 where.arguments());
         return Page.of(found, limit, last -> new Cursor(last.createdAt(), last.id()));
     }

@@ -1,21 +1,23 @@
 package dev.semel.database.jobs;
 
 import dev.semel.common.Json;
-import dev.semel.database.Row;
+import dev.semel.database.LeasedTable;
 import dev.semel.database.Sql;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
-/** A job in the hands of one runner. */
+/** A job that one runner holds the lease of. */
 public final class RunningJob {
     /** The job was cancelled, passed to another runner, or its runner is stopping. */
     static final class Ended extends RuntimeException {
         private static final long serialVersionUID = 1;
     }
 
+    private static final LeasedTable LEASES = new LeasedTable("jobs", "attempt");
     private static final String HELD = " WHERE id = ? AND attempt = ? AND state = 'RUNNING'";
 
     private final Job<?, ?> job;
@@ -25,20 +27,25 @@ public final class RunningJob {
     private volatile long total;
     private volatile boolean ended;
 
-    private RunningJob(Row row) {
-        job = Job.read(row);
-        attempt = row.number("attempt");
-        checkpoint = row.optionalText("checkpoint");
+    private record Taken(
+            @Nested Job job, long attempt, @Nullable String checkpoint) {}
+
+    private RunningJob(Taken taken) {
+        job = taken.job();
+        attempt = taken.attempt();
+        checkpoint = taken.checkpoint();
         done = job.done();
         total = job.total();
     }
 
     static Optional<RunningJob> take(Sql sql, Collection<String> kinds) {
-        return sql.first("""
-                UPDATE jobs SET attempt = attempt + 1, lease_until = now() + interval '10 seconds', error = NULL
-                WHERE id = (SELECT id FROM jobs WHERE state = 'RUNNING' AND lease_until < now() AND kind = ANY(?)
-                            ORDER BY created_at LIMIT 1 FOR UPDATE SKIP LOCKED)
-                RETURNING attempt, checkpoint,\s""" + Job.FIELDS, RunningJob::new, kinds);
+        String oldest = "state = 'RUNNING' AND kind = ANY(?) ORDER BY created_at LIMIT 1";
+        Optional<Taken> taken =
+                LEASES.take(sql, oldest, "attempt, checkpoint, " + Job.FIELDS, Taken.class, kinds).stream()
+                        .findFirst();
+        taken.ifPresent(it ->
+                sql.update("UPDATE jobs SET error = NULL WHERE id = ?", it.job().id()));
+        return taken.map(RunningJob::new);
     }
 
     public Job<?, ?> job() {
@@ -72,21 +79,19 @@ public final class RunningJob {
 
     /** Like {@link #save}, for transactions that run side by side: each changes what the other has committed. */
     public <T> T amend(Sql sql, Class<T> type, UnaryOperator<T> change) {
-        T state = change.apply(sql.first(
-                        "SELECT checkpoint FROM jobs" + HELD + " FOR UPDATE",
-                        row -> Json.read(row.text("checkpoint"), type),
-                        job.id(),
-                        attempt)
-                .orElseThrow(Ended::new));
+        T state = change.apply(
+                sql.first("SELECT checkpoint FROM jobs" + HELD + " FOR UPDATE", String.class, job.id(), attempt)
+                        .map(saved -> Json.read(saved, type))
+                        .orElseThrow(Ended::new));
         save(sql, state);
         return state;
     }
 
     void renew(Sql sql) {
-        // A row that the job's own transaction has locked cannot be taken either, and must not hold up other leases.
+        LEASES.renew(sql, job.id(), attempt);
         sql.update(
-                "UPDATE jobs SET lease_until = now() + interval '10 seconds', done = ?, total = ?, updated_at = now()"
-                        + " WHERE id = (SELECT id FROM jobs" + HELD + " FOR UPDATE SKIP LOCKED)",
+                "UPDATE jobs SET done = ?, total = ?, updated_at = now()" + " WHERE id = (SELECT id FROM jobs" + HELD
+                        + " FOR UPDATE SKIP LOCKED)",
                 done,
                 total,
                 job.id(),
@@ -101,13 +106,8 @@ public final class RunningJob {
     }
 
     void release(Sql sql, Duration pause, @Nullable String why) {
-        sql.update(
-                "UPDATE jobs SET attempt = attempt + 1, lease_until = now() + ? * interval '1 second', error = ?"
-                        + HELD,
-                pause.toSeconds(),
-                why,
-                job.id(),
-                attempt);
+        sql.update("UPDATE jobs SET error = ?" + HELD, why, job.id(), attempt);
+        LEASES.release(sql, job.id(), attempt, pause);
     }
 
     void finish(Sql sql, Job.State state, @Nullable Object result, @Nullable String error) {

@@ -37,10 +37,7 @@ public record Upload(String id, String name, long bytes) {
         }
         Iterator<InputStream> pieces = IntStream.range(0, (int) ((bytes + PIECE_BYTES - 1) / PIECE_BYTES))
                 .<InputStream>mapToObj(piece -> new ByteArrayInputStream(database.transaction(sql -> sql.first(
-                                "SELECT content FROM uploads WHERE id = ? AND piece = ?",
-                                row -> row.bytes("content"),
-                                id,
-                                piece))
+                                "SELECT content FROM uploads WHERE id = ? AND piece = ?", byte[].class, id, piece))
                         .orElseThrow(this::incomplete)))
                 .iterator();
         return new SequenceInputStream(new Enumeration<InputStream>() {

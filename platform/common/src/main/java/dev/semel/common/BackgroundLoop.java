@@ -1,0 +1,152 @@
+package dev.semel.common;
+
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
+/** A thread that does one thing again and again. A failure is logged, shows in its health, and does not end it. */
+public final class BackgroundLoop implements Role {
+    private static final Logger LOG = LoggerFactory.getLogger(BackgroundLoop.class);
+
+    /** One round of work. All its methods run on the loop's thread. */
+    public interface Step {
+        /** Answers with how long to wait before the next round, unless the loop is woken. */
+        Duration run();
+
+        /** Drops what a failure may have made stale. */
+        default void reset() {}
+
+        default void close() {
+            reset();
+        }
+    }
+
+    private final String name;
+    private final @Nullable String stoppedMessage;
+    private final Duration afterFailure;
+    private final Semaphore wakeUps = new Semaphore(0);
+    private final CountDownLatch stopSignal = new CountDownLatch(1);
+    private volatile Health health = Health.waiting("Starting");
+    private volatile @Nullable Thread thread;
+
+    /** {@code stoppedMessage} begins the warning about a failure. Without one, an outage is left to the role's health. */
+    public BackgroundLoop(String name, @Nullable String stoppedMessage, Duration afterFailure) {
+        this.name = name;
+        this.stoppedMessage = stoppedMessage;
+        this.afterFailure = afterFailure;
+    }
+
+    /** Starts a loop that runs the work now, and again a period after each run has ended. */
+    public static BackgroundLoop every(Duration period, String name, Runnable work) {
+        return every(period, name, work, () -> {});
+    }
+
+    /** {@code atEnd} runs on the loop's thread, for what only that thread may close. */
+    public static BackgroundLoop every(Duration period, String name, Runnable work, Runnable atEnd) {
+        return new BackgroundLoop(name, null, period).start(new Step() {
+            @Override
+            public Duration run() {
+                work.run();
+                return period;
+            }
+
+            @Override
+            public void close() {
+                atEnd.run();
+            }
+        });
+    }
+
+    public BackgroundLoop start(Step step) {
+        thread = Threads.start(name, () -> {
+            try {
+                while (!isStopping()) {
+                    runOnce(step);
+                }
+                step.close();
+            } catch (InterruptedException | RuntimeException e) {
+                LOG.debug("{} did not stop cleanly", name, e);
+            }
+        });
+        return this;
+    }
+
+    private void runOnce(Step step) throws InterruptedException {
+        Duration pause;
+        try {
+            pause = step.run();
+            health = Health.UP;
+        } catch (RuntimeException e) {
+            report(e);
+            try {
+                step.reset();
+            } catch (RuntimeException alsoFailed) {
+                LOG.debug("{} could not be reset", name, alsoFailed);
+            }
+            // Wake-ups do not cut this pause short, or steady traffic would make a failing step spin.
+            stopSignal.await(afterFailure.toMillis(), TimeUnit.MILLISECONDS);
+            return;
+        }
+        if (!isStopping() && wakeUps.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS)) {
+            wakeUps.drainPermits();
+        }
+    }
+
+    private void report(RuntimeException failure) {
+        Health now = Health.after(failure);
+        boolean isNews = !isStopping() && !now.equals(health);
+        if (isNews && stoppedMessage != null) {
+            LOG.warn("{}: {}", stoppedMessage, now.detail());
+        }
+        boolean isUnexplained = stoppedMessage == null && !(failure instanceof OutageException);
+        LOG.atLevel(isNews && isUnexplained ? Level.WARN : Level.DEBUG)
+                .setCause(failure)
+                .log("{} failed and will be tried again", name);
+        health = now;
+    }
+
+    public void wake() {
+        wakeUps.release();
+    }
+
+    /** For a step that runs long: it must return soon after this turns true. */
+    public boolean isStopping() {
+        return stopSignal.getCount() == 0;
+    }
+
+    /** For a step that runs long, and knows its health before it returns. */
+    public void setHealth(Health now) {
+        health = now;
+    }
+
+    @Override
+    public Health health() {
+        return health;
+    }
+
+    /** Lets the current round be the last, without waiting for it. */
+    public void stop() {
+        stopSignal.countDown();
+        wake();
+    }
+
+    /** Stops, and interrupts a round that outlasts the wait. */
+    public void close(Duration atMost) {
+        stop();
+        Thread running = thread;
+        if (running != null) {
+            Threads.join(running, atMost);
+            running.interrupt();
+        }
+    }
+
+    @Override
+    public void close() {
+        close(Duration.ofSeconds(1));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.semel.database;
+
+import static org.jdbi.v3.core.generic.GenericTypes.findGenericParameter;
+import static org.jdbi.v3.core.generic.GenericTypes.getErasedType;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.common.Json;
+import dev.semel.common.RawJson;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.Currency;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.mapper.ColumnMapper;
+import org.jdbi.v3.core.mapper.ColumnMapperFactory;
+import org.jdbi.v3.core.mapper.RowMapper;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
+import org.jdbi.v3.core.result.ResultIterable;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.TemplateEngine;
+
+/** How rows become objects: a record takes the columns named like its components, and any other type takes one column. */
+final class RowMappers {
+    private static final ClassValue<RowMapper<?>> FOR_RECORDS = new ClassValue<>() {
+        @Override
+        protected RowMapper<?> computeValue(Class<?> type) {
+            return ConstructorMapper.of(type);
+        }
+    };
+
+    private RowMappers() {}
+
+    static Jdbi configure(Jdbi jdbi) {
+        return jdbi.setTemplateEngine(TemplateEngine.NOP)
+                .registerColumnMapper(Instant.class, converting(OffsetDateTime.class, OffsetDateTime::toInstant))
+                .registerColumnMapper(BigInteger.class, converting(BigDecimal.class, BigDecimal::toBigIntegerExact))
+                .registerColumnMapper(Currency.class, converting(String.class, Currency::getInstance))
+                .registerColumnMapper((ColumnMapperFactory) (type, config) -> json(type));
+    }
+
+    /** A component that is a record or a list of records is a column of JSON, unless it is marked {@code @Nested}. */
+    private static Optional<ColumnMapper<?>> json(Type type) {
+        if (type == RawJson.class || type instanceof TypeVariable) {
+            return Optional.of(converting(String.class, RawJson::new));
+        }
+        Class<?> element = getErasedType(findGenericParameter(type, List.class).orElse(type));
+        return element.isRecord() || element == JsonNode.class
+                ? Optional.of(converting(String.class, json -> Json.read(json, type)))
+                : Optional.empty();
+    }
+
+    static <T> ResultIterable<T> map(Query query, Class<T> type) {
+        return type.isRecord() ? query.map(FOR_RECORDS.get(type)).map(type::cast) : query.mapTo(type);
+    }
+
+    private static <C, T> ColumnMapper<T> converting(Class<C> stored, Function<C, T> conversion) {
+        return (results, column, context) -> Optional.ofNullable(results.getObject(column, stored))
+                .map(conversion)
+                .orElse(null);
+    }
+}
