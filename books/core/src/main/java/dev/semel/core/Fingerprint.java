@@ -1,9 +1,15 @@
 package dev.semel.core;
 
+import java.util.Collection;
 import java.util.HexFormat;
+import java.util.stream.Collectors;
 
 /** A digest of what an event means. Retries change an event's bytes, so those are never compared. */
 public record Fingerprint(int version, String digest) {
+    /** In hex digits: the digest proper, and each short digest of the previous version that follows it. */
+    private static final int OWN_LENGTH = 32;
+
+    private static final int FORMER_LENGTH = 8;
 
     /** Raise the version whenever the parts change. */
     public static Fingerprint of(int version, String... meaning) {
@@ -27,9 +33,39 @@ public record Fingerprint(int version, String digest) {
         return true;
     }
 
-    /** Fingerprints of different versions cannot be compared, and the event's ID then has the last word. */
+    /**
+     * Adds every fingerprint that the previous version gave to this meaning, so that a conflict with an event stored
+     * under that version is still found.
+     */
+    public Fingerprint formerly(Collection<Fingerprint> previous) {
+        return new Fingerprint(
+                version,
+                previous.stream()
+                        .map(former -> former.digest.substring(0, FORMER_LENGTH))
+                        .distinct()
+                        .sorted()
+                        .collect(Collectors.joining("", digest, "")));
+    }
+
+    /** Where the versions differ and cannot be compared, the event's ID has the last word. */
     public boolean conflictsWith(Fingerprint other) {
-        return version == other.version && !digest.equals(other.digest);
+        return version == other.version ? !own().equals(other.own()) : rulesOut(other) || other.rulesOut(this);
+    }
+
+    private String own() {
+        return digest.substring(0, Math.min(digest.length(), OWN_LENGTH));
+    }
+
+    private boolean rulesOut(Fingerprint older) {
+        if (older.version != version - 1 || digest.length() <= OWN_LENGTH) {
+            return false;
+        }
+        for (int at = OWN_LENGTH; at < digest.length(); at += FORMER_LENGTH) {
+            if (digest.regionMatches(at, older.digest, 0, FORMER_LENGTH)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override

@@ -31,6 +31,20 @@ class FingerprintTest {
     }
 
     @Test
+    void conflictsWithThePreviousVersionWhereItListsItsFormerValues() {
+        Fingerprint today = Fingerprint.parse(Fingerprint.of(2, "a")
+                .formerly(List.of(Fingerprint.of(1, "a"), Fingerprint.of(1, "A")))
+                .toString());
+
+        assertThat(today.conflictsWith(Fingerprint.of(1, "a"))).isFalse();
+        assertThat(Fingerprint.of(1, "A").conflictsWith(today)).isFalse();
+        assertThat(today.conflictsWith(Fingerprint.of(1, "b"))).isTrue();
+        assertThat(Fingerprint.of(1, "b").conflictsWith(today)).isTrue();
+        assertThat(today.conflictsWith(Fingerprint.of(2, "a"))).isFalse();
+        assertThat(today.conflictsWith(Fingerprint.of(2, "b"))).isTrue();
+    }
+
+    @Test
     void fingerprintNeedsADigest() {
         assertThatIllegalArgumentException().isThrownBy(() -> Fingerprint.parse("1:"));
     }

@@ -27,6 +27,8 @@ public final class EventTypes {
     private final SortedSet<String> withoutMoney = new TreeSet<>();
     private final List<String> familiesWithoutMoney = new ArrayList<>();
 
+    private String optionalPrefix = "";
+
     private EventTypes() {}
 
     public static Builder builder() {
@@ -71,6 +73,12 @@ public final class EventTypes {
             return this;
         }
 
+        /** Every type also comes with this prefix, and means the same. */
+        public Builder alsoAfter(String prefix) {
+            types.optionalPrefix = prefix;
+            return this;
+        }
+
         public EventTypes build() {
             return types;
         }
@@ -101,7 +109,12 @@ public final class EventTypes {
     }
 
     public boolean knows(String type) {
-        return lists(type) || familiesWithoutMoney.stream().anyMatch(type::startsWith);
+        String name = withoutPrefix(type);
+        return lists(name) || familiesWithoutMoney.stream().anyMatch(name::startsWith);
+    }
+
+    private String withoutPrefix(String type) {
+        return type.startsWith(optionalPrefix) ? type.substring(optionalPrefix.length()) : type;
     }
 
     private boolean lists(String type) {
@@ -110,7 +123,7 @@ public final class EventTypes {
 
     /** The adapter's readings of an event, with the case or the mark as unknown that its type calls for. */
     public List<Reading> applyTo(String type, List<Reading> readings) {
-        String reason = caseReasons.get(type);
+        String reason = caseReasons.get(withoutPrefix(type));
         if (reason != null && !readings.contains(REFUSED)) {
             return with(new Reading.Unreadable(reason, true), readings);
         }

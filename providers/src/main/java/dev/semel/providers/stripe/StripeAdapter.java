@@ -8,6 +8,7 @@ import dev.semel.providers.Example;
 import dev.semel.providers.Origin;
 import dev.semel.providers.Request;
 import dev.semel.providers.adapter.Adapter;
+import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.api.EventApi;
 import dev.semel.providers.api.ProviderApi;
@@ -66,6 +67,11 @@ public final class StripeAdapter implements Adapter {
     @Override
     public List<Reading> read(byte[] event, Instant receivedAt) {
         return new StripeEvent(Fields.parse(event), orderKey, receivedAt).read(events != null);
+    }
+
+    @Override
+    public EventTypes eventTypes() {
+        return StripeEventTypes.ALL;
     }
 
     @Override

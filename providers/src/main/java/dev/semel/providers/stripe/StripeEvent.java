@@ -46,6 +46,11 @@ final class StripeEvent {
             throw new UnreadableException(
                     "a thin event carries no amounts; give the source an API key, or send it snapshot events");
         }
+        Optional<Reading> transfer = StripeConnect.transferToSeller(
+                object, event.optionalId("account").orElse(null));
+        if (transfer.isPresent()) {
+            return List.of(transfer.get());
+        }
         return switch (object.text("object")) {
             case "payment_intent" -> about(facts.intent(object), "amount");
             case "charge" -> about(facts.charge(object), "amount");
@@ -54,6 +59,8 @@ final class StripeEvent {
             case "checkout.session" -> checkout();
             case "invoice" -> invoice();
             case "invoice_payment" -> invoicePayment();
+            // Its charge is on the connected account, where it may be a transfer and no payment.
+            case "application_fee" -> ignored("a platform's fee is no payment");
             default -> other();
         };
     }

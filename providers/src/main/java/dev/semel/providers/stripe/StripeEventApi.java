@@ -29,6 +29,9 @@ final class StripeEventApi implements EventApi, EventArchive {
             "dispute", "/v1/disputes/",
             "checkout.session", "/v1/checkout/sessions/");
 
+    private static final Set<String> FINAL_STATUSES =
+            Set.of("payment_intent.succeeded", "payment_intent.canceled", "refund.failed");
+
     private static final Set<Integer> NO_ACCESS = Set.of(401, 403, 404);
 
     private final StripeClient client;
@@ -59,9 +62,18 @@ final class StripeEventApi implements EventApi, EventArchive {
         if (kind.equals("checkout.session") && !response.body().has("payment_intent")) {
             return List.of(new Reading.Ignored("a checkout without a payment intent moves no money itself"));
         }
-        return List.of(new StripeLookUps(client, orderKey)
-                .read(response.body(), account, response.at(), null)
-                .reading());
+        Fields object = response.body();
+        Instant at = showsTheEventsOwnEnd(event, object) ? event.time("created").orElse(response.at()) : response.at();
+        return List.of(StripeConnect.transferToSeller(object, account)
+                .orElseGet(() -> new StripeLookUps(client, orderKey)
+                        .read(object, account, at, null)
+                        .reading()));
+    }
+
+    /** An object in a final status has been so since the event that announced it, however late it is fetched. */
+    private static boolean showsTheEventsOwnEnd(Fields event, Fields object) {
+        String reached = object.text("object") + "." + object.text("status");
+        return FINAL_STATUSES.contains(reached) && event.text("type").equals(StripeEventTypes.THIN + reached);
     }
 
     @Override

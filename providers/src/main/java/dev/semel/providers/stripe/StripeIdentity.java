@@ -17,23 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An event's ID, payment and meaning: all that deduplication needs. */
 final class StripeIdentity {
-    private static final int FINGERPRINT_VERSION = 1;
-    private static final List<String> MEANING = List.of(
-            "id",
-            "object",
-            "amount",
-            "amount_received",
-            "amount_captured",
-            "amount_refunded",
-            "amount_total",
-            "currency",
-            "status",
-            "payment_status",
-            "captured");
-
     /** Every name that is asked for below. */
     private static final Set<String> READ = Stream.concat(
-                    MEANING.stream(),
+                    StripeMeaning.FIELDS.stream(),
                     Stream.of("type", "livemode", "data", "related_object", "payment", "payment_intent", "charge"))
             .collect(Collectors.toSet());
 
@@ -50,15 +36,9 @@ final class StripeIdentity {
         String id = event.id("id");
         String type = event.id("type");
         String subject = subjectOf(object);
-        List<String> meaning = new ArrayList<>(List.of(type, event.text("livemode"), requireNonNullElse(subject, "")));
-        meaning.addAll(meaningOf(object));
-        Fingerprint fingerprint = Fingerprint.of(FINGERPRINT_VERSION, meaning.toArray(String[]::new));
+        Fingerprint fingerprint = new StripeMeaning(type, event.text("livemode"), subject, object).fingerprint();
         Mode mode = event.flag("livemode").map(Mode::of).orElse(null);
         return new Identity(id, type, subject, mode, fingerprint);
-    }
-
-    static List<String> meaningOf(Fields object) {
-        return MEANING.stream().map(object::text).toList();
     }
 
     private static @Nullable String subjectOf(Fields object) {

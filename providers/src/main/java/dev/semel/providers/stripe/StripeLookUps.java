@@ -126,7 +126,7 @@ final class StripeLookUps {
             default -> throw new UnreadableException("it holds no object that Semel knows");
         };
         facts.reference(Fact.ReferenceKind.SUB_ACCOUNT, Optional.ofNullable(account));
-        List<String> meaning = new ArrayList<>(StripeIdentity.meaningOf(object));
+        List<String> meaning = new ArrayList<>(StripeMeaning.valuesIn(object));
         meaning.add(object.at("last_payment_error").text("code")
                 + object.optionalId("latest_charge").orElse(""));
         Reading.AboutPayment reading = new Reading.AboutPayment(
