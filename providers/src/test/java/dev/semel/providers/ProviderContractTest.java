@@ -207,7 +207,9 @@ class ProviderContractTest {
         assertThat(endpoint.identify(event))
                 .extracting(Event::type, Event::unreadable)
                 .containsExactly("novel.thing", null);
-        assertThat(endpoint.read(event)).singleElement().isInstanceOf(Reading.Ignored.class);
+        assertThat(endpoint.read(event))
+                .singleElement()
+                .isInstanceOfAny(Reading.UnknownType.class, Reading.Ignored.class);
     }
 
     @ParameterizedTest

@@ -80,7 +80,8 @@ class StripeVersionsTest {
 
     /** Version 1: the type, the mode, the payment and eleven fields, each as it was written. */
     private Fingerprint stored(String type, ObjectNode object) {
-        String payment = Objects.toString(stripe.identify(event(type, 0, object)).subject(), "");
+        String payment =
+                Objects.toString(stripe.identify(event(type, 0, object)).subject(), "");
         Stream<String> fields = Stream.of(
                         "id",
                         "object",

@@ -1,15 +1,11 @@
 package dev.semel.providers.stripe;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.semel.config.Mode;
 import dev.semel.core.Fingerprint;
 import dev.semel.providers.Event;
 import dev.semel.providers.UnreadableException;
 import dev.semel.providers.support.Fields;
 import dev.semel.providers.support.Identity;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

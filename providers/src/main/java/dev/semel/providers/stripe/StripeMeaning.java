@@ -104,7 +104,8 @@ final class StripeMeaning {
 
     /** Before 2025-03-31.basil the total includes what was never captured, so it is taken modulo that rest. */
     private List<String> refundedTotals(String written) {
-        boolean capturedWhole = !object.has("amount_captured") && object.text("captured").equals("true");
+        boolean capturedWhole =
+                !object.has("amount_captured") && object.text("captured").equals("true");
         long rest = capturedWhole ? 0 : amount("amount") - amount("amount_captured");
         long refunded = amount("amount_refunded");
         if (rest <= 0 || !written.equals(Long.toString(refunded))) {
