@@ -129,8 +129,8 @@ class ArchitectureTest {
         slices().matching("dev.semel.providers.(*)..")
                 .that(describe(
                         "are providers",
-                        slice ->
-                                !slice.getNamePart(1).matches("adapter|api|diagnosis|report|signature|source|support")))
+                        slice -> !slice.getNamePart(1)
+                                .matches("adapter|api|diagnosis|imports|report|signature|source|support")))
                 .should()
                 .notDependOnEachOther()
                 .check(CODE);

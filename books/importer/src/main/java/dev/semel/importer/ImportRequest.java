@@ -4,6 +4,8 @@ import dev.semel.common.BadInputException;
 import dev.semel.config.Times;
 import dev.semel.config.Values;
 import dev.semel.database.jobs.Upload;
+import dev.semel.providers.imports.ImportOptions;
+import dev.semel.providers.source.Source;
 import dev.semel.sheets.Spelling;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -39,6 +41,10 @@ public record ImportRequest(
         option("--sub-account", subAccount, Values::name);
     }
 
+    ImportOptions optionsFor(Source into) {
+        return new ImportOptions(into.name(), into.provider(), into.mode(), minorUnits, orderColumn, subAccount);
+    }
+
     ZoneId zone() {
         return option("--time-zone", timeZone, Times::zone).orElse(ZoneOffset.UTC);
     }
@@ -51,7 +57,7 @@ public record ImportRequest(
     }
 
     /** To the second, as providers' own times are. */
-    Export export(Instant asked) {
+    ExportWindow export(Instant asked) {
         Instant now = asked.truncatedTo(ChronoUnit.SECONDS);
         return option("--as-of", asOf, text -> {
                     Instant from = Times.absolute(text, zone()).truncatedTo(ChronoUnit.SECONDS);
@@ -60,9 +66,9 @@ public record ImportRequest(
                                 "is in the future. Give the time with its offset, or --time-zone");
                     }
                     Instant by = Times.through(text, zone(), now).truncatedTo(ChronoUnit.SECONDS);
-                    return new Export(from, by.isAfter(now) ? now : by, true);
+                    return new ExportWindow(from, by.isAfter(now) ? now : by, true);
                 })
-                .orElseGet(() -> new Export(Instant.EPOCH, now, false));
+                .orElseGet(() -> new ExportWindow(Instant.EPOCH, now, false));
     }
 
     private static <T> Optional<T> option(String name, @Nullable String value, Function<String, T> parser) {

@@ -19,6 +19,7 @@ import dev.semel.ledger.booking.BookingResult;
 import dev.semel.ledger.booking.RepeatPolicy;
 import dev.semel.ledger.events.Evidence;
 import dev.semel.ledger.query.ImportQueries;
+import dev.semel.providers.imports.ImportedPayment;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
 import java.time.Instant;
@@ -64,24 +65,24 @@ public final class Importer implements JobHandler {
     }
 
     @Override
-    public Result run(RunningJob lease) {
-        ImportRequest request = lease.request(ImportRequest.class);
+    public Result run(RunningJob running) {
+        ImportRequest request = running.request(ImportRequest.class);
         Source source = sources.require(request.source());
         Database database = books.database();
         PaymentFile file = PaymentFile.check(
                 () -> request.file().open(database),
                 source,
                 request,
-                lease.job().createdAt(),
-                () -> lease.progress(0, 0));
+                running.job().createdAt(),
+                () -> running.progress(0, 0));
         AtomicReference<ImportTotals> tally =
-                new AtomicReference<>(lease.checkpoint(ImportTotals.class).orElse(ImportTotals.NONE));
+                new AtomicReference<>(running.checkpoint(ImportTotals.class).orElse(ImportTotals.NONE));
         file.inBatches(requireNonNull(tally.get()).payments(), AT_ONCE, batch -> {
             ImportTotals before = requireNonNull(tally.get());
-            lease.progress(before.payments(), file.payments());
+            running.progress(before.payments(), file.payments());
             Function<Sql, ImportTotals> work = sql -> {
                 ImportTotals after = before.plus(book(sql, source.account(), batch, file.export()));
-                lease.save(sql, after);
+                running.save(sql, after);
                 return after;
             };
             tally.set(request.dryRun() ? database.rehearse(work) : database.transaction(work));
@@ -96,26 +97,28 @@ public final class Importer implements JobHandler {
                 file.format().notes());
     }
 
-    private ImportTotals book(Sql sql, String account, List<OldPayment> batch, Export export) {
+    private ImportTotals book(Sql sql, String account, List<ImportedPayment> batch, ExportWindow export) {
         // Marking a new payment as imported would keep its order from being shipped.
         Instant start = books.accounts().startOf(account).orElse(Instant.MAX);
-        List<OldPayment> older = batch.stream()
+        List<ImportedPayment> older = batch.stream()
                 .filter(payment -> payment.createdAt().isBefore(start))
                 .toList();
         ImportQueries ledger = ImportQueries.in(sql, account);
         Map<String, ImportQueries.Stored> stored =
-                ledger.evidence(older.stream().map(OldPayment::eventId).toList());
+                ledger.evidence(older.stream().map(OpeningEvidence::eventId).toList());
         Instant now = books.clock().instant();
         List<Evidence> news = older.stream()
-                .flatMap(payment -> payment.evidence(account, export, stored.get(payment.eventId()), now).stream())
+                .flatMap(payment ->
+                        OpeningEvidence.of(payment, account, export, stored.get(OpeningEvidence.eventId(payment)), now)
+                                .stream())
                 .toList();
         BookingResult booked = books.ledger().book(sql, RepeatPolicy.REPLACE, news);
 
         Map<String, Payment> known =
-                ledger.payments(batch.stream().map(OldPayment::providerId).toList());
+                ledger.payments(batch.stream().map(ImportedPayment::providerId).toList());
         List<ImportTotals.Finding> doubts = new ArrayList<>();
         List<ImportTotals.Finding> differences = new ArrayList<>();
-        for (OldPayment row : batch) {
+        for (ImportedPayment row : batch) {
             Payment payment = known.get(row.providerId());
             if (!row.createdAt().isBefore(start)) {
                 difference(row, payment)
@@ -136,7 +139,7 @@ public final class Importer implements JobHandler {
                 ImportTotals.Findings.of(differences));
     }
 
-    private static Optional<String> difference(OldPayment row, @Nullable Payment payment) {
+    private static Optional<String> difference(ImportedPayment row, @Nullable Payment payment) {
         if (payment == null) {
             return Optional.of("the ledger has not heard of it");
         }

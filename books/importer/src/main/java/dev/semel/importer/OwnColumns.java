@@ -6,6 +6,11 @@ import dev.semel.core.Fact.ReferenceKind;
 import dev.semel.core.Fact.Stage;
 import dev.semel.core.Money;
 import dev.semel.core.Movement;
+import dev.semel.providers.adapter.Dashboard;
+import dev.semel.providers.imports.CellReader;
+import dev.semel.providers.imports.ImportFormat;
+import dev.semel.providers.imports.ImportedPayment;
+import dev.semel.providers.source.Providers;
 import dev.semel.providers.source.Source;
 import dev.semel.sheets.Column;
 import dev.semel.sheets.DateParser;
@@ -46,7 +51,7 @@ final class OwnColumns implements ImportFormat {
     private final Header header;
     private final ImportRequest request;
     private final ZoneId zone;
-    private final boolean isStripe;
+    private final Dashboard dashboard;
     private final Column id;
     private final Column charge;
     private final Column created;
@@ -65,7 +70,7 @@ final class OwnColumns implements ImportFormat {
         this.request = request;
         header = sheet.header();
         zone = request.zone();
-        isStripe = source.provider().equals(StripeExport.PROVIDER);
+        dashboard = Providers.named(source.provider()).dashboard();
         id = header.required("provider_id");
         charge = header.optional("charge_id");
         created = header.required("created_at");
@@ -76,7 +81,7 @@ final class OwnColumns implements ImportFormat {
         chargedBack = header.optional("charged_back");
         state = header.optional("state");
         dates = sheet.dates(created);
-        cells = new CellReader(sheet, request, amount, captured, refunded, chargedBack);
+        cells = new CellReader(sheet, request.optionsFor(source), amount, captured, refunded, chargedBack);
         cells.reference(ReferenceKind.ORDER, header.optional("order_id"));
         cells.reference(ReferenceKind.CUSTOMER, header.optional("customer_id"));
         cells.reference(ReferenceKind.INVOICE, header.optional("invoice_id"));
@@ -90,27 +95,27 @@ final class OwnColumns implements ImportFormat {
     }
 
     @Override
-    public Optional<OldPayment> read(SheetRow row) {
+    public Optional<ImportedPayment> read(SheetRow row) {
         String providerId = id(row, id);
         String chargeId = row.text(charge).isEmpty() ? providerId : id(row, charge);
         Instant at = dates.instant(row, created, zone);
         Currency unit = row.currency(currency);
         Money asked = cells.requiredAmount(row, amount, unit);
         long taken = cells.amount(row, captured, unit);
-        Map<Movement, OldPayment.Total> totals = new EnumMap<>(Movement.class);
-        totals.put(Movement.CAPTURE, new OldPayment.Total(taken, at));
-        totals.put(Movement.REFUND, new OldPayment.Total(cells.refunded(row, refunded, unit, taken), at));
+        Map<Movement, ImportedPayment.Total> totals = new EnumMap<>(Movement.class);
+        totals.put(Movement.CAPTURE, new ImportedPayment.Total(taken, at));
+        totals.put(Movement.REFUND, new ImportedPayment.Total(cells.refunded(row, refunded, unit, taken), at));
         if (chargedBack.isPresent()) {
             long lost = cells.amount(row, chargedBack, unit);
             if (lost > 0 && taken == 0) {
                 throw row.problem(chargedBack, "is charged back, and nothing was captured");
             }
-            totals.put(Movement.CHARGEBACK, new OldPayment.Total(lost, at));
+            totals.put(Movement.CHARGEBACK, new ImportedPayment.Total(lost, at));
         }
         decimalsPossible |= unit.getDefaultFractionDigits() > 0;
         decimalsSeen |= !row.text(amount).chars().allMatch(Character::isDigit);
         return stage(row, taken > 0)
-                .map(stage -> new OldPayment(
+                .map(stage -> new ImportedPayment(
                         providerId,
                         chargeId.equals(providerId) ? null : chargeId,
                         at,
@@ -121,7 +126,7 @@ final class OwnColumns implements ImportFormat {
     }
 
     private String id(SheetRow row, Column column) {
-        String text = isStripe ? StripeExport.paymentId(row, column) : row.identifier(column);
+        String text = dashboard.paymentId(row, column);
         if (text.isEmpty()) {
             throw row.problem(column, "is empty");
         }

@@ -1,6 +1,9 @@
 package dev.semel.importer;
 
 import dev.semel.common.BadInputException;
+import dev.semel.providers.imports.ImportFormat;
+import dev.semel.providers.imports.ImportedPayment;
+import dev.semel.providers.source.Providers;
 import dev.semel.providers.source.Source;
 import dev.semel.sheets.Sheet;
 import dev.semel.sheets.SheetRow;
@@ -13,7 +16,6 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** A file of payments in which every row has been found good. */
 public final class PaymentFile {
@@ -34,12 +36,12 @@ public final class PaymentFile {
     private final ImportFormat format;
     private final BitSet usedLines = new BitSet();
     private final List<String> problems = new ArrayList<>();
-    private Export export;
+    private ExportWindow export;
     private long rows;
     private long withoutMoney;
     private long badRows;
 
-    private PaymentFile(Sheet sheet, ImportFormat format, Export export) {
+    private PaymentFile(Sheet sheet, ImportFormat format, ExportWindow export) {
         this.sheet = sheet;
         this.format = format;
         this.export = export;
@@ -48,11 +50,11 @@ public final class PaymentFile {
     /** Reads it through once, so that a bad row stops the import before anything is booked. */
     static PaymentFile check(
             Supplier<InputStream> content, Source source, ImportRequest request, Instant now, Runnable onRow) {
-        List<String> columns = Stream.concat(OwnColumns.COLUMNS.stream(), StripeExport.COLUMNS.stream())
-                .toList();
+        List<String> columns = new ArrayList<>(OwnColumns.COLUMNS);
+        Providers.all().forEach(provider -> columns.addAll(provider.dashboard().exportColumns()));
         Sheet sheet = Sheet.open(request.file().name(), content, columns, request.spelling());
-        PaymentFile file = new PaymentFile(sheet, ImportFormat.of(sheet, source, request), request.export(now));
-        Names names = new Names();
+        PaymentFile file = new PaymentFile(sheet, formatOf(sheet, source, request), request.export(now));
+        SeenIds names = new SeenIds();
         sheet.forEach(row -> {
             onRow.run();
             if (!row.isTotal()) {
@@ -71,7 +73,20 @@ public final class PaymentFile {
         return file;
     }
 
-    private void check(SheetRow row, Names names) {
+    private static ImportFormat formatOf(Sheet sheet, Source source, ImportRequest request) {
+        if (sheet.header().has("provider_id")) {
+            return new OwnColumns(sheet, source, request);
+        }
+        return Providers.all().stream()
+                .flatMap(provider -> provider.dashboard().export(sheet, request.optionsFor(source)).stream())
+                .findFirst()
+                .orElseThrow(
+                        () -> sheet.header()
+                                .problem(
+                                        "the header has neither Semel's column provider_id, nor the Created date (UTC) of Stripe's payments export"));
+    }
+
+    private void check(SheetRow row, SeenIds names) {
         if (++rows > MOST_ROWS) {
             throw row.problem("a file may have up to %d rows. Split it".formatted(MOST_ROWS));
         }
@@ -84,7 +99,7 @@ public final class PaymentFile {
         }
     }
 
-    private void take(SheetRow row, OldPayment payment, Names names) {
+    private void take(SheetRow row, ImportedPayment payment, SeenIds names) {
         if (payment.lastDate().isAfter(export.by().plus(LEEWAY))) {
             throw row.problem("its date %s is %s. Check --time-zone and --date-order"
                     .formatted(payment.lastDate(), export.stated() ? "later than --as-of" : "in the future"));
@@ -97,7 +112,7 @@ public final class PaymentFile {
         return format;
     }
 
-    Export export() {
+    ExportWindow export() {
         return export;
     }
 
@@ -110,8 +125,8 @@ public final class PaymentFile {
     }
 
     /** Passes on each payment once, in the file's order. */
-    void inBatches(long skip, int size, Consumer<List<OldPayment>> reader) {
-        List<OldPayment> batch = new ArrayList<>();
+    void inBatches(long skip, int size, Consumer<List<ImportedPayment>> reader) {
+        List<ImportedPayment> batch = new ArrayList<>();
         AtomicLong seen = new AtomicLong();
         sheet.forEach(row -> {
             if (usedLines.get(Math.toIntExact(row.line())) && seen.incrementAndGet() > skip) {

@@ -11,6 +11,7 @@ import dev.semel.core.Fact.ReferenceKind;
 import dev.semel.core.Money;
 import dev.semel.core.Movement;
 import dev.semel.database.jobs.Upload;
+import dev.semel.providers.imports.ImportedPayment;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
 import java.io.ByteArrayInputStream;
@@ -52,13 +53,13 @@ class PaymentFileTest {
         return PaymentFile.check(() -> new ByteArrayInputStream(csv.getBytes(UTF_8)), source, request, NOW, () -> {});
     }
 
-    private List<OldPayment> read(String csv) throws IOException {
-        List<OldPayment> payments = new ArrayList<>();
+    private List<ImportedPayment> read(String csv) throws IOException {
+        List<ImportedPayment> payments = new ArrayList<>();
         check(csv).inBatches(0, 2, payments::addAll);
         return payments;
     }
 
-    private static String brief(OldPayment payment) {
+    private static String brief(ImportedPayment payment) {
         return "%s %s %s %d %d %d"
                 .formatted(
                         payment.providerId(),
@@ -79,7 +80,7 @@ class PaymentFileTest {
 
     @Test
     void stripesStatusesGiveWhatWasCapturedRefundedAndWithheld() throws IOException {
-        List<OldPayment> payments = read(STRIPE + """
+        List<ImportedPayment> payments = read(STRIPE + """
                 ch_0,2025-01-01 10:00:00,10.00,0.00,eur,true,Failed,pi_1,,,Live
                 ch_1,2025-01-01 10:01:00,10.00,2.50,eur,true,Paid,pi_1,,,Live
                 ch_2,2025-01-01 10:00:00,1200,1200,jpy,TRUE,Refunded,,,,Live
@@ -144,18 +145,18 @@ class PaymentFileTest {
                         .map("pi_%d,2025-01-01,EUR,5.00,5.00,0,\n"::formatted)
                         .collect(Collectors.joining());
         assertThat(check(csv).rows()).isEqualTo(new PaymentFile.Rows(4, 0, 1));
-        List<OldPayment> rest = new ArrayList<>();
+        List<ImportedPayment> rest = new ArrayList<>();
         check(csv).inBatches(2, 2, rest::addAll);
-        assertThat(rest).map(OldPayment::providerId).containsExactly("pi_3");
+        assertThat(rest).map(ImportedPayment::providerId).containsExactly("pi_3");
     }
 
     @Test
     void exportLiesBetweenTheLastDateInTheFileAndWhatIsKnown() throws IOException {
         String csv = OWN + "pi_1,2026-05-01 08:00,EUR,5.00,5.00,0,\n";
         Instant last = Instant.parse("2026-05-01T08:00:00Z");
-        assertThat(check(csv).export()).isEqualTo(new Export(last, NOW, false));
+        assertThat(check(csv).export()).isEqualTo(new ExportWindow(last, NOW, false));
         asOf = "2026-05-01";
-        assertThat(check(csv).export()).isEqualTo(new Export(last, Instant.parse("2026-05-01T23:59:59Z"), true));
+        assertThat(check(csv).export()).isEqualTo(new ExportWindow(last, Instant.parse("2026-05-01T23:59:59Z"), true));
         asOf = "2026-04-30";
         assertThatThrownBy(() -> check(csv)).hasMessageContaining("later than --as-of");
     }
@@ -172,7 +173,7 @@ class PaymentFileTest {
     void publishedExportsAreRead() throws IOException {
         Path samples = Path.of(System.getProperty("semel.root")).resolveSibling("shared/samples/settlements/stripe");
         assumeTrue(Files.isDirectory(samples));
-        OldPayment first = read(Files.readString(samples.resolve("dashboard_payments_2024.csv")))
+        ImportedPayment first = read(Files.readString(samples.resolve("dashboard_payments_2024.csv")))
                 .get(0);
         assertThat(first.amount()).isEqualTo(Money.of(1500, "USD"));
         assertThat(first.references()).containsOnlyKeys(ReferenceKind.CUSTOMER, ReferenceKind.INVOICE);

@@ -5,7 +5,7 @@ import dev.semel.core.Ids;
 import dev.semel.database.Columns;
 import dev.semel.database.Sql;
 import dev.semel.providers.report.Line;
-import dev.semel.providers.report.Report;
+import dev.semel.reconciliation.report.Report;
 import java.util.ArrayList;
 import java.util.List;
 

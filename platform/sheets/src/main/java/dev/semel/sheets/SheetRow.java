@@ -46,7 +46,7 @@ public final class SheetRow {
     /** A cell that names something, so that each character counts. One that a spreadsheet has ruined is refused. */
     public String identifier(Column column) {
         String text = withoutTextMark(printable(cell(column)));
-        if (ROUNDED.matcher(text).matches()) {
+        if (isRounded(text)) {
             throw problem(
                     column,
                     "is a reference that a spreadsheet has turned into a rounded number. Use the file as it was exported, or open it with this column as text");
@@ -124,5 +124,10 @@ public final class SheetRow {
             return text.substring(2, text.length() - 1);
         }
         return text.startsWith("'") ? text.substring(1) : text;
+    }
+
+    /** Whether a spreadsheet has turned an identifier into a number such as 8.8E+15. */
+    public static boolean isRounded(String text) {
+        return ROUNDED.matcher(text).matches();
     }
 }

@@ -21,4 +21,14 @@ public record Provider(
         BiFunction<Section, Origin, Adapter> adapter,
         @Nullable Function<String, Scheme> scheme,
         String secret,
-        List<String> otherKeys) {}
+        List<String> otherKeys,
+        Dashboard dashboard) {
+    public Provider(
+            String name,
+            BiFunction<Section, Origin, Adapter> adapter,
+            @Nullable Function<String, Scheme> scheme,
+            String secret,
+            List<String> otherKeys) {
+        this(name, adapter, scheme, secret, otherKeys, Dashboard.PLAIN);
+    }
+}

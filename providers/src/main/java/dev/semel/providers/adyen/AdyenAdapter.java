@@ -24,8 +24,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 public final class AdyenAdapter implements Adapter {
-    public static final Provider PROVIDER =
-            new Provider("adyen", AdyenAdapter::new, url -> new AdyenScheme(), "the webhook's HMAC key", List.of());
+    public static final Provider PROVIDER = new Provider(
+            "adyen",
+            AdyenAdapter::new,
+            url -> new AdyenScheme(),
+            "the webhook's HMAC key",
+            List.of(),
+            new AdyenDashboard());
 
     private static final int FINGERPRINT_VERSION = 1;
 

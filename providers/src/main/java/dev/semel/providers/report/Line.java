@@ -32,7 +32,7 @@ public record Line(
      * @param movement the ID of the capture, refund or dispute
      */
     public record Names(String payment, Link link, String fallback, String movement, String subAccount, String order) {
-        static Names none(String subAccount) {
+        public static Names none(String subAccount) {
             return new Names("", Link.MENTIONED, "", "", subAccount, "");
         }
     }
@@ -40,7 +40,7 @@ public record Line(
     /** What it did to the merchant's balance: signed minor units of the balance's currency, with fees charged positive. */
     public record Settlement(Currency currency, long gross, long fee, long net, String payout) {
         /** A row that is only a cost counts among the fees, whichever column its provider puts it in. */
-        static Settlement of(LineKind kind, Currency currency, long gross, long fee, long net, String payout) {
+        public static Settlement of(LineKind kind, Currency currency, long gross, long fee, long net, String payout) {
             return kind == LineKind.FEE
                     ? new Settlement(currency, 0, fee - gross, net, payout)
                     : new Settlement(currency, gross, fee, net, payout);

@@ -1,5 +1,6 @@
 package dev.semel.providers.report;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.semel.core.Movement;
 import dev.semel.sheets.Header;
 import java.util.HashMap;
@@ -47,19 +48,19 @@ public enum LineKind {
     }
 
     /** A payment that takes money away, or a refund that brings some, is not what its type says. */
-    LineKind unlessAgainst(long signedAmount) {
+    public LineKind unlessAgainst(long signedAmount) {
         return movement != null && signedAmount != 0 && (signedAmount > 0) != bringsMoneyIn() ? UNRECOGNISED : this;
     }
 
     /** A table for {@link Header#key}s, from lists of a provider's type names. */
-    static Map<String, LineKind> byType(Map<LineKind, String> names) {
+    public static Map<String, LineKind> byType(Map<LineKind, String> names) {
         Map<String, LineKind> kinds = new HashMap<>();
         names.forEach(
                 (kind, list) -> Stream.of(list.split(" ", -1)).forEach(name -> kinds.put(Header.key(name), kind)));
         return Map.copyOf(kinds);
     }
 
-    @com.fasterxml.jackson.annotation.JsonValue
+    @JsonValue
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

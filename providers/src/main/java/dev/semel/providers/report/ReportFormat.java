@@ -3,7 +3,7 @@ package dev.semel.providers.report;
 import dev.semel.sheets.SheetRow;
 
 /** One kind of report, with the columns of one file. */
-interface ReportFormat {
+public interface ReportFormat {
     String name();
 
     Line read(SheetRow row);

@@ -4,6 +4,7 @@ import dev.semel.config.Section;
 import dev.semel.config.Values;
 import dev.semel.core.Money;
 import dev.semel.sheets.Header;
+import java.util.Collection;
 import java.util.Currency;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -109,5 +110,9 @@ public final class ReportMapping {
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("must be an ISO 4217 code such as EUR", e);
         }
+    }
+
+    public Collection<String> columnNames() {
+        return columns.values();
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.config.Section;
 import dev.semel.config.Times;
+import dev.semel.sheets.Header;
 import dev.semel.sheets.Spelling;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -34,7 +35,15 @@ public record ReportSettings(
         return new ReportSettings(provider, givenZone == null ? zone : givenZone, given.or(spelling), mapping);
     }
 
-    ZoneId zoneOrUtc() {
+    /** Refuses a provider's report that was given for another provider's source. */
+    public void requireProvider(Header header, String wanted, String whose) {
+        if (!provider.equals(wanted)) {
+            throw header.problem("this is %s report, and the source's provider is %s. Name another source with --source"
+                    .formatted(whose, provider));
+        }
+    }
+
+    public ZoneId zoneOrUtc() {
         return requireNonNullElse(zone, ZoneOffset.UTC);
     }
 }

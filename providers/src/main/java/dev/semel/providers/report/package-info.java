@@ -1,4 +1,4 @@
-/** Settlement reports, read into lines that mean the same for every provider. */
+/** The lines of a settlement report, and the reader of reports that a source describes by their columns. */
 @NullMarked
 package dev.semel.providers.report;
 

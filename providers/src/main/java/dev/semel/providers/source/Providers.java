@@ -29,6 +29,10 @@ public final class Providers {
 
     private Providers() {}
 
+    public static List<Provider> all() {
+        return ALL;
+    }
+
     public static List<String> names() {
         return ALL.stream().map(Provider::name).toList();
     }

@@ -37,7 +37,8 @@ public final class StripeAdapter implements Adapter {
             StripeAdapter::new,
             url -> SCHEME,
             "the endpoint's signing secret, which begins with whsec_; stripe listen has one of its own",
-            List.of("sk_", "rk_", "pk_", "we_"));
+            List.of("sk_", "rk_", "pk_", "we_"),
+            new StripeDashboard());
 
     private final Verifier verifier;
     private final String orderKey;

@@ -1,11 +1,11 @@
 package dev.semel.ledger.cases;
 
-import dev.semel.common.Json;
 import dev.semel.database.Sql;
+import dev.semel.providers.adapter.Provider;
+import dev.semel.providers.source.Providers;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,13 +14,18 @@ import java.util.Set;
 public final class PaidTwice {
     /** Renewals can share an order ID and differ by invoice, and a split payment said that it is a part. */
     private static final String DOUBLES = """
-            SELECT a.merchant, p.order_id, array_to_json(array_agg(p.id ORDER BY p.created_at, p.id))::text AS payments,
+            SELECT a.merchant, p.order_id, array_agg(p.id ORDER BY p.created_at, p.id) AS payments,
                    (array_agg(p.account ORDER BY p.created_at DESC, p.id DESC))[1] AS account
             FROM (SELECT * FROM payments WHERE order_id = ANY(?) OFFSET 0) p JOIN accounts a USING (account)
             WHERE p.listed AND p.captured > p.refunded + p.charged_back AND p.subscription_id IS NULL
-            GROUP BY a.merchant, p.order_id, p.invoice_id, CASE WHEN a.provider = 'stripe' THEN p.sub_account END
+            GROUP BY a.merchant, p.order_id, p.invoice_id, CASE WHEN a.provider = ANY(?) THEN p.sub_account END
             HAVING count(*) > 1
             """;
+
+    private static final List<String> PROVIDERS_WITH_SELLERS = Providers.all().stream()
+            .filter(provider -> provider.dashboard().subAccountsAreSellers())
+            .map(Provider::name)
+            .toList();
 
     private PaidTwice() {}
 
@@ -31,10 +36,10 @@ public final class PaidTwice {
 
     /** Closes the cases whose order is no longer paid twice. */
     public static void sweep(Sql sql, Instant now) {
-        Map<String, String> orderByCase = new HashMap<>();
-        sql.each(
+        Map<String, String> orderByCase = sql.map(
                 "SELECT id, evidence::json ->> 'order_id' AS order_id FROM cases WHERE state = 'OPEN' AND kind = 'ORDER_PAID_TWICE'",
-                row -> orderByCase.put(row.text("id"), row.text("order_id")));
+                String.class,
+                String.class);
         List<NewCase> standing = find(sql, orderByCase.values());
         standing.forEach(found -> orderByCase.remove(found.id()));
         Cases.open(sql, standing, now);
@@ -45,32 +50,29 @@ public final class PaidTwice {
         if (orders.isEmpty()) {
             return List.of();
         }
-        record Paid(String account, String order, List<String> payments) {}
+        record Paid(String account, String orderId, List<String> payments) {}
         List<NewCase> found = new ArrayList<>();
         // Nearly every order has one payment, which this finds out for less.
         List<String> shared = sql.list(
                 "SELECT order_id FROM payments WHERE order_id = ANY(?) GROUP BY order_id HAVING count(*) > 1",
-                row -> row.text("order_id"),
+                String.class,
                 orders);
-        for (Paid twice : sql.list(
-                DOUBLES,
-                row -> new Paid(
-                        row.text("account"),
-                        row.text("order_id"),
-                        List.of(Json.read(row.text("payments"), String[].class))),
-                shared)) {
+        if (shared.isEmpty()) {
+            return List.of();
+        }
+        for (Paid twice : sql.list(DOUBLES, Paid.class, shared, PROVIDERS_WITH_SELLERS)) {
             List<String> whole = withoutParts(sql, twice.payments());
             if (whole.size() > 1) {
                 String latest = whole.get(whole.size() - 1);
                 found.add(new NewCase(
-                        NewCase.id(CaseKind.ORDER_PAID_TWICE, twice.order(), whole.get(0), latest),
+                        NewCase.id(CaseKind.ORDER_PAID_TWICE, twice.orderId(), whole.get(0), latest),
                         CaseKind.ORDER_PAID_TWICE,
                         twice.account(),
                         null,
                         latest,
                         "One order holds the money of %d payments".formatted(whole.size()),
                         new CaseEvidence.PaidOrder(
-                                twice.order(), whole.subList(Math.max(0, whole.size() - 20), whole.size()))));
+                                twice.orderId(), whole.subList(Math.max(0, whole.size() - 20), whole.size()))));
             }
         }
         return found;
@@ -81,7 +83,7 @@ public final class PaidTwice {
         Set<String> parts = Set.copyOf(sql.list("""
                 SELECT payment_id AS id FROM operations WHERE payment_id = ANY(?) AND split
                 UNION SELECT id FROM payments WHERE id = ANY(?) AND (details::json ->> 'imported')::boolean
-                """, row -> row.text("id"), payments, payments));
+                """, String.class, payments, payments));
         return payments.stream().filter(id -> !parts.contains(id)).toList();
     }
 }

@@ -16,6 +16,7 @@ import dev.semel.ledger.query.JournalTime;
 import dev.semel.providers.Event;
 import dev.semel.providers.api.EventApi;
 import dev.semel.providers.api.EventArchive;
+import dev.semel.providers.source.Providers;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
 import dev.semel.repair.RawAppender;
@@ -88,18 +89,9 @@ public final class BackfillJob implements JobHandler {
         return source.adapter()
                 .events()
                 .flatMap(EventApi::archive)
-                .orElseThrow(() -> new BadInputException(
-                        switch (source.provider()) {
-                            case "stripe" ->
-                                "Source %s has no API key. Add api.key to its settings; a key that can only read events will do."
-                                        .formatted(source.name());
-                            case "adyen" ->
-                                "Adyen has no API that lists past events. It retries a failed webhook for 30 days, and you can retry one in its Customer Area. "
-                                        + "Beyond that, run semel reconcile on the Settlement details report and accept the missing lines.";
-                            default ->
-                                "Semel cannot list %s's past events. Have them sent again from the provider's dashboard, or run semel reconcile on its settlement report and accept the missing lines."
-                                        .formatted(source.provider());
-                        }));
+                .orElseThrow(() -> new BadInputException(Providers.named(source.provider())
+                        .dashboard()
+                        .insteadOfBackfill(source.provider(), source.name())));
     }
 
     @Override

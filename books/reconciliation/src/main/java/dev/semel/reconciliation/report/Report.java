@@ -1,6 +1,12 @@
-package dev.semel.providers.report;
+package dev.semel.reconciliation.report;
 
 import dev.semel.common.BadInputException;
+import dev.semel.providers.report.Line;
+import dev.semel.providers.report.MappedReport;
+import dev.semel.providers.report.ReportFormat;
+import dev.semel.providers.report.ReportMapping;
+import dev.semel.providers.report.ReportSettings;
+import dev.semel.providers.source.Providers;
 import dev.semel.sheets.Header;
 import dev.semel.sheets.Sheet;
 import java.io.InputStream;
@@ -24,9 +30,9 @@ public final class Report {
     }
 
     public static Report open(String name, Supplier<InputStream> content, ReportSettings settings) {
-        List<String> expected = new ArrayList<>(AdyenFormat.COLUMNS);
-        expected.addAll(StripeFormat.COLUMNS);
-        settings.mapping().ifPresent(mapping -> expected.addAll(mapping.columns.values()));
+        List<String> expected = new ArrayList<>();
+        Providers.all().forEach(provider -> expected.addAll(provider.dashboard().reportColumns()));
+        settings.mapping().ifPresent(mapping -> expected.addAll(mapping.columnNames()));
         Sheet sheet = Sheet.open(name, content, expected, settings.spelling());
         return new Report(sheet, formatOf(sheet, settings));
     }
@@ -34,40 +40,14 @@ public final class Report {
     private static ReportFormat formatOf(Sheet sheet, ReportSettings settings) {
         Header header = sheet.header();
         Optional<ReportMapping> mapping = settings.mapping();
-        if (mapping.isPresent() && mapping.get().columns.values().stream().allMatch(header::has)) {
-            return new MappedFormat(sheet, mapping.get(), settings);
+        if (mapping.isPresent() && mapping.get().columnNames().stream().allMatch(header::has)) {
+            return new MappedReport(sheet, mapping.get(), settings);
         }
-        refuseOtherExports(header);
-        if (AdyenFormat.recognises(header)) {
-            requireProvider(header, settings, "adyen", "an Adyen");
-            return new AdyenFormat(sheet, settings);
-        }
-        if (StripeFormat.recognises(header)) {
-            requireProvider(header, settings, "stripe", "a Stripe");
-            return new StripeFormat(sheet, settings);
-        }
-        // It names the first of the mapping's columns that is missing.
-        return new MappedFormat(sheet, mapping.orElseThrow(() -> unknown(header)), settings);
-    }
-
-    private static void refuseOtherExports(Header header) {
-        if (header.has("Record Type") && header.has("Psp Reference", "Merchant Account")) {
-            throw header.problem(
-                    "this is Adyen's Payment accounting report, which lists each stage of a payment and not what was settled. Export the Settlement details report instead");
-        }
-        if (header.has("Amount Refunded", "Converted Amount")
-                && header.has("Status", "Captured")
-                && !header.has("Net")) {
-            throw header.problem(
-                    "this is Stripe's payments export, a snapshot of payments that includes failed ones, and not what was settled. Export the itemized balance or payout reconciliation report instead");
-        }
-    }
-
-    private static void requireProvider(Header header, ReportSettings settings, String provider, String whose) {
-        if (!settings.provider().equals(provider)) {
-            throw header.problem("this is %s report, and the source's provider is %s. Name another source with --source"
-                    .formatted(whose, settings.provider()));
-        }
+        return Providers.all().stream()
+                .flatMap(provider -> provider.dashboard().report(sheet, settings).stream())
+                .findFirst()
+                // This names the first of the mapping's columns that is missing.
+                .orElseGet(() -> new MappedReport(sheet, mapping.orElseThrow(() -> unknown(header)), settings));
     }
 
     private static BadInputException unknown(Header header) {

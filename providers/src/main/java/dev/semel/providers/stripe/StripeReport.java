@@ -1,11 +1,15 @@
-package dev.semel.providers.report;
+package dev.semel.providers.stripe;
 
 import dev.semel.core.Ids;
 import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
 import dev.semel.core.Subject.Link;
+import dev.semel.providers.report.Line;
 import dev.semel.providers.report.Line.Names;
 import dev.semel.providers.report.Line.Settlement;
+import dev.semel.providers.report.LineKind;
+import dev.semel.providers.report.ReportFormat;
+import dev.semel.providers.report.ReportSettings;
 import dev.semel.sheets.AmountParser;
 import dev.semel.sheets.Column;
 import dev.semel.sheets.DateParser;
@@ -21,7 +25,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Stripe's itemized balance and payout reports, and the balance export of its dashboard. */
-final class StripeFormat implements ReportFormat {
+final class StripeReport implements ReportFormat {
     static final List<String> COLUMNS = List.of(
             "balance_transaction_id",
             "reporting_category",
@@ -75,7 +79,7 @@ final class StripeFormat implements ReportFormat {
     private final AmountParser amounts;
     private final DateParser dates;
 
-    StripeFormat(Sheet sheet, ReportSettings settings) {
+    StripeReport(Sheet sheet, ReportSettings settings) {
         Header header = sheet.header();
         itemized = header.has("reporting_category");
         if (!header.has("source_id", "Source", "charge_id", "payment_intent_id")) {

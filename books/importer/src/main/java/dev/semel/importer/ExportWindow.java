@@ -7,13 +7,13 @@ import java.time.Instant;
  *
  * @param stated whether the operator said so. Otherwise only the file's dates and the time of the import are known.
  */
-record Export(Instant from, Instant by, boolean stated) {
-    Export notBefore(Instant dateInFile) {
-        return dateInFile.isAfter(from) ? new Export(dateInFile.isAfter(by) ? by : dateInFile, by, stated) : this;
+record ExportWindow(Instant from, Instant by, boolean stated) {
+    ExportWindow notBefore(Instant dateInFile) {
+        return dateInFile.isAfter(from) ? new ExportWindow(dateInFile.isAfter(by) ? by : dateInFile, by, stated) : this;
     }
 
     /** Whether what an earlier import knew of the moment can stand. */
-    boolean allows(Export earlier) {
+    boolean allows(ExportWindow earlier) {
         return !stated || (!earlier.from.isBefore(from) && !earlier.by.isAfter(by));
     }
 }

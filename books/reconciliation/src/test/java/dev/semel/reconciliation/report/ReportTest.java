@@ -1,4 +1,4 @@
-package dev.semel.providers.report;
+package dev.semel.reconciliation.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.semel.common.BadInputException;
 import dev.semel.config.ConfigFile;
+import dev.semel.providers.report.ReportSettings;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,7 @@
 package dev.semel.importer;
 
 import dev.semel.core.Ids;
+import dev.semel.providers.imports.ImportedPayment;
 import dev.semel.sheets.SheetRow;
 import java.util.HashMap;
 import java.util.Map;
@@ -8,13 +9,13 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /** The IDs that a file has used so far. It keeps digests, so that a million rows fit in little memory. */
-final class Names {
+final class SeenIds {
     private record Use(long line, long meaning) {}
 
     private final Map<UUID, Use> uses = new HashMap<>();
 
     /** False for a row that repeats an earlier one. One that contradicts it is refused. */
-    boolean areNew(SheetRow row, OldPayment payment) {
+    boolean areNew(SheetRow row, ImportedPayment payment) {
         Use use = new Use(row.line(), digest(payment.toString()).getMostSignificantBits());
         for (String name : Stream.concat(Stream.of(payment.providerId()), Stream.ofNullable(payment.charge()))
                 .toList()) {

@@ -1,11 +1,14 @@
-package dev.semel.importer;
+package dev.semel.providers.stripe;
 
 import dev.semel.config.Mode;
 import dev.semel.core.Fact.ReferenceKind;
 import dev.semel.core.Fact.Stage;
 import dev.semel.core.Money;
 import dev.semel.core.Movement;
-import dev.semel.providers.source.Source;
+import dev.semel.providers.imports.CellReader;
+import dev.semel.providers.imports.ImportFormat;
+import dev.semel.providers.imports.ImportOptions;
+import dev.semel.providers.imports.ImportedPayment;
 import dev.semel.sheets.Column;
 import dev.semel.sheets.DateParser;
 import dev.semel.sheets.Header;
@@ -22,8 +25,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The payments export of Stripe's Dashboard: a row for each charge, failed ones included. */
-final class StripeExport implements ImportFormat {
-    static final String PROVIDER = "stripe";
+final class StripePaymentsExport implements ImportFormat {
     static final List<String> CREATED = List.of("Created date (UTC)", "Created (UTC)");
     static final List<String> COLUMNS = List.of(
             "id",
@@ -54,9 +56,9 @@ final class StripeExport implements ImportFormat {
     private final CellReader cells;
     private final DateParser dates;
 
-    StripeExport(Sheet sheet, Source source, ImportRequest request) {
+    StripePaymentsExport(Sheet sheet, ImportOptions options) {
         Header header = sheet.header();
-        sourceMode = source.mode();
+        sourceMode = options.mode();
         id = header.required("id", "PaymentIntent ID");
         intent = header.optional("PaymentIntent ID");
         created = header.required(CREATED.toArray(String[]::new));
@@ -71,7 +73,7 @@ final class StripeExport implements ImportFormat {
         disputeStatus = disputed.isPresent() ? header.required("Dispute Status") : Column.ABSENT;
         mode = header.optional("Mode");
         dates = sheet.dates(created, refundedAt, disputedAt);
-        cells = new CellReader(sheet, request, amount, refunded, disputed);
+        cells = new CellReader(sheet, options, amount, refunded, disputed);
         cells.reference(ReferenceKind.ORDER, header.optional("Client Reference ID"));
         cells.reference(ReferenceKind.ORDER, header.optional("order_id (metadata)"));
         cells.reference(ReferenceKind.CUSTOMER, header.optional("Customer ID"));
@@ -88,11 +90,11 @@ final class StripeExport implements ImportFormat {
 
     @Override
     public String name() {
-        return PROVIDER;
+        return "stripe";
     }
 
     @Override
-    public Optional<OldPayment> read(SheetRow row) {
+    public Optional<ImportedPayment> read(SheetRow row) {
         if (!row.text(mode).isEmpty() && !row.text(mode).equalsIgnoreCase(sourceMode.name())) {
             throw row.problem(mode, "is not the source's mode, which is " + sourceMode);
         }
@@ -120,27 +122,27 @@ final class StripeExport implements ImportFormat {
         };
     }
 
-    private OldPayment payment(SheetRow row, Stage stage, boolean isCaptured) {
+    private ImportedPayment payment(SheetRow row, Stage stage, boolean isCaptured) {
         String providerId = paymentId(row, row.text(intent).isEmpty() ? id : intent);
         String charge = row.text(id).isEmpty() ? providerId : paymentId(row, id);
         Instant at = dates.instant(row, created, ZoneOffset.UTC);
         Currency unit = row.currency(currency);
         Money asked = cells.requiredAmount(row, amount, unit);
         long taken = isCaptured ? asked.minorUnits() : 0;
-        Map<Movement, OldPayment.Total> totals = new EnumMap<>(Movement.class);
-        totals.put(Movement.CAPTURE, new OldPayment.Total(taken, at));
+        Map<Movement, ImportedPayment.Total> totals = new EnumMap<>(Movement.class);
+        totals.put(Movement.CAPTURE, new ImportedPayment.Total(taken, at));
         totals.put(
                 Movement.REFUND,
-                new OldPayment.Total(
+                new ImportedPayment.Total(
                         isCaptured ? cells.refunded(row, refunded, unit, taken) : 0, timeOr(row, refundedAt, at)));
         if (disputed.isPresent()) {
             long disputedAmount = cells.amount(row, disputed, unit);
             totals.put(
                     Movement.CHARGEBACK,
-                    new OldPayment.Total(
+                    new ImportedPayment.Total(
                             disputedAmount > 0 && isWithheld(row) ? disputedAmount : 0, timeOr(row, disputedAt, at)));
         }
-        return new OldPayment(
+        return new ImportedPayment(
                 providerId, charge.equals(providerId) ? null : charge, at, asked, stage, totals, cells.references(row));
     }
 

@@ -24,7 +24,7 @@ import java.util.EnumMap;
 import java.util.Map;
 
 /** Any CSV, as its source's {@link ReportMapping} describes it. */
-final class MappedFormat implements ReportFormat {
+public final class MappedReport implements ReportFormat {
     private final ReportMapping mapping;
     private final Map<Field, Column> columns = new EnumMap<>(Field.class);
     private final Map<LineKind, Integer> firstSigns = new EnumMap<>(LineKind.class);
@@ -32,7 +32,7 @@ final class MappedFormat implements ReportFormat {
     private final AmountParser amounts;
     private final DateParser dates;
 
-    MappedFormat(Sheet sheet, ReportMapping mapping, ReportSettings settings) {
+    public MappedReport(Sheet sheet, ReportMapping mapping, ReportSettings settings) {
         this.mapping = mapping;
         mapping.columns.forEach(
                 (field, name) -> columns.put(field, sheet.header().required(name)));

@@ -1,4 +1,4 @@
-package dev.semel.importer;
+package dev.semel.providers.imports;
 
 import dev.semel.core.Fact.ReferenceKind;
 import dev.semel.core.Money;
@@ -14,37 +14,37 @@ import java.util.List;
 import java.util.Map;
 
 /** Reads the cells that every format has, under the operator's options. */
-final class CellReader {
+public final class CellReader {
     private final AmountParser amounts;
-    private final ImportRequest request;
+    private final ImportOptions options;
     private final Map<ReferenceKind, List<Column>> references = new EnumMap<>(ReferenceKind.class);
 
-    CellReader(Sheet sheet, ImportRequest request, Column... amountColumns) {
+    public CellReader(Sheet sheet, ImportOptions options, Column... amountColumns) {
         this.amounts = sheet.amounts(amountColumns);
-        this.request = request;
-        if (request.orderColumn() != null) {
-            reference(ReferenceKind.ORDER, sheet.header().required(request.orderColumn()));
+        this.options = options;
+        if (options.orderColumn() != null) {
+            reference(ReferenceKind.ORDER, sheet.header().required(options.orderColumn()));
         }
     }
 
     /** Of several columns for one kind, the first that has a value counts. */
-    void reference(ReferenceKind kind, Column column) {
+    public void reference(ReferenceKind kind, Column column) {
         references.computeIfAbsent(kind, none -> new ArrayList<>()).add(column);
     }
 
-    Map<ReferenceKind, String> references(SheetRow row) {
+    public Map<ReferenceKind, String> references(SheetRow row) {
         Map<ReferenceKind, String> found = new EnumMap<>(ReferenceKind.class);
         references.forEach((kind, columns) -> columns.stream()
                 .filter(column -> !row.text(column).isEmpty())
                 .findFirst()
                 .ifPresent(column -> found.put(kind, row.identifier(column))));
-        if (request.subAccount() != null) {
-            found.putIfAbsent(ReferenceKind.SUB_ACCOUNT, request.subAccount());
+        if (options.subAccount() != null) {
+            found.putIfAbsent(ReferenceKind.SUB_ACCOUNT, options.subAccount());
         }
         return found;
     }
 
-    Money requiredAmount(SheetRow row, Column column, Currency currency) {
+    public Money requiredAmount(SheetRow row, Column column, Currency currency) {
         if (row.text(column).isEmpty()) {
             throw row.problem(column, "is empty");
         }
@@ -52,15 +52,15 @@ final class CellReader {
     }
 
     /** Zero if the cell is empty. */
-    long amount(SheetRow row, Column column, Currency currency) {
-        long amount = request.minorUnits() ? whole(row, column, currency) : amounts.minorUnits(row, column, currency);
+    public long amount(SheetRow row, Column column, Currency currency) {
+        long amount = options.minorUnits() ? whole(row, column, currency) : amounts.minorUnits(row, column, currency);
         if (amount < 0) {
             throw row.problem(column, "is negative; refunds and chargebacks are positive totals in their own columns");
         }
         return amount;
     }
 
-    long refunded(SheetRow row, Column column, Currency currency, long captured) {
+    public long refunded(SheetRow row, Column column, Currency currency, long captured) {
         long refunded = amount(row, column, currency);
         if (refunded > captured) {
             throw row.problem(column, "is more than was captured");

@@ -1,11 +1,15 @@
-package dev.semel.providers.report;
+package dev.semel.providers.adyen;
 
 import dev.semel.core.Ids;
 import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
 import dev.semel.core.Subject.Link;
+import dev.semel.providers.report.Line;
 import dev.semel.providers.report.Line.Names;
 import dev.semel.providers.report.Line.Settlement;
+import dev.semel.providers.report.LineKind;
+import dev.semel.providers.report.ReportFormat;
+import dev.semel.providers.report.ReportSettings;
 import dev.semel.providers.support.Texts;
 import dev.semel.sheets.AmountParser;
 import dev.semel.sheets.Column;
@@ -22,12 +26,11 @@ import java.time.ZoneId;
 import java.util.Currency;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Adyen's Settlement details report. */
-final class AdyenFormat implements ReportFormat {
+final class AdyenReport implements ReportFormat {
     static final List<String> COLUMNS = List.of(
             "Merchant Account",
             "Psp Reference",
@@ -75,7 +78,7 @@ final class AdyenFormat implements ReportFormat {
     private final AmountParser amounts;
     private final DateParser dates;
 
-    AdyenFormat(Sheet sheet, ReportSettings settings) {
+    AdyenReport(Sheet sheet, ReportSettings settings) {
         Header header = sheet.header();
         if (!header.has("Psp Reference")) {
             throw header.problem(
@@ -113,10 +116,6 @@ final class AdyenFormat implements ReportFormat {
                 Stream.concat(Stream.of(grossDebit, grossCredit, netDebit, netCredit, rate), fees.stream())
                         .toArray(Column[]::new));
         dates = sheet.dates(created, header.optional("Booking Date"));
-    }
-
-    static boolean recognises(Header header) {
-        return header.has("Gross Credit (GC)", "Net Credit (NC)");
     }
 
     @Override
@@ -204,18 +203,16 @@ final class AdyenFormat implements ReportFormat {
     }
 
     private Names names(SheetRow row) {
-        String text = row.text(reference);
-        String start = text.substring(0, Math.min(text.length(), OperationKind.ID_LENGTH));
-        Optional<OperationKind> operation = OperationKind.ofId(start);
-        String order =
-                operation.isEmpty() ? text : text.substring(Math.min(text.length(), OperationKind.ID_LENGTH + 1));
+        Reference given = Reference.parse(row.text(reference));
         return new Names(
                 row.identifier(payment),
                 Link.NAMED,
-                operation.filter(OperationKind::makesPayment).isPresent() ? start : "",
+                given.operation()
+                        .filter(id -> OperationKind.ofId(id).orElseThrow().makesPayment())
+                        .orElse(""),
                 row.identifier(modification),
                 subAccount(row),
-                order.matches("\\d([.,]\\d+)?[Ee]\\+\\d+") ? "" : Texts.reference(order));
+                SheetRow.isRounded(given.order()) ? "" : Texts.reference(given.order()));
     }
 
     private String subAccount(SheetRow row) {

@@ -1,0 +1,53 @@
+package dev.semel.providers.adapter;
+
+import dev.semel.providers.imports.ImportFormat;
+import dev.semel.providers.imports.ImportOptions;
+import dev.semel.providers.report.ReportFormat;
+import dev.semel.providers.report.ReportSettings;
+import dev.semel.sheets.Column;
+import dev.semel.sheets.Sheet;
+import dev.semel.sheets.SheetRow;
+import java.util.List;
+import java.util.Optional;
+
+/** What is known of a provider beside its webhooks and its API: the files that it exports, and how its accounts work. */
+public interface Dashboard {
+    /** For a provider whose files Semel reads only by a column mapping. */
+    Dashboard PLAIN = new Dashboard() {};
+
+    /** Columns by which the header of one of its reports is found among a file's first rows. */
+    default List<String> reportColumns() {
+        return List.of();
+    }
+
+    /** Empty if the file is not this provider's. One of its exports that is no settlement report is refused. */
+    default Optional<ReportFormat> report(Sheet sheet, ReportSettings settings) {
+        return Optional.empty();
+    }
+
+    /** Like {@link #reportColumns}, for its export of payments. */
+    default List<String> exportColumns() {
+        return List.of();
+    }
+
+    /** Empty if the file is not this provider's export of payments. */
+    default Optional<ImportFormat> export(Sheet sheet, ImportOptions options) {
+        return Optional.empty();
+    }
+
+    /** The payment's ID in a cell. What cannot be one is refused. */
+    default String paymentId(SheetRow row, Column column) {
+        return row.identifier(column);
+    }
+
+    /** What an operator can do instead, where a source's past events cannot be listed. */
+    default String insteadOfBackfill(String provider, String source) {
+        return "Semel cannot list %s's past events. Have them sent again from the provider's dashboard, or run semel reconcile on its settlement report and accept the missing lines."
+                .formatted(provider);
+    }
+
+    /** Whether each sub-account is a seller of its own, so that two of them may use one order ID. */
+    default boolean subAccountsAreSellers() {
+        return false;
+    }
+}

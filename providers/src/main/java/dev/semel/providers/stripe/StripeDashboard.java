@@ -1,0 +1,71 @@
+package dev.semel.providers.stripe;
+
+import dev.semel.providers.adapter.Dashboard;
+import dev.semel.providers.imports.ImportFormat;
+import dev.semel.providers.imports.ImportOptions;
+import dev.semel.providers.report.ReportFormat;
+import dev.semel.providers.report.ReportSettings;
+import dev.semel.sheets.Column;
+import dev.semel.sheets.Header;
+import dev.semel.sheets.Sheet;
+import dev.semel.sheets.SheetRow;
+import java.util.List;
+import java.util.Optional;
+
+/** Tells Stripe's exports apart. */
+final class StripeDashboard implements Dashboard {
+    @Override
+    public List<String> reportColumns() {
+        return StripeReport.COLUMNS;
+    }
+
+    @Override
+    public Optional<ReportFormat> report(Sheet sheet, ReportSettings settings) {
+        Header header = sheet.header();
+        if (header.has("Amount Refunded", "Converted Amount")
+                && header.has("Status", "Captured")
+                && !header.has("Net")) {
+            throw header.problem(
+                    "this is Stripe's payments export, a snapshot of payments that includes failed ones, and not what was settled. Export the itemized balance or payout reconciliation report instead");
+        }
+        if (!StripeReport.recognises(header)) {
+            return Optional.empty();
+        }
+        settings.requireProvider(header, "stripe", "a Stripe");
+        return Optional.of(new StripeReport(sheet, settings));
+    }
+
+    @Override
+    public List<String> exportColumns() {
+        return StripePaymentsExport.COLUMNS;
+    }
+
+    @Override
+    public Optional<ImportFormat> export(Sheet sheet, ImportOptions options) {
+        if (!sheet.header().has(StripePaymentsExport.CREATED.toArray(String[]::new))) {
+            return Optional.empty();
+        }
+        if (!options.provider().equals("stripe")) {
+            throw sheet.header()
+                    .problem("this is an export of Stripe's, and %s is a source of %s"
+                            .formatted(options.source(), options.provider()));
+        }
+        return Optional.of(new StripePaymentsExport(sheet, options));
+    }
+
+    @Override
+    public String paymentId(SheetRow row, Column column) {
+        return StripePaymentsExport.paymentId(row, column);
+    }
+
+    @Override
+    public String insteadOfBackfill(String provider, String source) {
+        return "Source %s has no API key. Add api.key to its settings; a key that can only read events will do."
+                .formatted(source);
+    }
+
+    @Override
+    public boolean subAccountsAreSellers() {
+        return true;
+    }
+}
