@@ -25,6 +25,7 @@
     <module>platform/web</module>
     <module>providers</module>
     <module>books/ledger</module>
+    <module>books/test-support</module>
     <module>books/reconciliation</module>
     <module>books/importer</module>
     <module>books/repair</module>
@@ -110,6 +111,11 @@
         <artifactId>awaitility</artifactId>
         <version>4.4.0</version>
       </dependency>
+      <dependency>
+        <groupId>org.assertj</groupId>
+        <artifactId>assertj-core</artifactId>
+        <version>3.27.7</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -127,7 +133,6 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

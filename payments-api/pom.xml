@@ -33,7 +33,13 @@
     </dependency>
     <dependency>
       <groupId>dev.semel</groupId>
-      <artifactId>test-support</artifactId>
+      <artifactId>ledger-test-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.semel</groupId>
+      <artifactId>repair</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -67,7 +67,7 @@
     </dependency>
     <dependency>
       <groupId>dev.semel</groupId>
-      <artifactId>test-support</artifactId>
+      <artifactId>ledger-test-support</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

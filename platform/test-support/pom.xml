@@ -45,7 +45,6 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

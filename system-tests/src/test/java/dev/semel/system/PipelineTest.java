@@ -21,24 +21,20 @@ import dev.semel.sandbox.Signer;
 import dev.semel.sandbox.Webhook;
 import dev.semel.system.rig.Deployment;
 import dev.semel.testing.Http;
-import dev.semel.testing.StripeEvents;
 import dev.semel.topics.Envelope;
 import dev.semel.topics.Topics;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** From the webhook port to the read routes, one kind of event at a time. */
@@ -227,26 +223,6 @@ class PipelineTest {
     }
 
     @Test
-    void merchantSeesOnlyItsOwn() {
-        semel.deliver(
-                "rival-stripe",
-                Gateway.STRIPE,
-                paid("evt_shared_id", "pi_shared_id", 111).toString());
-        semel.book(paid("evt_shared_id", "pi_shared_id", 222));
-        String shops = semel.payment("pi_shared_id").path("id").asText();
-
-        assertThat(semel.get("/v1/payments", Deployment.OTHER_API_KEY).json().findValuesAsText("captured"))
-                .containsExactly("111");
-        assertThat(semel.get("/v1/balances", Deployment.OTHER_API_KEY).json().findValuesAsText("net"))
-                .containsExactly("111");
-        assertThat(semel.get("/v1/payments/" + shops, Deployment.OTHER_API_KEY).status())
-                .isEqualTo(404);
-        assertThat(semel.get("/v1/payments/" + shops + "/history", Deployment.OTHER_API_KEY)
-                        .status())
-                .isEqualTo(404);
-    }
-
-    @Test
     void refundThatNamesOnlyAChargeWaitsBecomesACaseAndIsBookedWhenTheLinkComes() {
         semel.book(refunded("evt_early_refund", "re_early", "ch_late", null, 1_500));
         soon().until(() ->
@@ -259,65 +235,6 @@ class PipelineTest {
         assertThat(semel.all("/v1/payments?any_id=re_early")).containsExactly(semel.payment("pi_late"));
         soon().until(() ->
                 semel.all("/admin/cases?state=open&kind=unlinked_event").isEmpty());
-    }
-
-    @Test
-    void chargeThatTurnsOutToBeAnIntentsIsMergedByCorrectingEntries() {
-        semel.book(charged("evt_lone", "ch_lone", null, 3_000));
-        String loneId = semel.payment("ch_lone").path("id").asText();
-
-        semel.book(with(paid("evt_claim", "pi_claim", 3_000), "latest_charge", "ch_lone"));
-
-        assertThat(semel.all("/v1/payments?provider_id=ch_lone")).isEmpty();
-        assertThat(semel.get("/v1/payments/" + loneId)).isEqualTo(semel.payment("pi_claim"));
-        assertThat(semel.history("pi_claim").path("journal"))
-                .extracting(entry -> entry.path("reversal").asBoolean())
-                .containsExactlyInAnyOrder(false, true, false);
-    }
-
-    @Test
-    void balancesKeepConnectAccountsApartAndGoBackInTime() {
-        ObjectNode refund = refunded("evt_c3", "re_c", null, "pi_c1", 300)
-                .put("account", "acct_1")
-                .put("created", StripeEvents.CREATED.plus(Duration.ofDays(2)).getEpochSecond());
-        semel.book(
-                paid("evt_c1", "pi_c1", 1_000).put("account", "acct_1"),
-                paid("evt_c2", "pi_c2", 2_000).put("account", "acct_2"),
-                refund);
-
-        assertThat(connectBalances("")).isEqualTo(Map.of("acct_1", 700, "acct_2", 2_000));
-        assertThat(connectBalances("?as_of=2026-03-10")).isEqualTo(Map.of("acct_1", 1_000, "acct_2", 2_000));
-        assertThat(connectBalances("?as_of=2026-03-12T11:59:59Z")).containsEntry("acct_1", 1_000);
-        assertThat(connectBalances("?as_of=2026-03-12T13:00:00+01:00")).containsEntry("acct_1", 700);
-        assertThat(connectBalances("?as_of=2026-03-12&by=booked")).isEmpty();
-    }
-
-    private static Map<String, Integer> connectBalances(String query) {
-        return semel.get("/v1/balances" + query)
-                .path("data")
-                .valueStream()
-                .filter(row -> row.path("sub_account").asText().startsWith("acct_"))
-                .collect(Collectors.toMap(
-                        row -> row.path("sub_account").asText(),
-                        row -> row.path("net").asInt()));
-    }
-
-    @Test
-    void renewalIsFoundByInvoiceSubscriptionAndCustomer() {
-        ObjectNode link =
-                with(event("evt_link", "invoice_payment.paid", "invoice_payment", "inpay_1"), "invoice", "in_1");
-        object(link).putObject("payment").put("payment_intent", "pi_renewal");
-        ObjectNode invoice = event("evt_invoice", "invoice.paid", "invoice", "in_1");
-        object(invoice).withObject("/parent/subscription_details").put("subscription", "sub_1");
-        semel.book(link, with(paid("evt_renewal", "pi_renewal", 900), "customer", "cus_1"), invoice);
-
-        for (String query : List.of(
-                "invoice_id=in_1", "subscription_id=sub_1", "customer_id=cus_1", "any_id=sub_1", "any_id=evt_link")) {
-            assertThat(semel.all("/v1/payments?" + query))
-                    .as(query)
-                    .extracting(payment -> payment.path("subscription_id").asText())
-                    .containsExactly("sub_1");
-        }
     }
 
     @Test
@@ -348,22 +265,6 @@ class PipelineTest {
                         "ce_source=stripe",
                         "ce_type=payment_intent.succeeded",
                         "ce_subject=pi_cloud");
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "/v1/payments?state=paid,state must be one of",
-        "/v1/payments?order=1,Unknown query parameter",
-        "/v1/payments?cursor=x,cursor must be",
-        "/v1/payments?limit=0,limit must be",
-        "/v1/balances?as_of=03/04/2026,as_of must be a date",
-        "/v1/payments?order_id=%00,NUL"
-    })
-    void badQueryNamesItsCause(String path, String cause) {
-        Http.Answer answer = semel.get(path, Deployment.API_KEY);
-
-        assertThat(answer.status()).isEqualTo(400);
-        assertThat(answer.json().path("detail").asText()).contains(cause);
     }
 
     @Test

@@ -24,6 +24,9 @@ public interface Installation {
 
     int apiPort();
 
+    /** Waits until every acknowledged delivery has reached the ledger. */
+    void drain();
+
     static String sourceOf(Gateway gateway) {
         return gateway.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }

@@ -2,11 +2,13 @@ package dev.semel.testing;
 
 import dev.semel.config.DatabaseSettings;
 import dev.semel.config.Secret;
+import dev.semel.embedded.EmbeddedPostgres;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Deque;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.flywaydb.core.Flyway;
@@ -18,7 +20,7 @@ import org.flywaydb.core.Flyway;
 public final class TestDatabase {
     private static final String NAMED_URL = System.getProperty("semel.postgres.url");
     private static final Deque<String> CREATED = new ConcurrentLinkedDeque<>();
-    private static final DatabaseSettings SERVER = NAMED_URL == null ? BuildPostgres.findOrStart() : namedServer();
+    private static final DatabaseSettings SERVER = NAMED_URL == null ? sharedServer() : namedServer();
     /** A named server outlives the build, so a template left there could be of another schema. */
     private static final String TEMPLATE = NAMED_URL == null ? "migrated" : freshName();
 
@@ -82,6 +84,14 @@ public final class TestDatabase {
         CREATED.add(name);
         String url = SERVER.url().replaceFirst("(//[^/]*/)[^?]*", "$1" + name);
         return new DatabaseSettings(url, SERVER.user(), SERVER.password());
+    }
+
+    private static DatabaseSettings sharedServer() {
+        List<String> address = BuildServers.findOrStart("postgres", "server/data/postmaster.pid", "QUIT", folder -> {
+            EmbeddedPostgres postgres = EmbeddedPostgres.startWithoutDurability(folder.resolve("server"));
+            return List.of(postgres.jdbcUrl(), postgres.user(), postgres.password());
+        });
+        return new DatabaseSettings(address.get(0), address.get(1), new Secret(address.get(2)));
     }
 
     private static DatabaseSettings namedServer() {

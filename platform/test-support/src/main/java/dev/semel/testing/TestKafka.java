@@ -1,25 +1,52 @@
 package dev.semel.testing;
 
 import dev.semel.embedded.EmbeddedKafka;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
-/** A real broker inside the test JVM. It takes seconds to start, so prefer Kafka's mock clients where they will do. */
+/** The real broker that a whole build shares. Tests keep apart by their topic prefix, which {@link TestConfig} picks. */
 public final class TestKafka {
-    private static final EmbeddedKafka BROKER = start();
+    private static String address;
 
     private TestKafka() {}
 
-    public static String bootstrapServers() {
-        return BROKER.bootstrapServers();
+    public static synchronized String bootstrapServers() {
+        if (address == null) {
+            address = BuildServers.findOrStart("kafka", "pid", "KILL", TestKafka::start)
+                    .get(0);
+        }
+        return address;
     }
 
-    private static EmbeddedKafka start() {
-        Path folder = Machine.temporaryFolder();
-        EmbeddedKafka kafka = EmbeddedKafka.start(folder, 0);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            kafka.close();
-            Machine.delete(folder);
-        }));
-        return kafka;
+    private static List<String> start(Path folder) throws IOException {
+        Path log = folder.resolve("log");
+        Path ready = folder.resolve("ready");
+        ProcessBuilder java = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx1g",
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        TestKafka.class.getName(),
+                        folder.toString())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        java.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+        Process broker = java.start();
+        Files.writeString(folder.resolve("pid"), Long.toString(broker.pid()));
+        Waiting.soon().until(() -> Files.exists(ready) || !broker.isAlive());
+        if (!broker.isAlive()) {
+            throw new IllegalStateException("The tests' broker did not start: " + Files.readString(log));
+        }
+        return Files.readAllLines(ready);
+    }
+
+    /** The broker's process. */
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        Path folder = Path.of(arguments[0]);
+        EmbeddedKafka kafka = EmbeddedKafka.start(folder.resolve("server"), 0);
+        Files.move(Files.writeString(folder.resolve("starting"), kafka.bootstrapServers()), folder.resolve("ready"));
+        Thread.currentThread().join();
     }
 }

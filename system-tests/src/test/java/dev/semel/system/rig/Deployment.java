@@ -1,10 +1,10 @@
 package dev.semel.system.rig;
 
+import static dev.semel.testing.Waiting.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.common.Json;
 import dev.semel.config.DatabaseSettings;
 import dev.semel.config.Secret;
 import dev.semel.database.Database;
@@ -13,6 +13,7 @@ import dev.semel.sandbox.Gateway;
 import dev.semel.testing.Http;
 import dev.semel.testing.Installation;
 import dev.semel.testing.Machine;
+import dev.semel.testing.TestConfig;
 import dev.semel.testing.Waiting;
 import dev.semel.topics.Cluster;
 import dev.semel.topics.LogReader;
@@ -34,7 +35,8 @@ import org.awaitility.core.ConditionFactory;
 public final class Deployment implements Installation, AutoCloseable {
 
     private final Path folder = Machine.temporaryFolder();
-    private final ObjectNode config = Json.object();
+    private final TestConfig settings = new TestConfig();
+    private final ObjectNode config = settings.section("");
     private final int webhookPort = Machine.freePort();
     private final int apiPort = Machine.freePort();
     private final Map<String, String> environment = new HashMap<>();
@@ -42,14 +44,6 @@ public final class Deployment implements Installation, AutoCloseable {
 
     private Deployment() {
         config.putObject("listen").put("webhooks", "127.0.0.1:" + webhookPort).put("api", "127.0.0.1:" + apiPort);
-        config.putObject("operators").put("oncall", TOKEN);
-        section("/merchants/shop").put("api-keys", API_KEY);
-        section("/merchants/rival").put("api-keys", OTHER_API_KEY);
-        section("/topics").put("prefix", Servers.freshName());
-        source("stripe", "shop", "stripe");
-        source("adyen-manual", "shop", "adyen").put("capture", "manual");
-        source("adyen-automatic", "shop", "adyen").put("capture", "automatic");
-        source("rival-stripe", "rival", "stripe");
     }
 
     /** On the tests' shared servers, with a database and topics of its own. */
@@ -88,11 +82,7 @@ public final class Deployment implements Installation, AutoCloseable {
     }
 
     public ObjectNode source(String name, String merchant, String provider) {
-        return section("/sources/" + name)
-                .put("merchant", merchant)
-                .put("provider", provider)
-                .put("mode", "test")
-                .put("secrets", SECRET);
+        return settings.source(name, merchant, provider);
     }
 
     public void useDatabase(DatabaseSettings database) {
@@ -108,6 +98,10 @@ public final class Deployment implements Installation, AutoCloseable {
 
     public Path file(String name, String content) {
         return Machine.io(() -> Files.writeString(folder.resolve(name), content));
+    }
+
+    public TestConfig settings() {
+        return settings;
     }
 
     public Path folder() {
@@ -172,7 +166,7 @@ public final class Deployment implements Installation, AutoCloseable {
                 .orElseThrow();
     }
 
-    /** Waits until every acknowledged delivery has reached the ledger. */
+    @Override
     public void drain() {
         // Twice, because Kafka ends a transaction on its partitions one after the other.
         AtomicInteger quiet = new AtomicInteger();

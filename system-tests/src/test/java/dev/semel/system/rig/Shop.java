@@ -1,132 +1,29 @@
 package dev.semel.system.rig;
 
-import static dev.semel.system.rig.Deployment.soon;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.common.Json;
-import dev.semel.sandbox.BalanceMovement;
-import dev.semel.sandbox.Gateway;
-import dev.semel.sandbox.Paid;
 import dev.semel.sandbox.Sandbox;
-import dev.semel.testing.Http;
-import dev.semel.testing.Machine;
-import dev.semel.testing.Traffic;
-import java.net.URI;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
+import dev.semel.testing.Merchant;
 
 /** A deployment whose providers are the sandbox, and a merchant's client for it. */
-public record Shop(Deployment semel, Sandbox sandbox) implements AutoCloseable {
-    private static final AtomicInteger NAMES = new AtomicInteger();
+public final class Shop extends Merchant implements AutoCloseable {
+    private final Deployment semel;
+
+    public Shop(Deployment semel, Sandbox sandbox) {
+        super(semel, sandbox);
+        this.semel = semel;
+    }
 
     /** Not yet started, so that its settings can still change. */
     public static Shop of(Deployment semel, Sandbox.Builder builder) {
-        Sandbox sandbox = Machine.io(builder::start);
-        for (Gateway gateway : Gateway.values()) {
-            String source = Deployment.sourceOf(gateway);
-            semel.section("/sources/" + source + "/api")
-                    .put("key", sandbox.apiKey(gateway))
-                    .put("url", sandbox.url().toString())
-                    .put("timeout", "8s")
-                    .put("look-ups-per-second", 500);
-            sandbox.webhooks()
-                    .sendTo(
-                            gateway,
-                            URI.create("http://127.0.0.1:%d/webhooks/%s".formatted(semel.webhookPort(), source)),
-                            Deployment.SECRET);
-        }
-        return new Shop(semel, sandbox);
+        return new Shop(semel, startSandbox(builder, semel.settings(), semel.webhookPort()));
     }
 
-    public static String fresh() {
-        return "n" + NAMES.incrementAndGet();
-    }
-
-    public static ObjectNode order(Gateway gateway, String method) {
-        return Json.object()
-                .put("source", Deployment.sourceOf(gateway))
-                .put("order_id", "order-" + fresh())
-                .put("amount", 5_000)
-                .put("currency", "EUR")
-                .put("payment_method", method);
-    }
-
-    public Http.Answer post(String path, String key, Object body) {
-        return Http.post(
-                semel.apiPort(),
-                path,
-                Map.of("Authorization", "Bearer " + Deployment.API_KEY, "Idempotency-Key", key),
-                body.toString());
-    }
-
-    public Http.Answer pay(String key, Object body) {
-        return post("/v1/payments", key, body);
-    }
-
-    /** Repeats a request, as a client should, until its outcome is settled. */
-    public JsonNode settle(String path, String key, Object body) {
-        return soon().until(() -> post(path, key, body), answer -> {
-                    assertThat(answer.status())
-                            .as(answer.body())
-                            .matches(status -> status == 201
-                                    || status == 202
-                                    || status == 503
-                                    || answer.body().contains("key_in_use"));
-                    return answer.status() == 201;
-                })
-                .json();
-    }
-
-    public JsonNode paid(ObjectNode order) {
-        return settle("/v1/payments", fresh(), order);
-    }
-
-    public static String path(JsonNode payment, String rest) {
-        return "/v1/payments/" + payment.path("id").asText() + rest;
-    }
-
-    public List<BalanceMovement> debitsOf(JsonNode order) {
-        String name = order.path("order_id").asText();
-        Set<String> payments = sandbox.books().authorisations().stream()
-                .filter(hold -> name.equals(hold.metadata().get("order_id")))
-                .map(BalanceMovement::paymentId)
-                .collect(Collectors.toSet());
-        return sandbox.books().debits().stream()
-                .filter(debit -> payments.contains(debit.paymentId()))
-                .toList();
-    }
-
-    public void awaitWebhooks() {
-        assertThat(Machine.io(() -> sandbox.webhooks().awaitDelivered(Duration.ofMinutes(3))))
-                .isTrue();
-        semel.drain();
-    }
-
-    /** The ledger holds exactly the sandbox's payments, which knows an Adyen order by its whole reference. */
-    public void assertBooks() {
-        Traffic.assertBooks(
-                semel,
-                sandbox.books().payments().stream()
-                        .map(paid -> new Paid(
-                                paid.providerId(),
-                                paid.orderId().replaceFirst("^semel_\\w+-", ""),
-                                paid.state(),
-                                paid.currency(),
-                                paid.captured(),
-                                paid.refunded(),
-                                paid.chargedBack()))
-                        .toList());
+    public Deployment semel() {
+        return semel;
     }
 
     @Override
     public void close() {
         semel.close();
-        sandbox.close();
+        sandbox().close();
     }
 }

@@ -3,29 +3,25 @@ package dev.semel.testing;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.semel.config.DatabaseSettings;
-import dev.semel.config.Secret;
-import dev.semel.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * The one PostgreSQL of a build. The first test JVM that needs it starts it, and the others find it in a folder named
- * after Maven's process. Outside Maven, the test JVM itself is the build.
+ * The servers that a whole build shares. The first test JVM that needs one starts it, and the others find its address in
+ * a folder named after Maven's process. Outside Maven, the test JVM itself is the build.
  */
-final class BuildPostgres {
+final class BuildServers {
     /** Waits for the build's end, then stops the server. A shutdown hook would not run when the build is killed. */
     private static final String CLEAN_UP = """
             trap '' INT TERM HUP
             while kill -0 "$1"; do sleep 0.5; done
-            server=$(head -n 1 "$2/postgres/data/postmaster.pid") && kill -s QUIT "$server"
+            server=$(head -n 1 "$2/$3") && kill -s "$4" "$server"
             while kill -0 "$server"; do sleep 0.1; done
             rm -rf "$2"
             """;
@@ -33,38 +29,53 @@ final class BuildPostgres {
     /** In a session of its own where possible, so that it outlives a kill of the build's whole process group. */
     private static final String DETACH = "$(command -v setsid) sh -c \"$0\" semel-test-clean-up \"$@\" &";
 
-    private BuildPostgres() {}
+    interface Starter {
+        /** Starts the server in the folder, and returns the lines of its address. */
+        List<String> start(Path folder) throws IOException;
+    }
 
-    static DatabaseSettings findOrStart() {
+    private BuildServers() {}
+
+    /**
+     * Returns the server's address.
+     *
+     * @param pidFile the file in its folder that begins with its process ID
+     * @param signal what stops it at once
+     */
+    static List<String> findOrStart(String name, String pidFile, String signal, Starter starter) {
         ProcessHandle build = build();
         Path folder = Path.of(
                 System.getProperty("java.io.tmpdir"),
-                "semel-build-%d-%d"
+                "semel-%s-%d-%d"
                         .formatted(
+                                name,
                                 build.pid(),
                                 build.info().startInstant().orElseThrow().toEpochMilli()));
-        List<String> address = Machine.io(() -> {
+        return Machine.io(() -> {
             Files.createDirectories(folder);
             try (FileChannel otherJvms = FileChannel.open(folder.resolve("lock"), CREATE, WRITE)) {
                 otherJvms.lock();
-                Path file = folder.resolve("address");
-                if (Files.notExists(file)) {
-                    start(build, folder, file);
+                Path address = folder.resolve("address");
+                if (Files.notExists(address)) {
+                    new ProcessBuilder(
+                                    "sh",
+                                    "-c",
+                                    DETACH,
+                                    CLEAN_UP,
+                                    Long.toString(build.pid()),
+                                    folder.toString(),
+                                    pidFile,
+                                    signal)
+                            .redirectOutput(Redirect.DISCARD)
+                            .redirectError(Redirect.DISCARD)
+                            .start();
+                    // A temporary file is private to its owner.
+                    Files.move(
+                            Files.write(Files.createTempFile(folder, "address", ""), starter.start(folder)), address);
                 }
-                return Files.readAllLines(file);
+                return Files.readAllLines(address);
             }
         });
-        return new DatabaseSettings(address.get(0), address.get(1), new Secret(address.get(2)));
-    }
-
-    private static void start(ProcessHandle build, Path folder, Path address) throws IOException {
-        new ProcessBuilder("sh", "-c", DETACH, CLEAN_UP, Long.toString(build.pid()), folder.toString())
-                .redirectOutput(Redirect.DISCARD)
-                .redirectError(Redirect.DISCARD)
-                .start();
-        EmbeddedPostgres postgres = EmbeddedPostgres.startWithoutDurability(folder.resolve("postgres"));
-        Files.createFile(address, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        Files.write(address, List.of(postgres.jdbcUrl(), postgres.user(), postgres.password()));
     }
 
     private static ProcessHandle build() {
