@@ -22,6 +22,7 @@ import dev.semel.ledger.query.ImportQueries;
 import dev.semel.providers.imports.ImportedPayment;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Currency;
@@ -67,14 +68,14 @@ public final class Importer implements JobHandler {
     @Override
     public Result run(RunningJob running) {
         ImportRequest request = running.request(ImportRequest.class);
+        return request.file().withCopy(books.database(), content -> importFile(running, request, content));
+    }
+
+    private Result importFile(RunningJob running, ImportRequest request, Path content) {
         Source source = sources.require(request.source());
         Database database = books.database();
-        PaymentFile file = PaymentFile.check(
-                () -> request.file().open(database),
-                source,
-                request,
-                running.job().createdAt(),
-                () -> running.progress(0, 0));
+        PaymentFile file =
+                PaymentFile.check(content, source, request, running.job().createdAt(), () -> running.progress(0, 0));
         AtomicReference<ImportTotals> tally =
                 new AtomicReference<>(running.checkpoint(ImportTotals.class).orElse(ImportTotals.NONE));
         file.inBatches(requireNonNull(tally.get()).payments(), AT_ONCE, batch -> {

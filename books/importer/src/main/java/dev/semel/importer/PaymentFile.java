@@ -7,7 +7,7 @@ import dev.semel.providers.source.Providers;
 import dev.semel.providers.source.Source;
 import dev.semel.sheets.Sheet;
 import dev.semel.sheets.SheetRow;
-import java.io.InputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,7 +15,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** A file of payments in which every row has been found good. */
 public final class PaymentFile {
@@ -48,8 +47,7 @@ public final class PaymentFile {
     }
 
     /** Reads it through once, so that a bad row stops the import before anything is booked. */
-    static PaymentFile check(
-            Supplier<InputStream> content, Source source, ImportRequest request, Instant now, Runnable onRow) {
+    static PaymentFile check(Path content, Source source, ImportRequest request, Instant now, Runnable onRow) {
         List<String> columns = new ArrayList<>(OwnColumns.COLUMNS);
         Providers.all().forEach(provider -> columns.addAll(provider.dashboard().exportColumns()));
         Sheet sheet = Sheet.open(request.file().name(), content, columns, request.spelling());

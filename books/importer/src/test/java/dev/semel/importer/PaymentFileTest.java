@@ -1,6 +1,5 @@
 package dev.semel.importer;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -14,7 +13,6 @@ import dev.semel.database.jobs.Upload;
 import dev.semel.providers.imports.ImportedPayment;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +48,8 @@ class PaymentFileTest {
                 .orElseThrow();
         ImportRequest request = new ImportRequest(
                 "shop", new Upload("", "old.csv", 0), false, asOf, null, dateOrder, null, minorUnits, null, null);
-        return PaymentFile.check(() -> new ByteArrayInputStream(csv.getBytes(UTF_8)), source, request, NOW, () -> {});
+        return PaymentFile.check(
+                Files.writeString(Files.createTempFile(folder, null, null), csv), source, request, NOW, () -> {});
     }
 
     private List<ImportedPayment> read(String csv) throws IOException {

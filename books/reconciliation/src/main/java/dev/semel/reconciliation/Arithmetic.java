@@ -1,12 +1,11 @@
 package dev.semel.reconciliation;
 
-import dev.semel.core.Money;
-import dev.semel.database.Row;
 import dev.semel.database.Sql;
 import java.math.BigDecimal;
-import java.util.ArrayList;
+import java.math.BigInteger;
 import java.util.Currency;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Adds the staged lines up, and checks them against each other. */
 final class Arithmetic {
@@ -42,57 +41,43 @@ final class Arithmetic {
     }
 
     List<Summary.Total> totals() {
-        return sql.list(
-                """
+        return sql.list("""
                 SELECT currency, sum(gross) AS gross, sum(fees) AS fees, sum(adjustments) AS adjustments, sum(left_over + paid_out) AS net,
                        sum(paid_out + CASE WHEN stated = 0 AND payout <> '' AND NOT whole THEN left_over ELSE 0 END) AS payouts
                 FROM batches GROUP BY currency ORDER BY currency
-                """,
-                row -> new Summary.Total(
-                        row.text("currency"),
-                        row.sum("gross"),
-                        row.sum("fees"),
-                        row.sum("adjustments"),
-                        row.sum("net"),
-                        row.sum("payouts")));
+                """, Summary.Total.class);
     }
 
     List<Summary.Payout> payouts() {
-        return sql.list(
-                """
-                SELECT payout, sub_account, currency, stated > 0 AS is_stated, CASE WHEN stated > 0 THEN stated ELSE left_over END AS amount
+        return sql.list("""
+                SELECT payout AS id, sub_account, currency, stated > 0 AS stated, CASE WHEN stated > 0 THEN stated ELSE left_over END AS amount
                 FROM batches WHERE stated > 0 OR (payout <> '' AND itemized AND NOT whole) ORDER BY position LIMIT ?
-                """,
-                row -> new Summary.Payout(
-                        row.text("payout"),
-                        row.text("sub_account"),
-                        row.text("currency"),
-                        row.sum("amount"),
-                        row.flag("is_stated")),
-                MOST_PAYOUTS);
+                """, Summary.Payout.class, MOST_PAYOUTS);
     }
 
     /** A payout by hand has no lines of its own, so only one that has some can be checked. */
     List<String> faults() {
-        List<String> faults = new ArrayList<>();
-        sql.each(
-                "SELECT file, number, settled_currency AS currency, gross - fee AS due, net FROM staged WHERE gross - fee <> net ORDER BY position + 0 LIMIT ?",
-                row -> faults.add("%s, line %d: gross less fees is %s, and net is %s"
-                        .formatted(row.text("file"), row.number("number"), money(row, "due"), money(row, "net"))),
-                MOST_FAULTS);
-        sql.each(
-                """
-                SELECT concat_ws(' of ', coalesce(nullif(payout, ''), 'the report'), nullif(sub_account, '')) AS name, currency, left_over + stated AS due, stated
+        List<Sum> lines = sql.list("""
+                SELECT file || ', line ' || number AS place, settled_currency AS currency, gross - fee AS due, net AS stated
+                FROM staged WHERE gross - fee <> net ORDER BY position + 0 LIMIT ?
+                """, Sum.class, MOST_FAULTS);
+        List<Sum> payouts = sql.list("""
+                SELECT concat_ws(' of ', coalesce(nullif(payout, ''), 'the report'), nullif(sub_account, '')) AS place, currency, left_over + stated AS due, stated
                 FROM batches WHERE left_over <> 0 AND (whole OR (stated > 0 AND itemized AND payout <> '')) ORDER BY position LIMIT ?
-                """,
-                row -> faults.add("%s: its lines come to %s, and %s is paid out"
-                        .formatted(row.text("name"), money(row, "due"), money(row, "stated"))),
-                MOST_FAULTS);
-        return faults;
+                """, Sum.class, MOST_FAULTS);
+        return Stream.concat(
+                        lines.stream().map(sum -> sum.describe("%s: gross less fees is %s, and net is %s")),
+                        payouts.stream().map(sum -> sum.describe("%s: its lines come to %s, and %s is paid out")))
+                .toList();
     }
 
-    private static String money(Row row, String column) {
-        Currency currency = Money.currency(row.text("currency"));
-        return new BigDecimal(row.sum(column), currency.getDefaultFractionDigits()).toPlainString() + " " + currency;
+    private record Sum(String place, Currency currency, BigInteger due, BigInteger stated) {
+        String describe(String sentence) {
+            return sentence.formatted(place, money(due), money(stated));
+        }
+
+        private String money(BigInteger minorUnits) {
+            return new BigDecimal(minorUnits, currency.getDefaultFractionDigits()).toPlainString() + " " + currency;
+        }
     }
 }

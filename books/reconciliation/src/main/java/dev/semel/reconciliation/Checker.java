@@ -53,27 +53,17 @@ final class Checker {
     /** Compares a batch of the queue's items after {@code after}, and removes them. */
     Step checkQueued(Sql sql, long after) {
         sql.update("SET LOCAL enable_seqscan = off");
-        Scope scope = Scope.empty();
-        List<Long> taken = sql.list(
-                """
+        List<Scope.Item> taken = sql.list("""
                 SELECT id, name, line_id, payment_id
                 FROM (SELECT id, name, line_id, payment_id, sum(weight) OVER (ORDER BY id) - weight AS before
                       FROM (SELECT * FROM settlement_queue WHERE account = ? AND id > ? ORDER BY id LIMIT ?) head) weighed
                 WHERE before < ? ORDER BY id
-                """,
-                row -> {
-                    scope.add(row);
-                    return row.number("id");
-                },
-                account,
-                after,
-                LINES_AT_ONCE,
-                LINES_AT_ONCE);
+                """, Scope.Item.class, account, after, LINES_AT_ONCE, LINES_AT_ONCE);
         if (taken.isEmpty()) {
             return new Step(after, true);
         }
-        long last = taken.get(taken.size() - 1);
-        check(sql, scope);
+        long last = Long.parseLong(taken.get(taken.size() - 1).id());
+        check(sql, Scope.of(taken.stream()));
         sql.update("DELETE FROM settlement_queue WHERE account = ? AND id > ? AND id <= ?", account, after, last);
         return new Step(last, false);
     }

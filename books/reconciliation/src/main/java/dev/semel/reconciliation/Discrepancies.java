@@ -10,7 +10,6 @@ import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.cases.NewCase;
 import dev.semel.ledger.query.PaymentSnapshot;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,10 +50,10 @@ final class Discrepancies {
     }
 
     void write(Sql sql, Instant now) {
-        Map<String, String> paymentsBefore = new HashMap<>();
-        sql.each(
+        Map<String, String> paymentsBefore = sql.map(
                 "SELECT id, coalesce(payment_id, '') AS payment_id FROM settlement_findings WHERE line_id = ANY(?) OR payment_id = ANY(?)",
-                row -> paymentsBefore.put(row.text("id"), row.text("payment_id")),
+                String.class,
+                String.class,
                 lineIds,
                 paymentIds);
         List<String> gone = paymentsBefore.keySet().stream()

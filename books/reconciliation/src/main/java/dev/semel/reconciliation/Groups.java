@@ -37,7 +37,7 @@ final class Groups {
     private List<Group> gather(Scope scope) {
         List<Group> groups = new ArrayList<>();
         Set<String> names = new TreeSet<>(scope.names());
-        for (StoredLine line : StoredLine.withIds(sql, account, scope.lineIds())) {
+        for (StoredLine line : SettlementLines.withIds(sql, account, scope.lineIds())) {
             if (line.name().isEmpty()) {
                 groups.add(new Group(null, List.of(line), Set.of()));
             } else {
@@ -70,17 +70,18 @@ final class Groups {
 
     private void loadLines(Set<String> names) {
         Set<String> mentioned = new TreeSet<>();
-        for (StoredLine line : StoredLine.named(sql, account, names)) {
+        for (StoredLine line : SettlementLines.named(sql, account, names)) {
             linesByName.computeIfAbsent(line.name(), first -> new ArrayList<>()).add(line);
             mentioned.add(line.name());
             secondNames(line).forEach(mentioned::add);
         }
         if (!mentioned.isEmpty()) {
-            sql.each(
+            paymentByAlias.putAll(sql.map(
                     "SELECT alias, payment_id FROM aliases WHERE alias = ANY(?) AND account = ?",
-                    row -> paymentByAlias.put(row.text("alias"), row.text("payment_id")),
+                    String.class,
+                    String.class,
                     mentioned,
-                    account);
+                    account));
         }
     }
 
@@ -92,11 +93,11 @@ final class Groups {
             names.addAll(payment.aliases());
             fallbacks.addAll(payment.providerId() == null ? payment.aliases() : List.of(payment.providerId()));
         }
-        sql.each(
+        names.addAll(sql.list(
                 "SELECT name FROM settlement_lines WHERE fallback <> '' AND fallback = ANY(?) AND account = ?",
-                row -> names.add(row.text("name")),
+                String.class,
                 fallbacks,
-                account);
+                account));
         names.removeAll(loaded);
         return names;
     }

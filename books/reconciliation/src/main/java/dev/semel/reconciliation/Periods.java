@@ -1,6 +1,5 @@
 package dev.semel.reconciliation;
 
-import dev.semel.database.Row;
 import dev.semel.database.Sql;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,19 +14,15 @@ final class Periods {
     static final Duration SEAM = Duration.ofDays(1);
 
     /** From a report's first capture or refund to its last. */
-    record Period(String subAccount, Instant first, Instant last) {
-        static Period read(Row row) {
-            return new Period(row.text("sub_account"), row.time("first_at"), row.time("last_at"));
-        }
-    }
+    record Period(String subAccount, Instant first, Instant last) {}
 
     private final Map<String, List<Period>> bySubAccount;
 
     Periods(Sql sql, String account, Collection<String> subAccounts) {
         bySubAccount = sql
                 .list(
-                        "SELECT sub_account, first_at, last_at FROM settlement_periods WHERE account = ? AND sub_account = ANY(?)",
-                        Period::read,
+                        "SELECT sub_account, first_at AS first, last_at AS last FROM settlement_periods WHERE account = ? AND sub_account = ANY(?)",
+                        Period.class,
                         account,
                         subAccounts)
                 .stream()
@@ -44,9 +39,9 @@ final class Periods {
                         """
                 WITH joined AS (DELETE FROM settlement_periods WHERE account = ? AND sub_account = ? AND last_at > ? AND first_at < ?
                                 RETURNING first_at, last_at)
-                SELECT ? AS sub_account, least(min(first_at), ?) AS first_at, greatest(max(last_at), ?) AS last_at FROM joined
+                SELECT ? AS sub_account, least(min(first_at), ?) AS first, greatest(max(last_at), ?) AS last FROM joined
                 """,
-                        Period::read,
+                        Period.class,
                         account,
                         period.subAccount(),
                         period.first().minus(SEAM),

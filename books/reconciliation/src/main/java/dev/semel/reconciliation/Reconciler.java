@@ -51,9 +51,6 @@ public final class Reconciler implements JobHandler {
             @JsonUnwrapped Summary summary,
             @JsonUnwrapped Results.Counts counts) {}
 
-    /** The files are in. Their comparison is the queue's items up to {@code lastItem}. */
-    record Imported(Summary summary, long movements, Instant at, List<Period> periods, long firstItem, long lastItem) {}
-
     private final Books books;
     private final Sources sources;
     private final Reports reports;
@@ -92,9 +89,9 @@ public final class Reconciler implements JobHandler {
         ReportSettings settings = settingsFor(request);
         String account = sources.require(request.source()).account();
         Checker checker = new Checker(books, account, reports.grace(account));
-        Imported imported = job.checkpoint(Imported.class)
+        ImportedRun imported = job.checkpoint(ImportedRun.class)
                 .orElseGet(() -> books.database().transaction(sql -> {
-                    Imported done = importFiles(sql, job, checker, settings);
+                    ImportedRun done = importFiles(sql, job, checker, settings);
                     job.save(sql, done);
                     return done;
                 }));
@@ -106,7 +103,7 @@ public final class Reconciler implements JobHandler {
         return new Outcome(job.job().id(), request.source(), imported.summary(), counts);
     }
 
-    private Imported importFiles(Sql sql, RunningJob job, Checker checker, ReportSettings settings) {
+    private ImportedRun importFiles(Sql sql, RunningJob job, Checker checker, ReportSettings settings) {
         // A search through a file for how it spells its dates leaves the transaction idle meanwhile.
         sql.update("SET LOCAL idle_in_transaction_session_timeout = '10min'");
         sql.update("SET LOCAL work_mem = '64MB'");
@@ -141,11 +138,14 @@ public final class Reconciler implements JobHandler {
                 faults.isEmpty(),
                 faults,
                 staging.notes());
-        return sql.list(
-                        "SELECT coalesce(min(id), 0) AS first, coalesce(max(id), 0) AS last FROM settlement_queue WHERE account = ?",
-                        row -> new Imported(summary, movements, now, periods, row.number("first"), row.number("last")),
-                        checker.account())
-                .get(0);
+        String queued = "SELECT %s(id) FROM settlement_queue WHERE account = ?";
+        return new ImportedRun(
+                summary,
+                movements,
+                now,
+                periods,
+                sql.number(queued.formatted("min"), checker.account()),
+                sql.number(queued.formatted("max"), checker.account()));
     }
 
     private Staging stage(Sql sql, RunningJob job, String account, ReportSettings settings) {
@@ -155,16 +155,19 @@ public final class Reconciler implements JobHandler {
         Staging staging = new Staging(sql, account);
         for (Upload file : files) {
             long before = bytesBefore;
-            ReadCount count = new ReadCount();
-            Report report = Report.open(file.name(), () -> count.of(file.open(books.database())), settings);
-            staging.add(file.name(), report, () -> job.progress(READ * (before + count.bytes()) / allBytes, DONE));
+            file.withCopy(books.database(), content -> {
+                Report report = Report.open(file.name(), content, settings);
+                staging.add(
+                        file.name(), report, () -> job.progress(READ * (before + report.position()) / allBytes, DONE));
+                return report;
+            });
             bytesBefore += file.bytes();
         }
         staging.finish();
         return staging;
     }
 
-    private void compare(RunningJob job, Checker checker, Imported imported) {
+    private void compare(RunningJob job, Checker checker, ImportedRun imported) {
         Checker.Step step = new Checker.Step(imported.firstItem() - 1, false);
         while (!step.emptied() && step.last() < imported.lastItem()) {
             long after = step.last();

@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.common.BadInputException;
-import dev.semel.common.Json;
 import dev.semel.core.Money;
-import dev.semel.database.Row;
 import dev.semel.database.Sql;
 import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
@@ -18,6 +16,7 @@ import java.util.Currency;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
 /** A run as CSV for the finance team: each line with its outcome, and then what only the ledger has. */
@@ -26,6 +25,25 @@ public final class ResultSheet {
     private static final Pattern CURSOR = Pattern.compile("(lines|ledger)\\.(\\d{1,18})");
     private static final String CASE =
             "LEFT JOIN LATERAL (SELECT kind AS case_kind, summary, evidence FROM cases WHERE id = x.case_id OFFSET 0) c ON true ";
+
+    /** A row of the run, and its case if it has one. */
+    private record Outcome(
+            long position,
+            @Nullable String runFile,
+            @Nullable Long runNumber,
+            boolean blamesLine,
+            @Nullable String caseId,
+            boolean isOpen,
+            @Nullable CaseKind caseKind,
+            @Nullable String summary,
+            CaseEvidence.@Nullable Mismatch evidence) {
+        String caseStatus() {
+            return isOpen ? String.valueOf(caseKind) : "resolved";
+        }
+    }
+
+    private record LineOutcome(
+            @Nested SettlementLines.Row line, @Nested Outcome outcome) {}
 
     private final SheetWriter sheet = new SheetWriter();
 
@@ -69,38 +87,45 @@ public final class ResultSheet {
     }
 
     private List<Long> lines(Sql sql, String run, long after) {
-        return sql.list(
-                """
+        return sql
+                .list(
+                        """
                 SELECT r.position, r.file AS run_file, r.number AS run_number, l.*, x.*, c.*
                 FROM (SELECT * FROM reconciliation_rows WHERE run = ? AND position > ? ORDER BY position LIMIT ?) r
                 CROSS JOIN LATERAL (SELECT %s, imported_at FROM settlement_lines WHERE id = r.line_id OFFSET 0) l
                 LEFT JOIN LATERAL (SELECT blames_line, case_id, is_open FROM reconciliation_results WHERE run = r.run AND row_position = r.position AND blames_line OFFSET 0) x ON true
-                """.formatted(StoredLine.FIELDS) + CASE + "ORDER BY r.position", this::writeLine, run, after, PAGE);
+                """.formatted(SettlementLines.FIELDS) + CASE + "ORDER BY r.position",
+                        LineOutcome.class,
+                        run,
+                        after,
+                        PAGE)
+                .stream()
+                .map(row -> writeLine(row.line().stored().line(), row.outcome()))
+                .toList();
     }
 
     private List<Long> ledgerOnly(Sql sql, String run, long after) {
         return sql.list("""
                 SELECT x.*, c.*, r.*
-                FROM (SELECT position, row_position, case_id, is_open FROM reconciliation_results WHERE run = ? AND position > ? AND NOT blames_line ORDER BY position LIMIT ?) x
-                LEFT JOIN LATERAL (SELECT file, number FROM reconciliation_rows WHERE run = ? AND position = x.row_position OFFSET 0) r ON true
-                """ + CASE + "ORDER BY x.position", this::writeLedgerOnly, run, after, PAGE, run);
+                FROM (SELECT position, row_position, blames_line, case_id, is_open FROM reconciliation_results WHERE run = ? AND position > ? AND NOT blames_line ORDER BY position LIMIT ?) x
+                LEFT JOIN LATERAL (SELECT file AS run_file, number AS run_number FROM reconciliation_rows WHERE run = ? AND position = x.row_position OFFSET 0) r ON true
+                """ + CASE + "ORDER BY x.position", Outcome.class, run, after, PAGE, run).stream()
+                .map(this::writeLedgerOnly)
+                .toList();
     }
 
-    private long writeLine(Row row) {
-        Line line = StoredLine.read(row).line();
+    private long writeLine(Line line, Outcome row) {
         Line.Settlement settled = line.settlement();
         boolean isMovement = line.kind().movement().isPresent();
         BigDecimal amount = major(line.amount().minorUnits(), line.amount().currency());
-        boolean matched = isMovement && !row.flag("blames_line");
+        boolean matched = isMovement && !row.blamesLine();
         String status = matched
                 ? "matched"
-                : !row.flag("blames_line")
-                        ? "not_a_payment"
-                        : row.optionalText("case_id") == null ? "before_start" : status(row);
+                : !row.blamesLine() ? "not_a_payment" : row.caseId() == null ? "before_start" : row.caseStatus();
         sheet.row(
                 status,
-                row.text("run_file"),
-                row.number("run_number"),
+                row.runFile(),
+                row.runNumber(),
                 line.at(),
                 line.kind(),
                 line.type(),
@@ -109,24 +134,24 @@ public final class ResultSheet {
                 line.names().order(),
                 line.amount().currency(),
                 amount,
-                matched ? amount : ledgerAmount(evidence(row), line.amount().currency()),
+                matched ? amount : ledgerAmount(row.evidence(), line.amount().currency()),
                 settled.currency(),
                 major(settled.gross(), settled.currency()),
                 major(settled.fee(), settled.currency()),
                 major(settled.net(), settled.currency()),
                 settled.payout(),
-                row.optionalText("case_id"),
-                row.optionalText("summary"));
-        return row.number("position");
+                row.caseId(),
+                row.summary());
+        return row.position();
     }
 
-    private long writeLedgerOnly(Row row) {
-        CaseEvidence.Mismatch evidence = requireNonNull(evidence(row));
+    private long writeLedgerOnly(Outcome row) {
+        CaseEvidence.Mismatch evidence = requireNonNull(row.evidence());
         Currency currency = Money.currency(requireNonNullElse(evidence.ledgerCurrency(), evidence.reportCurrency()));
         sheet.row(
-                status(row),
-                row.optionalText("file"),
-                row.optionalNumber("number"),
+                row.caseStatus(),
+                row.runFile(),
+                row.runNumber(),
                 evidence.occurredAt().toString(),
                 evidence.movement().replace(' ', '_'),
                 null,
@@ -141,18 +166,9 @@ public final class ResultSheet {
                 null,
                 null,
                 null,
-                row.text("case_id"),
-                row.text("summary"));
-        return row.number("position");
-    }
-
-    private static String status(Row row) {
-        return row.flag("is_open") ? row.constant("case_kind", CaseKind.class).toString() : "resolved";
-    }
-
-    private static CaseEvidence.@Nullable Mismatch evidence(Row row) {
-        String stored = row.optionalText("evidence");
-        return stored == null ? null : Json.read(stored, CaseEvidence.Mismatch.class);
+                row.caseId(),
+                row.summary());
+        return row.position();
     }
 
     /** An amount in another currency than the row's is in the summary only. */

@@ -1,16 +1,12 @@
 package dev.semel.reconciliation;
 
-import dev.semel.common.Json;
 import dev.semel.database.Page;
-import dev.semel.database.Row;
 import dev.semel.database.Sql;
 import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a run found, kept so that it can be read a page at a time. */
@@ -39,10 +35,25 @@ public final class Results {
             String nextStep,
             CaseEvidence.Mismatch evidence) {}
 
+    private record Found(
+            long position,
+            @Nullable String file,
+            @Nullable Long number,
+            String id,
+            CaseKind kind,
+            @Nullable String paymentId,
+            String summary,
+            CaseEvidence.Mismatch evidence) {
+        Discrepancy discrepancy() {
+            return new Discrepancy(
+                    kind, evidence.providerId(), number, file, id, paymentId, summary, kind.nextStep(), evidence);
+        }
+    }
+
     private Results() {}
 
     /** The findings on the run's lines, and on the ledger's movements in its period or at its seams. */
-    static Counts record(Sql sql, String run, String account, Reconciler.Imported imported) {
+    static Counts record(Sql sql, String run, String account, ImportedRun imported) {
         sql.update("SET LOCAL enable_seqscan = off");
         sql.update("DELETE FROM reconciliation_results WHERE run = ?", run);
         // Look-ups and not joins: statistics from before the run take its rows for none.
@@ -73,22 +84,14 @@ public final class Results {
                         .map(period -> period.last().toString())
                         .toList(),
                 imported.at());
-        return sql.list(
-                        """
-                SELECT count(*) FILTER (WHERE blames_line AND (c.kind IS NULL OR c.kind <> 'UNRECOGNISED_LINE')) AS unmatched,
+        return sql.list("""
+                SELECT ? - count(*) FILTER (WHERE blames_line AND (c.kind IS NULL OR c.kind <> 'UNRECOGNISED_LINE')) AS matched,
                        count(*) FILTER (WHERE case_id IS NULL) AS before_start,
                        count(*) FILTER (WHERE case_id IS NOT NULL AND NOT is_open) AS resolved,
-                       count(*) FILTER (WHERE is_open) AS open
+                       count(*) FILTER (WHERE is_open) AS discrepancy_count
                 FROM reconciliation_results LEFT JOIN LATERAL (SELECT kind FROM cases WHERE id = case_id OFFSET 0) c ON true
                 WHERE run = ?
-                """,
-                        row -> new Counts(
-                                imported.movements() - row.number("unmatched"),
-                                row.number("before_start"),
-                                row.number("resolved"),
-                                row.number("open")),
-                        run)
-                .get(0);
+                """, Counts.class, imported.movements(), run).get(0);
     }
 
     public static boolean exist(Sql sql, String run) {
@@ -101,38 +104,23 @@ public final class Results {
     /** In the order of the files, and then what no file has. */
     public static Page<Discrepancy> discrepancies(Sql sql, String run, long after, int limit) {
         sql.update("SET LOCAL enable_seqscan = off");
-        SortedMap<Long, Discrepancy> found = new TreeMap<>();
-        sql.each("""
+        List<Found> found = sql.list("""
                 SELECT x.position, r.file, r.number, c.*
                 FROM (SELECT position, row_position, case_id FROM reconciliation_results WHERE run = ? AND position > ? AND is_open ORDER BY position LIMIT ?) x
                 CROSS JOIN LATERAL (SELECT id, kind, payment_id, summary, evidence FROM cases WHERE id = x.case_id OFFSET 0) c
                 LEFT JOIN LATERAL (SELECT file, number FROM reconciliation_rows WHERE run = ? AND position = x.row_position OFFSET 0) r ON true
-                """, row -> found.put(row.number("position"), discrepancy(row)), run, after, limit, run);
+                ORDER BY x.position
+                """, Found.class, run, after, limit, run);
         return new Page<>(
-                List.copyOf(found.values()),
-                found.size() < limit ? null : found.lastKey().toString());
-    }
-
-    private static Discrepancy discrepancy(Row row) {
-        CaseKind kind = row.constant("kind", CaseKind.class);
-        CaseEvidence.Mismatch evidence = Json.read(row.text("evidence"), CaseEvidence.Mismatch.class);
-        return new Discrepancy(
-                kind,
-                evidence.providerId(),
-                row.optionalNumber("number"),
-                row.optionalText("file"),
-                row.text("id"),
-                row.optionalText("payment_id"),
-                row.text("summary"),
-                kind.nextStep(),
-                evidence);
+                found.stream().map(Found::discrepancy).toList(),
+                found.size() < limit ? null : Long.toString(found.get(limit - 1).position()));
     }
 
     /** Removes a bounded part of the oldest expired run. Its lines stay. */
     static void purge(Sql sql, Instant now) {
         sql.first(
                         "SELECT id FROM reconciliations WHERE created_at < ? ORDER BY created_at LIMIT 1 FOR UPDATE SKIP LOCKED",
-                        row -> row.text("id"),
+                        String.class,
                         now.minus(KEPT))
                 .ifPresent(run -> {
                     long removed = 0;

@@ -41,21 +41,17 @@ public final class Settlements {
             @Nullable String acceptedBy,
             @Nullable String reason) {}
 
-    private record Decision(String caseId, String operator, String reason) {}
+    private record Decision(String lineId, String caseId, String operator, String reason) {}
 
     private Settlements() {}
 
     public static List<Settlement> of(Sql sql, Books books, PaymentView payment) {
         Map<String, Decision> accepted = new HashMap<>();
-        sql.each(
-                """
-                SELECT id, evidence::jsonb ->> 'line_id' AS line_id, closed_by, reason FROM cases c
+        sql.list("""
+                SELECT id AS case_id, evidence::jsonb ->> 'line_id' AS line_id, closed_by AS operator, reason FROM cases c
                 WHERE payment_id = ? AND state = 'RESOLVED' AND EXISTS (SELECT FROM events WHERE event_id = ? || c.id AND account = c.account)
-                """,
-                row -> accepted.put(
-                        row.text("line_id"), new Decision(row.text("id"), row.text("closed_by"), row.text("reason"))),
-                payment.id(),
-                Acceptance.EVENT_PREFIX);
+                """, Decision.class, payment.id(), Acceptance.EVENT_PREFIX)
+                .forEach(decision -> accepted.put(decision.lineId(), decision));
         List<Settlement> settlements = new ArrayList<>();
         for (Group group : Groups.of(sql, payment.account(), Scope.ofPayment(payment.id()))) {
             Map<String, Discrepancy> faults = new HashMap<>();

@@ -31,7 +31,7 @@ final class Staging {
         sql.update("""
                 CREATE TEMPORARY TABLE staged ON COMMIT DROP AS
                 SELECT %s, 0::bigint AS position, 0 AS file_index, false AS whole_batch FROM settlement_lines WITH NO DATA
-                """.formatted(StoredLine.FIELDS));
+                """.formatted(SettlementLines.FIELDS));
     }
 
     /** Calls {@code progress} now and then. */
@@ -75,14 +75,15 @@ final class Staging {
                     WHERE position = copy AND rank > 1
                     """);
         }
-        sql.each(
-                "SELECT min(file) AS file, min(number) AS number FROM staged WHERE name <> '' GROUP BY name HAVING count(*) > ? LIMIT 1",
-                row -> {
+        sql.first(
+                        "SELECT min(file) || ', line ' || min(number) FROM staged WHERE name <> '' GROUP BY name HAVING count(*) > ? LIMIT 1",
+                        String.class,
+                        MOST_LINES_OF_A_PAYMENT)
+                .ifPresent(place -> {
                     throw new BadInputException(
-                            "%s, line %d: more than %,d lines name this line's payment, which is the limit. Is that the right column?"
-                                    .formatted(row.text("file"), row.number("number"), MOST_LINES_OF_A_PAYMENT));
-                },
-                MOST_LINES_OF_A_PAYMENT);
+                            "%s: more than %,d lines name this line's payment, which is the limit. Is that the right column?"
+                                    .formatted(place, MOST_LINES_OF_A_PAYMENT));
+                });
     }
 
     long lastPosition() {

@@ -51,7 +51,7 @@ final class Storing {
             added += sql.update("""
                     INSERT INTO settlement_lines (%1$s, account, imported_at)
                     SELECT %1$s, ?, ? FROM staged WHERE position > ? AND position <= ? ORDER BY id ON CONFLICT DO NOTHING
-                    """.formatted(StoredLine.FIELDS), account, now, after, after + AT_ONCE);
+                    """.formatted(SettlementLines.FIELDS), account, now, after, after + AT_ONCE);
             sql.update(
                     "INSERT INTO reconciliation_rows SELECT ?, position, file, number, id FROM staged WHERE position > ? AND position <= ?",
                     run,
@@ -76,8 +76,8 @@ final class Storing {
                 spans AS (
                     SELECT known, booked, stated, bool_or(known) OVER part AS any_known, min(first_at) OVER part AS first_at, max(last_at) OVER part AS last_at
                     FROM seen WINDOW part AS (PARTITION BY file_index, stated))
-                SELECT CASE WHEN known THEN booked ELSE stated END AS sub_account, first_at, last_at FROM spans WHERE known OR NOT any_known
-                """, Period::read, account);
+                SELECT CASE WHEN known THEN booked ELSE stated END AS sub_account, first_at AS first, last_at AS last FROM spans WHERE known OR NOT any_known
+                """, Period.class, account);
         periods.forEach(period -> Periods.add(sql, account, period));
         return periods;
     }

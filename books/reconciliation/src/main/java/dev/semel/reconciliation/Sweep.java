@@ -5,6 +5,7 @@ import dev.semel.ledger.Books;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.jdbi.v3.core.mapper.Nested;
 
 /**
  * Keeps the cases true between imports, a bounded step at a time: it compares again what was booked since, what has
@@ -40,8 +41,8 @@ public final class Sweep implements Runnable {
 
     @Override
     public void run() {
-        for (String account : books.database()
-                .transaction(sql -> sql.list("SELECT account FROM settlement_sweeps", row -> row.text("account")))) {
+        for (String account :
+                books.database().transaction(sql -> sql.list("SELECT account FROM settlement_sweeps", String.class))) {
             Checker checker = new Checker(books, account, reports.grace(account));
             books.database().run(sql -> {
                 if (checker.tryLock(sql)) {
@@ -63,8 +64,7 @@ public final class Sweep implements Runnable {
         sql.update("SET LOCAL enable_seqscan = off");
         Place place = sql.list(
                         "SELECT booked_through, occurred_through, last_finding FROM settlement_sweeps WHERE account = ?",
-                        row -> new Place(
-                                row.time("booked_through"), row.time("occurred_through"), row.text("last_finding")),
+                        Place.class,
                         account)
                 .get(0);
         Instant booked = enqueue(
@@ -87,7 +87,7 @@ public final class Sweep implements Runnable {
         Instant through = sql.first(
                         "SELECT %1$s FROM journal WHERE %1$s > ? AND %1$s <= ? ORDER BY %1$s OFFSET ? LIMIT 1"
                                 .formatted(time),
-                        row -> row.time(time),
+                        Instant.class,
                         after,
                         until,
                         ENTRIES_AT_ONCE)
@@ -103,25 +103,17 @@ public final class Sweep implements Runnable {
 
     /** Not every change makes a journal entry: a new alias or a failed pending refund makes none. Answers with where to go on. */
     private static String checkOpenCases(Sql sql, Checker checker, String after) {
-        Scope scope = Scope.empty();
-        List<String> seen = sql.list(
-                """
+        record Finding(@Nested Scope.Item item, boolean isOpen) {}
+        List<Finding> seen = sql.list("""
                 SELECT id, NULL AS name, line_id, payment_id, (SELECT state = 'OPEN' FROM cases c WHERE c.id = f.id) AS is_open
                 FROM settlement_findings f
                 WHERE id > ? AND account = ? ORDER BY id LIMIT ?
-                """,
-                row -> {
-                    if (row.flag("is_open")) {
-                        scope.add(row);
-                    }
-                    return row.text("id");
-                },
-                after,
-                checker.account(),
-                CASES_AT_ONCE);
-        if (!scope.equals(Scope.empty())) {
-            checker.check(sql, scope);
+                """, Finding.class, after, checker.account(), CASES_AT_ONCE);
+        if (seen.stream().anyMatch(Finding::isOpen)) {
+            checker.check(sql, Scope.of(seen.stream().filter(Finding::isOpen).map(Finding::item)));
         }
-        return seen.size() < CASES_AT_ONCE ? "" : seen.get(CASES_AT_ONCE - 1);
+        return seen.size() < CASES_AT_ONCE
+                ? ""
+                : seen.get(CASES_AT_ONCE - 1).item().id();
     }
 }

@@ -23,9 +23,9 @@ class CheckpointTest {
                 true,
                 List.of(),
                 List.of("a note"));
-        Reconciler.Imported saved =
-                new Reconciler.Imported(summary, 2, at, List.of(new Periods.Period("Shop", at, at)), 5, 9);
+        ImportedRun saved =
+                new ImportedRun(summary, 2, at, List.of(new Periods.Period("Shop", at, at)), 5, 9);
 
-        assertThat(Json.read(Json.text(saved), Reconciler.Imported.class)).isEqualTo(saved);
+        assertThat(Json.read(Json.text(saved), ImportedRun.class)).isEqualTo(saved);
     }
 }

@@ -56,11 +56,7 @@ public final class Header {
 
     public Column required(String... anyOf) {
         if (!has(anyOf)) {
-            boolean garbled = names.stream().anyMatch(name -> name.indexOf('\uFFFD') >= 0);
-            throw problem("the column %s is missing%s"
-                    .formatted(
-                            String.join(" or ", anyOf),
-                            garbled ? "; the file is not UTF-8, so save it as CSV UTF-8" : ""));
+            throw problem("the column %s is missing".formatted(String.join(" or ", anyOf)));
         }
         return optional(anyOf);
     }

@@ -2,14 +2,13 @@ package dev.semel.sheets;
 
 import dev.semel.common.BadInputException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -20,11 +19,12 @@ import org.apache.commons.csv.CSVRecord;
  */
 public final class Sheet {
     private final String name;
-    private final Supplier<InputStream> content;
+    private final Path content;
     private final Spelling spelling;
     private final SheetLayout layout;
+    private long position;
 
-    private Sheet(String name, Supplier<InputStream> content, Spelling spelling, SheetLayout layout) {
+    private Sheet(String name, Path content, Spelling spelling, SheetLayout layout) {
         this.name = name;
         this.content = content;
         this.spelling = spelling;
@@ -34,12 +34,11 @@ public final class Sheet {
     /**
      * Finds the header and the separator.
      *
-     * @param content opens the file at its start, and is called once for each pass over it
+     * @param name what the user calls the file
      * @param expectedColumns names by which the header is told from the titles above it
      */
-    public static Sheet open(
-            String name, Supplier<InputStream> content, Collection<String> expectedColumns, Spelling spelling) {
-        try (SheetText text = new SheetText(name, content.get())) {
+    public static Sheet open(String name, Path content, Collection<String> expectedColumns, Spelling spelling) {
+        try (SheetText text = new SheetText(name, content)) {
             return new Sheet(name, content, spelling, SheetLayout.find(name, text, expectedColumns));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -52,6 +51,11 @@ public final class Sheet {
 
     public Header header() {
         return layout.header();
+    }
+
+    /** About how many characters lie before the row that is being read. */
+    public long position() {
+        return position;
     }
 
     /** Reads the amounts in these columns, which share one decimal mark. */
@@ -70,7 +74,7 @@ public final class Sheet {
 
     /** Passes on each row that has anything in it. */
     public void forEach(Consumer<SheetRow> reader) {
-        try (SheetText text = new SheetText(name, content.get())) {
+        try (SheetText text = new SheetText(name, content)) {
             for (long line = 1; line <= header().line(); line++) {
                 text.nextLine();
             }
@@ -90,7 +94,9 @@ public final class Sheet {
         for (long line = header().line() + 1;
                 hasRow(records, line);
                 line = header().line() + parser.getCurrentLineNumber() + 1) {
-            List<String> cells = Arrays.asList(records.next().values());
+            CSVRecord record = records.next();
+            position = record.getCharacterPosition();
+            List<String> cells = Arrays.asList(record.values());
             text.beginRow(header().line() + parser.getCurrentLineNumber() + 1);
             if (!cells.stream().allMatch(cell -> SheetRow.clean(cell).isEmpty()) && !header().isRepeatedBy(cells)) {
                 widths.check(line, cells);

@@ -57,7 +57,8 @@ public final class SheetRow {
                     "is a reference that a spreadsheet has formatted as a number. Use the file as it was exported, or open it with this column as text");
         }
         if (text.indexOf('\uFFFD') >= 0) {
-            throw problem(column, "is not UTF-8; save the file as CSV UTF-8");
+            throw problem(
+                    column, "has a character that was lost or cannot be read; export the file again, as CSV UTF-8");
         }
         if (text.length() > LONGEST_IDENTIFIER) {
             throw problem(column, "is longer than %d characters".formatted(LONGEST_IDENTIFIER));

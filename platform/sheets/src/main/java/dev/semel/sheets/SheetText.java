@@ -1,17 +1,13 @@
 package dev.semel.sheets;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import org.mozilla.universalchardet.ReaderFactory;
 
 /** A file's characters, with a bound on one row, so that a quote left open cannot fill the memory. */
 final class SheetText extends Reader {
@@ -23,14 +19,9 @@ final class SheetText extends Reader {
     private long inRow;
     private char last = '\n';
 
-    SheetText(String file, InputStream bytes) throws IOException {
+    SheetText(String file, Path content) throws IOException {
         this.file = file;
-        BOMInputStream marked = BOMInputStream.builder()
-                .setInputStream(bytes)
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get();
-        in = new BufferedReader(
-                new InputStreamReader(marked, marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : UTF_8));
+        in = ReaderFactory.createBufferedReader(content.toFile(), Charset.forName("windows-1252"));
     }
 
     void beginRow(long firstLine) {

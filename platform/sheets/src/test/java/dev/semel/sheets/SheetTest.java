@@ -7,9 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.semel.common.BadInputException;
 import dev.semel.sheets.Spelling.DateOrder;
 import dev.semel.sheets.Spelling.DecimalMark;
-import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Currency;
@@ -17,11 +21,15 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SheetTest {
+    @TempDir
+    private static Path folder;
+
     private static final Currency EUR = Currency.getInstance("EUR");
 
     @ParameterizedTest
@@ -40,6 +48,16 @@ class SheetTest {
     void readsUnicodeTextAsASpreadsheetSavesIt() {
         assertThat(pairs("\uFEFFRef\tAmount\r\nÄ\t1\r\n".getBytes(StandardCharsets.UTF_16LE)))
                 .containsExactly("Ä 100");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Müller", "commande-été-1", "São João", "Größe", "€ 5", "Ørsted–Århus"})
+    void readsTextInEitherEncodingHoweverLateItComes(String reference) {
+        String text = "Ref;Amount\n" + "plain;1\n".repeat(10_000) + reference + ";2\n";
+
+        for (Charset charset : List.of(UTF_8, Charset.forName("windows-1252"))) {
+            assertThat(pairs(text.getBytes(charset))).as(charset.name()).endsWith(reference + " 200");
+        }
     }
 
     @ParameterizedTest
@@ -187,7 +205,7 @@ class SheetTest {
     }
 
     private static Sheet sheet(byte[] bytes, Spelling spelling) {
-        return Sheet.open("a.csv", () -> new ByteArrayInputStream(bytes), List.of("Ref", "Amount"), spelling);
+        return Sheet.open("a.csv", save(bytes), List.of("Ref", "Amount"), spelling);
     }
 
     private static List<String> pairs(byte[] bytes) {
@@ -201,5 +219,13 @@ class SheetTest {
         List<String> pairs = new ArrayList<>();
         sheet.forEach(row -> pairs.add(row.identifier(reference) + " " + amounts.minorUnits(row, amount, EUR)));
         return pairs;
+    }
+
+    private static Path save(byte[] bytes) {
+        try {
+            return Files.write(Files.createTempFile(folder, null, null), bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -9,13 +9,12 @@ import dev.semel.providers.report.ReportSettings;
 import dev.semel.providers.source.Providers;
 import dev.semel.sheets.Header;
 import dev.semel.sheets.Sheet;
-import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import java.util.function.Supplier;
 
 /** A settlement report whose kind is known. Whatever is wrong with it is a {@link BadInputException}. */
 public final class Report {
@@ -29,7 +28,7 @@ public final class Report {
         this.format = format;
     }
 
-    public static Report open(String name, Supplier<InputStream> content, ReportSettings settings) {
+    public static Report open(String name, Path content, ReportSettings settings) {
         List<String> expected = new ArrayList<>();
         Providers.all().forEach(provider -> expected.addAll(provider.dashboard().reportColumns()));
         settings.mapping().ifPresent(mapping -> expected.addAll(mapping.columnNames()));
@@ -57,6 +56,10 @@ public final class Report {
                                 ? "this is a PayPal activity download or statement, which Semel reads only by a column mapping."
                                 : "no header of a known report was found, and so no column that identifies a payment.")
                         + " Export Adyen's Settlement details report or Stripe's itemized balance or payout report, or describe the columns under report.columns in the source's settings");
+    }
+
+    public long position() {
+        return sheet.position();
     }
 
     /** What kind of report it is, in words. */

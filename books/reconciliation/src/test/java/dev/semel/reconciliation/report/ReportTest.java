@@ -8,7 +8,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.semel.common.BadInputException;
 import dev.semel.config.ConfigFile;
 import dev.semel.providers.report.ReportSettings;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -17,10 +16,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ReportTest {
+    @TempDir
+    private static Path folder;
+
     private static final String PAYPAL = """
             fees: negative
             columns: {payment: Reference Txn ID, movement: Transaction ID, id: Transaction ID, type: Type, date: Date, time: Time,
@@ -164,7 +167,7 @@ class ReportTest {
         List<String> lines = new ArrayList<>();
         Report.open(
                         "report.csv",
-                        () -> new ByteArrayInputStream(text.getBytes(UTF_8)),
+                        save(text.getBytes(UTF_8)),
                         ConfigFile.parse("test", settings, Map.of(), root -> ReportSettings.read(provider, root)))
                 .forEach(
                         line -> lines.add("%s %s: %d %d %d at %s"
@@ -177,5 +180,13 @@ class ReportTest {
                                         line.at())),
                         total -> lines.add("total on line " + total));
         return lines;
+    }
+
+    private static Path save(byte[] bytes) {
+        try {
+            return Files.write(Files.createTempFile(folder, null, null), bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

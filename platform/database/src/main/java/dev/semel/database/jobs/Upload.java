@@ -3,12 +3,11 @@ package dev.semel.database.jobs;
 import dev.semel.common.OperatorException;
 import dev.semel.database.Database;
 import dev.semel.database.Sql;
-import java.io.ByteArrayInputStream;
-import java.io.InputStream;
-import java.io.SequenceInputStream;
-import java.util.Enumeration;
-import java.util.Iterator;
-import java.util.stream.IntStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.function.Function;
 
 /** A file that came in pieces, so that any instance can take a piece and any can read the whole. It is deleted when the job that names it ends. */
 public record Upload(String id, String name, long bytes) {
@@ -27,30 +26,31 @@ public record Upload(String id, String name, long bytes) {
                 content);
     }
 
-    /** Reads it from the start, a piece at a time. */
-    @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else.
-    public InputStream open(Database database) {
-        long stored = database.transaction(
-                sql -> sql.number("SELECT coalesce(sum(length(content)), 0) FROM uploads WHERE id = ?", id));
-        if (stored != bytes) {
+    /** Passes the work a temporary copy on disk, which can be read more than once. */
+    public <T> T withCopy(Database database, Function<Path, T> work) {
+        if (database.transaction(sql -> sql.number("SELECT sum(length(content)) FROM uploads WHERE id = ?", id))
+                != bytes) {
             throw incomplete();
         }
-        Iterator<InputStream> pieces = IntStream.range(0, (int) ((bytes + PIECE_BYTES - 1) / PIECE_BYTES))
-                .<InputStream>mapToObj(piece -> new ByteArrayInputStream(database.transaction(sql -> sql.first(
-                                "SELECT content FROM uploads WHERE id = ? AND piece = ?", byte[].class, id, piece))
-                        .orElseThrow(this::incomplete)))
-                .iterator();
-        return new SequenceInputStream(new Enumeration<InputStream>() {
-            @Override
-            public boolean hasMoreElements() {
-                return pieces.hasNext();
+        try {
+            Path copy = Files.createTempFile("semel-upload-", null);
+            try {
+                for (long piece = 0; piece * PIECE_BYTES < bytes; piece++) {
+                    Files.write(copy, piece(database, piece), StandardOpenOption.APPEND);
+                }
+                return work.apply(copy);
+            } finally {
+                Files.deleteIfExists(copy);
             }
+        } catch (IOException e) {
+            throw new OperatorException("Cannot keep a copy of %s in the temporary folder: %s".formatted(name, e), e);
+        }
+    }
 
-            @Override
-            public InputStream nextElement() {
-                return pieces.next();
-            }
-        });
+    private byte[] piece(Database database, long piece) {
+        return database.transaction(sql ->
+                        sql.first("SELECT content FROM uploads WHERE id = ? AND piece = ?", byte[].class, id, piece))
+                .orElseThrow(this::incomplete);
     }
 
     private OperatorException incomplete() {

@@ -1,0 +1,77 @@
+package dev.semel.reconciliation;
+
+import dev.semel.core.Money;
+import dev.semel.core.Subject.Link;
+import dev.semel.database.Sql;
+import dev.semel.providers.report.Line;
+import dev.semel.providers.report.LineKind;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Currency;
+import java.util.List;
+
+/** Reads the table {@code settlement_lines}. */
+final class SettlementLines {
+    /** All columns that a report's row fills. */
+    static final String FIELDS =
+            "id, kind, type, name, link, fallback, movement_id, sub_account, order_id, occurred_at, amount, currency, "
+                    + "settled_currency, gross, fee, net, payout, dispute_step, detail, file, number";
+
+    record Row(
+            String id,
+            LineKind kind,
+            String type,
+            String name,
+            Link link,
+            String fallback,
+            String movementId,
+            String subAccount,
+            String orderId,
+            Instant occurredAt,
+            long amount,
+            Currency currency,
+            Currency settledCurrency,
+            long gross,
+            long fee,
+            long net,
+            String payout,
+            int disputeStep,
+            String file,
+            long number,
+            Instant importedAt) {
+        StoredLine stored() {
+            Line.Names names = new Line.Names(name, link, fallback, movementId, subAccount, orderId);
+            Line.Settlement settlement = new Line.Settlement(settledCurrency, gross, fee, net, payout);
+            Money money = new Money(amount, currency);
+            return new StoredLine(
+                    new Line(number, id, kind, type, names, occurredAt, money, settlement, disputeStep),
+                    file,
+                    importedAt);
+        }
+    }
+
+    private SettlementLines() {}
+
+    static List<StoredLine> named(Sql sql, String account, Collection<String> names) {
+        return where(sql, "name <> '' AND name", account, names);
+    }
+
+    static List<StoredLine> withIds(Sql sql, String account, Collection<String> ids) {
+        return where(sql, "id", account, ids);
+    }
+
+    private static List<StoredLine> where(Sql sql, String column, String account, Collection<String> values) {
+        return values.isEmpty()
+                ? List.of()
+                : sql
+                        .list(
+                                "SELECT " + FIELDS + ", imported_at FROM settlement_lines WHERE " + column
+                                        + " = ANY(?) AND account = ?",
+                                Row.class,
+                                values,
+                                account)
+                        .stream()
+                        .map(Row::stored)
+                        .toList();
+    }
+}
