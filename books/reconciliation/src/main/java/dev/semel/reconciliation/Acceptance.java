@@ -17,6 +17,13 @@ import dev.semel.ledger.events.ProviderKey;
 import dev.semel.ledger.query.PaymentSnapshot;
 import dev.semel.providers.report.Line;
 import dev.semel.providers.report.LineKind;
+import dev.semel.reconciliation.matching.Comparison;
+import dev.semel.reconciliation.matching.DiscrepancyType;
+import dev.semel.reconciliation.matching.LineMatch;
+import dev.semel.reconciliation.matching.PaymentLines;
+import dev.semel.reconciliation.matching.StoredLine;
+import dev.semel.reconciliation.store.ComparisonScope;
+import dev.semel.reconciliation.store.PaymentLinesLoader;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -46,7 +53,7 @@ public final class Acceptance {
         }
         String paymentId = sql.attempt(() -> {
             book(sql, books, found, lineId, operator);
-            Group after = groupOf(sql, found.account(), lineId);
+            PaymentLines after = groupOf(sql, found.account(), lineId);
             if (claimOf(new Comparison(after, null), lineId).fault != null) {
                 throw refusal(
                         "a report's line can only add what the ledger lacks, and never lowers an amount or overrules the provider's events");
@@ -61,7 +68,7 @@ public final class Acceptance {
         if (known != null) {
             books.payments().lock(sql, List.of(found.account()), known.id());
         }
-        Group group = groupOf(sql, found.account(), lineId);
+        PaymentLines group = groupOf(sql, found.account(), lineId);
         Comparison comparison = new Comparison(group, null);
         LineMatch claim = claimOf(comparison, lineId);
         if (comparison.findings(time -> false).stream()
@@ -82,7 +89,7 @@ public final class Acceptance {
         books.ledger().book(sql, RepeatPolicy.FIRST_WINS, List.of(evidence));
     }
 
-    private static Subject subject(Group group, StoredLine stored) {
+    private static Subject subject(PaymentLines group, StoredLine stored) {
         Line.Names names = stored.line().names();
         String operation = OperationKind.ofId(names.fallback()).isPresent() ? names.fallback() : null;
         List<String> aliases = Stream.of(names.payment(), names.movement(), operation == null ? names.fallback() : "")
@@ -108,8 +115,8 @@ public final class Acceptance {
         throw refusal("its line does not say which payment it belongs to. Import a report that does");
     }
 
-    private static Group groupOf(Sql sql, String account, String lineId) {
-        return Groups.of(sql, account, Scope.ofLine(lineId)).stream()
+    private static PaymentLines groupOf(Sql sql, String account, String lineId) {
+        return PaymentLinesLoader.of(sql, account, ComparisonScope.ofLine(lineId)).stream()
                 .filter(group ->
                         group.lines().stream().anyMatch(line -> line.id().equals(lineId)))
                 .findFirst()

@@ -12,6 +12,10 @@ import dev.semel.core.Movement;
 import dev.semel.ledger.query.PaymentSnapshot;
 import dev.semel.providers.report.Line;
 import dev.semel.providers.report.LineKind;
+import dev.semel.reconciliation.matching.Comparison;
+import dev.semel.reconciliation.matching.LedgerMovement;
+import dev.semel.reconciliation.matching.LineMatch;
+import dev.semel.reconciliation.matching.PaymentLines;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -21,19 +25,19 @@ final class AcceptedFacts {
     /** Below every reference that an event gives. */
     private static final int RANK = -1;
 
-    private final Group group;
+    private final PaymentLines group;
     private final Comparison comparison;
     private final LineMatch claim;
     private final Line line;
 
-    private AcceptedFacts(Group group, Comparison comparison, LineMatch claim) {
+    private AcceptedFacts(PaymentLines group, Comparison comparison, LineMatch claim) {
         this.group = group;
         this.comparison = comparison;
         this.claim = claim;
         this.line = claim.stored.line();
     }
 
-    static List<Fact> of(Group group, Comparison comparison, LineMatch claim) {
+    static List<Fact> of(PaymentLines group, Comparison comparison, LineMatch claim) {
         List<Fact> facts = new ArrayList<>(new AcceptedFacts(group, comparison, claim).money());
         Line line = claim.stored.line();
         if (!line.names().subAccount().isEmpty()) {
@@ -74,13 +78,13 @@ final class AcceptedFacts {
         if (claim.entry == null
                 && comparison.unclaimed().stream()
                         .anyMatch(entry -> claim.goesAs(entry)
-                                && entry.standing() != Entry.Standing.UNDONE
+                                && entry.standing() != LedgerMovement.Standing.UNDONE
                                 && entry.amount() == claim.amount)) {
             throw Acceptance.refusal(
                     "the ledger has a refund of this amount under another ID and in no report, which may be the same one. Import the report that holds it first");
         }
         if (agreed().anyMatch(other -> other.stored.movementId().isEmpty())) {
-            Entry pending = claim.entry;
+            LedgerMovement pending = claim.entry;
             return List.of(
                     pending != null && !pending.id().isEmpty()
                             ? refund(pending.id(), claim)
@@ -133,10 +137,10 @@ final class AcceptedFacts {
                         comparison.unclaimed().stream(),
                         comparison.claims().stream().flatMap(other -> Stream.ofNullable(other.entry)))
                 .filter(entry -> entry.movement() == movement
-                        && entry.standing() != Entry.Standing.UNDONE
+                        && entry.standing() != LedgerMovement.Standing.UNDONE
                         && entry.amount() == claim.amount
                         && !entry.id().isEmpty())
-                .map(Entry::id)
+                .map(LedgerMovement::id)
                 .distinct()
                 .toList();
         if (ids.contains(claim.stored.movementId())) {
@@ -161,6 +165,6 @@ final class AcceptedFacts {
                         || (other.stored.kind() == line.kind()
                                 && other.fault == null
                                 && other.entry != null
-                                && other.entry.standing() != Entry.Standing.UNDONE));
+                                && other.entry.standing() != LedgerMovement.Standing.UNDONE));
     }
 }

@@ -14,8 +14,17 @@ import dev.semel.ledger.Books;
 import dev.semel.providers.report.ReportSettings;
 import dev.semel.providers.source.Sources;
 import dev.semel.providers.support.Texts;
-import dev.semel.reconciliation.Periods.Period;
 import dev.semel.reconciliation.report.Report;
+import dev.semel.reconciliation.report.ReportSummary;
+import dev.semel.reconciliation.report.SourceReports;
+import dev.semel.reconciliation.store.AccountChecker;
+import dev.semel.reconciliation.store.CoveredPeriods.Period;
+import dev.semel.reconciliation.store.ImportedRun;
+import dev.semel.reconciliation.store.LineStaging;
+import dev.semel.reconciliation.store.LineStore;
+import dev.semel.reconciliation.store.RecheckSweep;
+import dev.semel.reconciliation.store.RunResults;
+import dev.semel.reconciliation.store.StagedTotals;
 import dev.semel.sheets.Spelling;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -44,18 +53,18 @@ public final class Reconciler implements JobHandler {
             @Nullable String dateOrder,
             @Nullable String decimalMark) {}
 
-    /** The discrepancies and the sheet are read through {@link Results}, by this {@code id}. */
+    /** The discrepancies and the sheet are read through {@link RunResults}, by this {@code id}. */
     public record Outcome(
             String id,
             String source,
-            @JsonUnwrapped Summary summary,
-            @JsonUnwrapped Results.Counts counts) {}
+            @JsonUnwrapped ReportSummary summary,
+            @JsonUnwrapped RunResults.Counts counts) {}
 
     private final Books books;
     private final Sources sources;
-    private final Reports reports;
+    private final SourceReports reports;
 
-    public Reconciler(Books books, Sources sources, Reports reports) {
+    public Reconciler(Books books, Sources sources, SourceReports reports) {
         this.books = books;
         this.sources = sources;
         this.reports = reports;
@@ -88,7 +97,7 @@ public final class Reconciler implements JobHandler {
         Request request = job.request(Request.class);
         ReportSettings settings = settingsFor(request);
         String account = sources.require(request.source()).account();
-        Checker checker = new Checker(books, account, reports.grace(account));
+        AccountChecker checker = new AccountChecker(books, account, reports.grace(account));
         ImportedRun imported = job.checkpoint(ImportedRun.class)
                 .orElseGet(() -> books.database().transaction(sql -> {
                     ImportedRun done = importFiles(sql, job, checker, settings);
@@ -96,21 +105,21 @@ public final class Reconciler implements JobHandler {
                     return done;
                 }));
         compare(job, checker, imported);
-        Results.Counts counts = books.database().transaction(sql -> {
+        RunResults.Counts counts = books.database().transaction(sql -> {
             checker.lock(sql);
-            return Results.record(sql, job.job().id(), account, imported);
+            return RunResults.record(sql, job.job().id(), account, imported);
         });
         return new Outcome(job.job().id(), request.source(), imported.summary(), counts);
     }
 
-    private ImportedRun importFiles(Sql sql, RunningJob job, Checker checker, ReportSettings settings) {
+    private ImportedRun importFiles(Sql sql, RunningJob job, AccountChecker checker, ReportSettings settings) {
         // A search through a file for how it spells its dates leaves the transaction idle meanwhile.
         sql.update("SET LOCAL idle_in_transaction_session_timeout = '10min'");
         sql.update("SET LOCAL work_mem = '64MB'");
-        Staging staging = stage(sql, job, checker.account(), settings);
+        LineStaging staging = stage(sql, job, checker.account(), settings);
         checker.lock(sql);
         Instant now = books.clock().instant().truncatedTo(ChronoUnit.MILLIS);
-        Storing storing = new Storing(sql, checker);
+        LineStore storing = new LineStore(sql, checker);
         long restated = storing.restate();
         long added = storing.add(
                 job.job().id(),
@@ -118,17 +127,17 @@ public final class Reconciler implements JobHandler {
                 now,
                 position -> job.progress(READ + (STORED - READ) * position / staging.lastPosition(), DONE));
         List<Period> periods = storing.cover();
-        Sweep.begin(sql, checker, now);
+        RecheckSweep.begin(sql, checker, now);
         storing.enqueueLines();
         if (!periods.isEmpty()) {
             storing.enqueuePayments(
                     Collections.min(periods.stream().map(Period::first).toList()),
                     Collections.max(periods.stream().map(Period::last).toList()));
         }
-        Arithmetic sums = new Arithmetic(sql);
+        StagedTotals sums = new StagedTotals(sql);
         List<String> faults = sums.faults();
         long movements = sums.movements();
-        Summary summary = new Summary(
+        ReportSummary summary = new ReportSummary(
                 staging.files(),
                 sums.lines(),
                 added,
@@ -148,11 +157,11 @@ public final class Reconciler implements JobHandler {
                 sql.number(queued.formatted("max"), checker.account()));
     }
 
-    private Staging stage(Sql sql, RunningJob job, String account, ReportSettings settings) {
+    private LineStaging stage(Sql sql, RunningJob job, String account, ReportSettings settings) {
         List<Upload> files = job.request(Request.class).files();
         long allBytes = 1 + files.stream().mapToLong(Upload::bytes).sum();
         long bytesBefore = 0;
-        Staging staging = new Staging(sql, account);
+        LineStaging staging = new LineStaging(sql, account);
         for (Upload file : files) {
             long before = bytesBefore;
             file.withCopy(books.database(), content -> {
@@ -167,8 +176,8 @@ public final class Reconciler implements JobHandler {
         return staging;
     }
 
-    private void compare(RunningJob job, Checker checker, ImportedRun imported) {
-        Checker.Step step = new Checker.Step(imported.firstItem() - 1, false);
+    private void compare(RunningJob job, AccountChecker checker, ImportedRun imported) {
+        AccountChecker.Step step = new AccountChecker.Step(imported.firstItem() - 1, false);
         while (!step.emptied() && step.last() < imported.lastItem()) {
             long after = step.last();
             job.progress(

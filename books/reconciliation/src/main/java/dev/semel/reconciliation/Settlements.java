@@ -7,6 +7,13 @@ import dev.semel.ledger.Books;
 import dev.semel.ledger.query.PaymentView;
 import dev.semel.providers.report.Line;
 import dev.semel.providers.report.LineKind;
+import dev.semel.reconciliation.matching.Comparison;
+import dev.semel.reconciliation.matching.Discrepancy;
+import dev.semel.reconciliation.matching.DiscrepancyType;
+import dev.semel.reconciliation.matching.PaymentLines;
+import dev.semel.reconciliation.matching.StoredLine;
+import dev.semel.reconciliation.store.ComparisonScope;
+import dev.semel.reconciliation.store.PaymentLinesLoader;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -53,7 +60,8 @@ public final class Settlements {
                 """, Decision.class, payment.id(), Acceptance.EVENT_PREFIX)
                 .forEach(decision -> accepted.put(decision.lineId(), decision));
         List<Settlement> settlements = new ArrayList<>();
-        for (Group group : Groups.of(sql, payment.account(), Scope.ofPayment(payment.id()))) {
+        for (PaymentLines group :
+                PaymentLinesLoader.of(sql, payment.account(), ComparisonScope.ofPayment(payment.id()))) {
             Map<String, Discrepancy> faults = new HashMap<>();
             new Comparison(group, books.accounts().startOf(payment.account()).orElse(null))
                     .findings(time -> false).stream()

@@ -1,4 +1,4 @@
-/** Settlement lines against the ledger. */
+/** The reconcile job, accepting a report's line, and a payment's settlement history. */
 @NullMarked
 package dev.semel.reconciliation;
 

@@ -6,8 +6,8 @@ import dev.semel.config.Values;
 import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
 import dev.semel.reconciliation.Reconciler;
-import dev.semel.reconciliation.ResultSheet;
-import dev.semel.reconciliation.Results;
+import dev.semel.reconciliation.store.ResultSheet;
+import dev.semel.reconciliation.store.RunResults;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
 import dev.semel.web.Requests;
@@ -57,7 +57,7 @@ final class ReconciliationController {
         Query query = new Query(request, "cursor", "limit");
         int after = query.get("cursor", Values.integer(0, 999_999_999)).orElse(0);
         int limit = query.limit();
-        return reads.answer(sql -> Results.discrepancies(sql, finished(sql, id), after, limit));
+        return reads.answer(sql -> RunResults.discrepancies(sql, finished(sql, id), after, limit));
     }
 
     @Get("/{id}/sheet")
@@ -75,7 +75,7 @@ final class ReconciliationController {
     }
 
     private static String finished(Sql sql, String id) {
-        if (!Results.exist(sql, Query.text("id", id))) {
+        if (!RunResults.exist(sql, Query.text("id", id))) {
             throw new Problem(
                     404, "No such finished reconciliation. Results are kept for 35 days; reconcile the files again");
         }

@@ -13,8 +13,8 @@ import dev.semel.database.jobs.Upload;
 import dev.semel.ledger.Books;
 import dev.semel.providers.source.Sources;
 import dev.semel.reconciliation.Reconciler;
-import dev.semel.reconciliation.ResultSheet;
-import dev.semel.reconciliation.Results;
+import dev.semel.reconciliation.store.ResultSheet;
+import dev.semel.reconciliation.store.RunResults;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
 import io.micronaut.context.annotation.Requires;
@@ -40,7 +40,7 @@ public final class ReconciliationPages {
     private static final int PAGE = 50;
 
     /** {@code discrepancies} is null until the job is done, and again once its results have expired. */
-    public record Run(Job<?, ?> job, @Nullable Page<Results.Discrepancy> discrepancies) {}
+    public record Run(Job<?, ?> job, @Nullable Page<RunResults.Discrepancy> discrepancies) {}
 
     private final Pages pages;
     private final Books books;
@@ -92,14 +92,16 @@ public final class ReconciliationPages {
                     books.database()
                             .snapshot(sql -> new Run(
                                     JobForm.find(sql, Reconciler.KIND, id),
-                                    Results.exist(sql, id) ? Results.discrepancies(sql, id, after, PAGE) : null)));
+                                    RunResults.exist(sql, id)
+                                            ? RunResults.discrepancies(sql, id, after, PAGE)
+                                            : null)));
         });
     }
 
     @Get("/{id}/sheet.csv")
     CompletableFuture<HttpResponse<?>> download(HttpRequest<?> request, @PathVariable String id) {
         return pages.show(request, visit -> {
-                    if (!books.database().snapshot(sql -> Results.exist(sql, Query.text("id", id)))) {
+                    if (!books.database().snapshot(sql -> RunResults.exist(sql, Query.text("id", id)))) {
                         throw new Problem(404, "No such finished reconciliation, or its results have expired");
                     }
                     return Html.answer(HttpStatus.OK);

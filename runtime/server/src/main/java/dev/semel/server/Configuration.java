@@ -8,7 +8,7 @@ import dev.semel.forwarder.Handlers;
 import dev.semel.ledger.accounts.Accounts;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
-import dev.semel.reconciliation.Reports;
+import dev.semel.reconciliation.report.SourceReports;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -21,7 +21,7 @@ import java.util.TreeMap;
 
 /** The whole configuration file. */
 public record Configuration(
-        Settings settings, Sources sources, Reports reports, Handlers handlers, Provenance provenance) {
+        Settings settings, Sources sources, SourceReports reports, Handlers handlers, Provenance provenance) {
     /**
      * What a reading came from.
      *
@@ -42,7 +42,7 @@ public record Configuration(
             Sources sources =
                     Sources.read(root, settings.credentials().merchants().keySet());
             Set<String> reloadable = root.section("sources").digests().keySet();
-            Reports reports = Reports.read(root, sources);
+            SourceReports reports = SourceReports.read(root, sources);
             Handlers handlers = Handlers.read(root, sources);
             Map<String, String> fixed = new TreeMap<>(root.digests());
             fixed.keySet().removeAll(reloadable);

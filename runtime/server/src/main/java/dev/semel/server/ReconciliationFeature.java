@@ -3,8 +3,8 @@ package dev.semel.server;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.ledger.Books;
 import dev.semel.reconciliation.Reconciler;
-import dev.semel.reconciliation.Reports;
-import dev.semel.reconciliation.Sweep;
+import dev.semel.reconciliation.report.SourceReports;
+import dev.semel.reconciliation.store.RecheckSweep;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -14,9 +14,10 @@ final class ReconciliationFeature {
     private ReconciliationFeature() {}
 
     static ApiFeature of(RoleContext setup, Books books) {
-        Reports reports = setup.configuration().reports();
+        SourceReports reports = setup.configuration().reports();
         Reconciler reconciler = new Reconciler(books, setup.sources(), reports);
-        BackgroundLoop sweeping = BackgroundLoop.every(Sweep.PERIOD, "settlements", new Sweep(books, reports));
+        BackgroundLoop sweeping =
+                BackgroundLoop.every(RecheckSweep.PERIOD, "settlements", new RecheckSweep(books, reports));
         setup.lifetime().add(() -> sweeping.close(Duration.ofSeconds(5)));
         return new ApiFeature(List.of(reconciler), Map.of(Reconciler.KIND.name(), reconciler));
     }

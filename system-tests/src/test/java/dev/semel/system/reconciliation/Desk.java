@@ -30,10 +30,10 @@ import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
 import dev.semel.reconciliation.Acceptance;
 import dev.semel.reconciliation.Reconciler;
-import dev.semel.reconciliation.Reports;
-import dev.semel.reconciliation.Results;
 import dev.semel.reconciliation.Settlements;
-import dev.semel.reconciliation.Sweep;
+import dev.semel.reconciliation.report.SourceReports;
+import dev.semel.reconciliation.store.RecheckSweep;
+import dev.semel.reconciliation.store.RunResults;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.History;
 import dev.semel.sandbox.Webhook;
@@ -57,7 +57,7 @@ final class Desk implements AutoCloseable {
     private static Books shared;
 
     /** A run's result, with its discrepancies as "kind provider_id line". */
-    record Run(JsonNode result, List<Results.Discrepancy> discrepancies) {
+    record Run(JsonNode result, List<RunResults.Discrepancy> discrepancies) {
         List<String> found() {
             return discrepancies.stream()
                     .map(found -> found.kind() + " " + found.providerId() + " " + found.line())
@@ -71,7 +71,7 @@ final class Desk implements AutoCloseable {
 
     private final String account = "account-" + ACCOUNTS.incrementAndGet();
     private final Source source;
-    private final Reports reports;
+    private final SourceReports reports;
     private final Reconciler reconciler;
     private final JobRunner runner;
     private volatile Duration ahead = Duration.ZERO;
@@ -86,14 +86,14 @@ final class Desk implements AutoCloseable {
         String provider = gateway == Gateway.STRIPE
                 ? "stripe"
                 : "adyen, capture: " + (gateway == Gateway.ADYEN_MANUAL ? "manual" : "automatic");
-        Map.Entry<Sources, Reports> read = ConfigFile.parse(
+        Map.Entry<Sources, SourceReports> read = ConfigFile.parse(
                 "test",
                 "sources: {%s: {merchant: shop, mode: test, secrets: [%s], provider: %s, %s}}"
                         .formatted(account, Deployment.SECRET, provider, settings),
                 Map.of(),
                 root -> {
                     Sources sources = Sources.read(root, Set.of("shop"));
-                    return Map.entry(sources, Reports.read(root, sources));
+                    return Map.entry(sources, SourceReports.read(root, sources));
                 });
         source = read.getKey().named(account).orElseThrow();
         reports = read.getValue();
@@ -180,7 +180,7 @@ final class Desk implements AutoCloseable {
         return new Run(
                 Json.read(Json.bytes(job.result()), JsonNode.class),
                 books.database()
-                        .transaction(sql -> Results.discrepancies(sql, job.id(), 0, 1_000))
+                        .transaction(sql -> RunResults.discrepancies(sql, job.id(), 0, 1_000))
                         .data());
     }
 
@@ -199,7 +199,7 @@ final class Desk implements AutoCloseable {
 
     void sweepAfter(Duration wait) {
         ahead = ahead.plus(wait);
-        Sweep sweep = new Sweep(books, reports);
+        RecheckSweep sweep = new RecheckSweep(books, reports);
         // A sweep takes in every account that it finds, and the other tests' are none of this one's business.
         books.database().run(sql -> sql.update("DELETE FROM settlement_sweeps WHERE account <> ?", account));
         sweep.run();

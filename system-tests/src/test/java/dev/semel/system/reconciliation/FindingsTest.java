@@ -19,7 +19,7 @@ import dev.semel.ledger.cases.CaseState;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.events.Cause;
 import dev.semel.ledger.query.PaymentView;
-import dev.semel.reconciliation.Results;
+import dev.semel.reconciliation.store.RunResults;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Histories;
 import dev.semel.sandbox.History;
@@ -100,7 +100,7 @@ class FindingsTest {
 
             assertThat(wrong).isNotEmpty();
             assertThat(run.discrepancies())
-                    .extracting(Results.Discrepancy::providerId)
+                    .extracting(RunResults.Discrepancy::providerId)
                     .containsAll(wrong);
             desk.deliver(histories);
             desk.sweepAfter(Duration.ofMinutes(2));

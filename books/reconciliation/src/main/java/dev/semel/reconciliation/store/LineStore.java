@@ -1,7 +1,7 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.store;
 
 import dev.semel.database.Sql;
-import dev.semel.reconciliation.Periods.Period;
+import dev.semel.reconciliation.store.CoveredPeriods.Period;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -10,21 +10,21 @@ import java.util.function.LongConsumer;
  * Moves staged lines into the account's own, and queues all that must be compared because of them. Payments are looked
  * up through subqueries: in a join, one wrong estimate has PostgreSQL scan all lines for each payment.
  */
-final class Storing {
+public final class LineStore {
     private static final int AT_ONCE = 50_000;
 
     private final Sql sql;
-    private final Checker checker;
+    private final AccountChecker checker;
     private final String account;
 
-    Storing(Sql sql, Checker checker) {
+    public LineStore(Sql sql, AccountChecker checker) {
         this.sql = sql;
         this.checker = checker;
         this.account = checker.account();
     }
 
     /** The provider's later word on a known line replaces the earlier, unless it comes in a report that says less. */
-    long restate() {
+    public long restate() {
         long restated = sql.update("""
                 UPDATE settlement_lines l
                 SET (kind, type, name, link, fallback, movement_id, occurred_at, amount, currency, settled_currency, gross, fee, net, dispute_step, detail, file, number)
@@ -43,7 +43,7 @@ final class Storing {
     }
 
     /** Answers with the number of new lines. {@code progress} takes the position reached. */
-    long add(String run, long lastPosition, Instant now, LongConsumer progress) {
+    public long add(String run, long lastPosition, Instant now, LongConsumer progress) {
         sql.update("INSERT INTO reconciliations VALUES (?, ?)", run, now);
         long added = 0;
         for (long after = 0; after < lastPosition; after += AT_ONCE) {
@@ -62,7 +62,7 @@ final class Storing {
     }
 
     /** A file covers the sub-accounts of the payments in it or, if the ledger has none of them, the one that it names. */
-    List<Period> cover() {
+    public List<Period> cover() {
         List<Period> periods = sql.list("""
                 WITH seen AS (
                     SELECT s.file_index, s.sub_account AS stated, p.id IS NOT NULL AS known, coalesce(p.sub_account, '') AS booked,
@@ -78,11 +78,11 @@ final class Storing {
                     FROM seen WINDOW part AS (PARTITION BY file_index, stated))
                 SELECT CASE WHEN known THEN booked ELSE stated END AS sub_account, first_at AS first, last_at AS last FROM spans WHERE known OR NOT any_known
                 """, Period.class, account);
-        periods.forEach(period -> Periods.add(sql, account, period));
+        periods.forEach(period -> CoveredPeriods.add(sql, account, period));
         return periods;
     }
 
-    void enqueueLines() {
+    public void enqueueLines() {
         // In the order of the index that each batch then reads.
         sql.update(
                 "INSERT INTO settlement_queue (account, name, weight) SELECT ?, name, count(*) FROM staged WHERE name <> '' GROUP BY name ORDER BY name",
@@ -91,7 +91,7 @@ final class Storing {
     }
 
     /** The payments that moved money in that time or at its seams, and that no line has queued already. */
-    void enqueuePayments(Instant first, Instant last) {
+    public void enqueuePayments(Instant first, Instant last) {
         sql.update(
                 """
                 INSERT INTO settlement_queue (account, payment_id)
@@ -103,8 +103,8 @@ final class Storing {
                 """,
                 account,
                 account,
-                first.minus(Periods.SEAM),
-                last.plus(Periods.SEAM),
+                first.minus(CoveredPeriods.SEAM),
+                last.plus(CoveredPeriods.SEAM),
                 checker.overdueThrough(),
                 account);
     }

@@ -1,4 +1,4 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.matching;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bookedApart the IDs of the lines whose capture is also a payment of its own in the ledger
  */
-record Group(@Nullable PaymentSnapshot payment, List<StoredLine> lines, Set<String> bookedApart) {
-    String subAccount() {
+public record PaymentLines(@Nullable PaymentSnapshot payment, List<StoredLine> lines, Set<String> bookedApart) {
+    public String subAccount() {
         return payment == null
                 ? ""
                 : requireNonNullElse(payment.payment().totals().subAccount(), "");

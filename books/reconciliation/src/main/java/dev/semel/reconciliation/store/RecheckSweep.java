@@ -1,7 +1,8 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.store;
 
 import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
+import dev.semel.reconciliation.report.SourceReports;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -11,7 +12,7 @@ import org.jdbi.v3.core.mapper.Nested;
  * Keeps the cases true between imports, a bounded step at a time: it compares again what was booked since, what has
  * come to the end of its grace, and the open cases in turn. Any number of instances may run it.
  */
-public final class Sweep implements Runnable {
+public final class RecheckSweep implements Runnable {
     public static final Duration PERIOD = Duration.ofSeconds(3);
     /** An entry is dated before it commits, and no transaction stays open this long. */
     private static final Duration COMMIT_LAG = Duration.ofMinutes(1);
@@ -23,15 +24,15 @@ public final class Sweep implements Runnable {
     private record Place(Instant bookedThrough, Instant occurredThrough, String lastFinding) {}
 
     private final Books books;
-    private final Reports reports;
+    private final SourceReports reports;
 
-    public Sweep(Books books, Reports reports) {
+    public RecheckSweep(Books books, SourceReports reports) {
         this.books = books;
         this.reports = reports;
     }
 
     /** An account is swept from its first import on, which has itself looked at all that came before. */
-    static void begin(Sql sql, Checker checker, Instant now) {
+    public static void begin(Sql sql, AccountChecker checker, Instant now) {
         sql.update(
                 "INSERT INTO settlement_sweeps (account, booked_through, occurred_through) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
                 checker.account(),
@@ -43,7 +44,7 @@ public final class Sweep implements Runnable {
     public void run() {
         for (String account :
                 books.database().transaction(sql -> sql.list("SELECT account FROM settlement_sweeps", String.class))) {
-            Checker checker = new Checker(books, account, reports.grace(account));
+            AccountChecker checker = new AccountChecker(books, account, reports.grace(account));
             books.database().run(sql -> {
                 if (checker.tryLock(sql)) {
                     advance(sql, checker);
@@ -56,10 +57,10 @@ public final class Sweep implements Runnable {
                                 && !checker.checkQueued(sql, 0).emptied());
             }
         }
-        books.database().run(sql -> Results.purge(sql, books.clock().instant()));
+        books.database().run(sql -> RunResults.purge(sql, books.clock().instant()));
     }
 
-    private void advance(Sql sql, Checker checker) {
+    private void advance(Sql sql, AccountChecker checker) {
         String account = checker.account();
         sql.update("SET LOCAL enable_seqscan = off");
         Place place = sql.list(
@@ -102,15 +103,17 @@ public final class Sweep implements Runnable {
     }
 
     /** Not every change makes a journal entry: a new alias or a failed pending refund makes none. Answers with where to go on. */
-    private static String checkOpenCases(Sql sql, Checker checker, String after) {
-        record Finding(@Nested Scope.Item item, boolean isOpen) {}
+    private static String checkOpenCases(Sql sql, AccountChecker checker, String after) {
+        record Finding(@Nested ComparisonScope.Item item, boolean isOpen) {}
         List<Finding> seen = sql.list("""
                 SELECT id, NULL AS name, line_id, payment_id, (SELECT state = 'OPEN' FROM cases c WHERE c.id = f.id) AS is_open
                 FROM settlement_findings f
                 WHERE id > ? AND account = ? ORDER BY id LIMIT ?
                 """, Finding.class, after, checker.account(), CASES_AT_ONCE);
         if (seen.stream().anyMatch(Finding::isOpen)) {
-            checker.check(sql, Scope.of(seen.stream().filter(Finding::isOpen).map(Finding::item)));
+            checker.check(
+                    sql,
+                    ComparisonScope.of(seen.stream().filter(Finding::isOpen).map(Finding::item)));
         }
         return seen.size() < CASES_AT_ONCE
                 ? ""

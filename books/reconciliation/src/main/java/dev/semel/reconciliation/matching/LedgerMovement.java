@@ -1,4 +1,4 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.matching;
 
 import dev.semel.core.Movement;
 import java.time.Instant;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param operation the API call that asked for a refund
  * @param due when it happened, if a report must show it
  */
-record Entry(
+public record LedgerMovement(
         Movement movement,
         boolean reversal,
         String id,
@@ -19,7 +19,7 @@ record Entry(
         long amount,
         Standing standing,
         @Nullable Instant due) {
-    enum Standing {
+    public enum Standing {
         BOOKED,
         PENDING,
         /** It failed, perhaps after the provider had settled it. */
@@ -28,11 +28,11 @@ record Entry(
         OPENING
     }
 
-    static Entry booked(Movement movement, String id, long amount, @Nullable Instant due) {
-        return new Entry(movement, false, id, null, amount, Standing.BOOKED, due);
+    public static LedgerMovement booked(Movement movement, String id, long amount, @Nullable Instant due) {
+        return new LedgerMovement(movement, false, id, null, amount, Standing.BOOKED, due);
     }
 
-    static Entry reversal(Movement movement, String id, long amount, @Nullable Instant due) {
-        return new Entry(movement, true, id, null, amount, Standing.BOOKED, due);
+    public static LedgerMovement reversal(Movement movement, String id, long amount, @Nullable Instant due) {
+        return new LedgerMovement(movement, true, id, null, amount, Standing.BOOKED, due);
     }
 }

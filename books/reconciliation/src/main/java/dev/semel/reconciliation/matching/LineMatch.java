@@ -1,33 +1,31 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.matching;
 
 import dev.semel.providers.report.LineKind;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A line while it is being matched. */
-final class LineMatch {
-    final StoredLine stored;
-    long amount;
+public final class LineMatch {
+    public final StoredLine stored;
+    public long amount;
     /** The entry that accounts for it, or the first of several. */
-    @Nullable
-    Entry entry;
+    public @Nullable LedgerMovement entry;
 
-    @Nullable
-    DiscrepancyType fault;
+    public @Nullable DiscrepancyType fault;
     /** Whether it is accounted for, or its fault is known. */
     boolean decided;
 
-    LineMatch(StoredLine stored) {
+    public LineMatch(StoredLine stored) {
         this.stored = stored;
         this.amount = stored.line().amount().minorUnits();
     }
 
-    boolean goesAs(Entry other) {
+    public boolean goesAs(LedgerMovement other) {
         return stored.kind().isReversal() == other.reversal()
                 && stored.kind().movement().equals(Optional.of(other.movement()));
     }
 
-    boolean names(Entry other) {
+    boolean names(LedgerMovement other) {
         return goesAs(other) && !other.id().isEmpty() && other.id().equals(stored.movementId());
     }
 
@@ -35,7 +33,7 @@ final class LineMatch {
      * Whether it can be this entry under another ID. A refund has one ID everywhere. An automatic capture, a dispute
      * and a reversal may have an ID in the report that no webhook shows.
      */
-    boolean couldBe(Entry other) {
+    boolean couldBe(LedgerMovement other) {
         return goesAs(other)
                 && (stored.kind() != LineKind.REFUND
                         || other.id().isEmpty()
@@ -43,7 +41,7 @@ final class LineMatch {
                         || names(other));
     }
 
-    void decide(@Nullable DiscrepancyType found, @Nullable Entry against) {
+    void decide(@Nullable DiscrepancyType found, @Nullable LedgerMovement against) {
         decided = true;
         fault = found;
         entry = against;

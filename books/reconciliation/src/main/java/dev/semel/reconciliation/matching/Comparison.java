@@ -1,4 +1,4 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.matching;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,7 +8,7 @@ import dev.semel.core.Payment;
 import dev.semel.ledger.query.PaymentSnapshot;
 import dev.semel.providers.report.Line;
 import dev.semel.providers.report.LineKind;
-import dev.semel.reconciliation.Entry.Standing;
+import dev.semel.reconciliation.matching.LedgerMovement.Standing;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,16 +27,16 @@ import org.jspecify.annotations.Nullable;
  * One payment's lines, from all reports, against what the ledger holds on it. The surest pairs are made first, and what
  * is left on either side is a finding.
  */
-final class Comparison {
-    private final Group group;
+public final class Comparison {
+    private final PaymentLines group;
     private final @Nullable Payment payment;
     private final @Nullable Instant start;
     private final List<LineMatch> claims;
-    private final List<Entry> entries;
-    private final List<Entry> unclaimed;
+    private final List<LedgerMovement> entries;
+    private final List<LedgerMovement> unclaimed;
 
     /** {@code start} is when the ledger began to receive the account's events, if it has older payments. */
-    Comparison(Group group, @Nullable Instant start) {
+    public Comparison(PaymentLines group, @Nullable Instant start) {
         PaymentSnapshot holding = group.payment();
         this.group = group;
         this.start = start;
@@ -45,7 +45,7 @@ final class Comparison {
                 .sorted(StoredLine.FIRST_SEEN)
                 .map(LineMatch::new)
                 .toList();
-        this.entries = holding == null ? List.of() : Entries.of(holding);
+        this.entries = holding == null ? List.of() : LedgerMovements.of(holding);
         this.unclaimed = new ArrayList<>(entries);
 
         undecided().forEach(this::setAside);
@@ -64,17 +64,17 @@ final class Comparison {
         claims.stream().filter(claim -> claim.fault == null).forEach(this::checkStanding);
     }
 
-    List<LineMatch> claims() {
+    public List<LineMatch> claims() {
         return claims;
     }
 
     /** The ledger's movements that no line accounts for. */
-    List<Entry> unclaimed() {
+    public List<LedgerMovement> unclaimed() {
         return unclaimed;
     }
 
     /** {@code overdue} says whether a movement at that time should be in a report by now. */
-    List<Discrepancy> findings(Predicate<Instant> overdue) {
+    public List<Discrepancy> findings(Predicate<Instant> overdue) {
         List<Discrepancy> findings = new ArrayList<>();
         for (LineMatch claim : claims) {
             if (claim.fault != null) {
@@ -84,7 +84,7 @@ final class Comparison {
                         DiscrepancyType.BOOKED_APART, group.payment(), claim.stored, claim.amount, claim.entry));
             }
         }
-        for (Entry entry : unclaimed) {
+        for (LedgerMovement entry : unclaimed) {
             Optional<LineMatch> twin = claims.stream()
                     .filter(claim -> claim.fault == null && claim.goesAs(entry) && claim.amount == entry.amount())
                     .findFirst();
@@ -136,16 +136,16 @@ final class Comparison {
                 && ofKind(LineKind.CAPTURE).anyMatch(capture -> capture.amount == payment.amount());
     }
 
-    private void pair(LineMatch claim, Predicate<Entry> fits) {
+    private void pair(LineMatch claim, Predicate<LedgerMovement> fits) {
         take(claim, fits).ifPresent(entry -> claim.decide(null, entry));
     }
 
     /** Of the entries that fit, one that stands, and then the nearest in time. */
-    private Optional<Entry> take(LineMatch claim, Predicate<Entry> fits) {
-        Optional<Entry> best = unclaimed.stream()
+    private Optional<LedgerMovement> take(LineMatch claim, Predicate<LedgerMovement> fits) {
+        Optional<LedgerMovement> best = unclaimed.stream()
                 .filter(entry -> entry.standing() != Standing.OPENING)
                 .filter(fits)
-                .min(Comparator.comparing(Entry::standing)
+                .min(Comparator.comparing(LedgerMovement::standing)
                         .thenComparing(entry -> Duration.between(
                                         claim.stored.line().at(), requireNonNullElse(entry.due(), Instant.EPOCH))
                                 .abs()));
@@ -154,12 +154,12 @@ final class Comparison {
     }
 
     /** One side may have in parts what the other has whole. */
-    private void pairSums(Function<LineMatch, Object> together, BiPredicate<LineMatch, Entry> fits) {
+    private void pairSums(Function<LineMatch, Object> together, BiPredicate<LineMatch, LedgerMovement> fits) {
         for (List<LineMatch> parts : undecided().stream()
                 .filter(this::isInOwnCurrency)
                 .collect(Collectors.groupingBy(together, LinkedHashMap::new, Collectors.toList()))
                 .values()) {
-            List<Entry> others = unclaimed.stream()
+            List<LedgerMovement> others = unclaimed.stream()
                     .filter(entry -> entry.standing() == Standing.BOOKED
                             && parts.stream()
                                     .allMatch(claim ->
@@ -167,7 +167,7 @@ final class Comparison {
                     .toList();
             if (!others.isEmpty()
                     && parts.stream().mapToLong(claim -> claim.amount).sum()
-                            == others.stream().mapToLong(Entry::amount).sum()) {
+                            == others.stream().mapToLong(LedgerMovement::amount).sum()) {
                 parts.forEach(claim -> claim.decide(null, others.get(0)));
                 others.forEach(unclaimed::remove);
             }
@@ -226,7 +226,7 @@ final class Comparison {
                 .ifPresent(opening -> {
                     unclaimed.set(
                             unclaimed.indexOf(opening),
-                            new Entry(
+                            new LedgerMovement(
                                     opening.movement(),
                                     false,
                                     "",
@@ -243,7 +243,7 @@ final class Comparison {
             claim.decide(DiscrepancyType.BEFORE_START, null);
             return;
         }
-        Optional<Entry> other = take(
+        Optional<LedgerMovement> other = take(
                 claim,
                 entry -> entry.standing() == Standing.BOOKED && claim.couldBe(entry) && !areTwoMovements(claim, entry));
         claim.decide(
@@ -252,7 +252,7 @@ final class Comparison {
     }
 
     /** With two IDs and room for both amounts, they are more likely two than one. */
-    private boolean areTwoMovements(LineMatch claim, Entry entry) {
+    private boolean areTwoMovements(LineMatch claim, LedgerMovement entry) {
         return claim.stored.kind() == LineKind.CAPTURE
                 && isInOwnCurrency(claim)
                 && !claim.stored.movementId().isEmpty()
@@ -261,14 +261,14 @@ final class Comparison {
     }
 
     private void checkStanding(LineMatch claim) {
-        Entry entry = claim.entry;
+        LedgerMovement entry = claim.entry;
         if (entry != null && entry.standing() == Standing.PENDING) {
             claim.fault = DiscrepancyType.PENDING_HERE;
         } else if (entry != null
                 && entry.standing() == Standing.UNDONE
                 && !entry.reversal()
-                && unclaimed.contains(
-                        new Entry(entry.movement(), true, entry.id(), null, entry.amount(), Standing.UNDONE, null))) {
+                && unclaimed.contains(new LedgerMovement(
+                        entry.movement(), true, entry.id(), null, entry.amount(), Standing.UNDONE, null))) {
             claim.fault = DiscrepancyType.FAILED_HERE;
         }
     }
@@ -277,7 +277,7 @@ final class Comparison {
         return isInOwnCurrency(claim) ? DiscrepancyType.OTHER_AMOUNT : DiscrepancyType.OTHER_CURRENCY;
     }
 
-    private boolean agree(LineMatch claim, Entry entry) {
+    private boolean agree(LineMatch claim, LedgerMovement entry) {
         return claim.amount == entry.amount() && isInOwnCurrency(claim);
     }
 

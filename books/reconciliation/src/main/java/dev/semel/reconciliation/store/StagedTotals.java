@@ -1,6 +1,7 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.store;
 
 import dev.semel.database.Sql;
+import dev.semel.reconciliation.report.ReportSummary;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Currency;
@@ -8,14 +9,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Adds the staged lines up, and checks them against each other. */
-final class Arithmetic {
+public final class StagedTotals {
     private static final int MOST_PAYOUTS = 1_000;
     private static final int MOST_FAULTS = 10;
     private static final String MOVEMENTS = "kind NOT IN ('FEE', 'PAYOUT', 'ADJUSTMENT', 'UNRECOGNISED')";
 
     private final Sql sql;
 
-    Arithmetic(Sql sql) {
+    public StagedTotals(Sql sql) {
         this.sql = sql;
         sql.update("""
                 CREATE TEMPORARY TABLE batches ON COMMIT DROP AS
@@ -32,31 +33,31 @@ final class Arithmetic {
                 """.formatted(MOVEMENTS));
     }
 
-    long lines() {
+    public long lines() {
         return sql.number("SELECT coalesce(sum(lines), 0) FROM batches");
     }
 
-    long movements() {
+    public long movements() {
         return sql.number("SELECT coalesce(sum(movements), 0) FROM batches");
     }
 
-    List<Summary.Total> totals() {
+    public List<ReportSummary.Total> totals() {
         return sql.list("""
                 SELECT currency, sum(gross) AS gross, sum(fees) AS fees, sum(adjustments) AS adjustments, sum(left_over + paid_out) AS net,
                        sum(paid_out + CASE WHEN stated = 0 AND payout <> '' AND NOT whole THEN left_over ELSE 0 END) AS payouts
                 FROM batches GROUP BY currency ORDER BY currency
-                """, Summary.Total.class);
+                """, ReportSummary.Total.class);
     }
 
-    List<Summary.Payout> payouts() {
+    public List<ReportSummary.Payout> payouts() {
         return sql.list("""
                 SELECT payout AS id, sub_account, currency, stated > 0 AS stated, CASE WHEN stated > 0 THEN stated ELSE left_over END AS amount
                 FROM batches WHERE stated > 0 OR (payout <> '' AND itemized AND NOT whole) ORDER BY position LIMIT ?
-                """, Summary.Payout.class, MOST_PAYOUTS);
+                """, ReportSummary.Payout.class, MOST_PAYOUTS);
     }
 
     /** A payout by hand has no lines of its own, so only one that has some can be checked. */
-    List<String> faults() {
+    public List<String> faults() {
         List<Sum> lines = sql.list("""
                 SELECT file || ', line ' || number AS place, settled_currency AS currency, gross - fee AS due, net AS stated
                 FROM staged WHERE gross - fee <> net ORDER BY position + 0 LIMIT ?

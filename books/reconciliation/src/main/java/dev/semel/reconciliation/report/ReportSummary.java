@@ -1,4 +1,4 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.report;
 
 import java.math.BigInteger;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.List;
  * @param payouts the first thousand
  * @param faults where the files do not add up: the first few of each sort
  */
-public record Summary(
+public record ReportSummary(
         List<File> files,
         long lines,
         long added,

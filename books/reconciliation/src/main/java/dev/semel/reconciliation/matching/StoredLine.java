@@ -1,4 +1,4 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.matching;
 
 import dev.semel.core.Subject.Link;
 import dev.semel.providers.report.Line;
@@ -7,26 +7,26 @@ import java.time.Instant;
 import java.util.Comparator;
 
 /** A report's line as it is stored. Its key is its ID. */
-record StoredLine(Line line, String file, Instant importedAt) {
+public record StoredLine(Line line, String file, Instant importedAt) {
     /** As they were first seen, so that of two equal lines the same one is always the repeat. */
     static final Comparator<StoredLine> FIRST_SEEN = Comparator.comparing(StoredLine::importedAt)
             .thenComparing(StoredLine::file)
             .thenComparingLong(stored -> stored.line().number());
 
-    String id() {
+    public String id() {
         return line.key();
     }
 
-    LineKind kind() {
+    public LineKind kind() {
         return line.kind();
     }
 
-    String name() {
+    public String name() {
         return line.names().payment();
     }
 
     /** Empty where the line has no ID for its movement, or repeats the payment's there. */
-    String movementId() {
+    public String movementId() {
         String id = line.names().movement();
         return id.equals(name()) && line.names().link() != Link.MENTIONED ? "" : id;
     }

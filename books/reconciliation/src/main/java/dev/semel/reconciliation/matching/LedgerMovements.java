@@ -1,4 +1,4 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.matching;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,7 +8,7 @@ import dev.semel.core.Movement;
 import dev.semel.core.Payment;
 import dev.semel.core.RefundState;
 import dev.semel.ledger.query.PaymentSnapshot;
-import dev.semel.reconciliation.Entry.Standing;
+import dev.semel.reconciliation.matching.LedgerMovement.Standing;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,12 +22,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a payment's totals apart into single movements, as far as its facts allow. */
-final class Entries {
+final class LedgerMovements {
     private final PaymentSnapshot holding;
     private final List<Fact.Monetary> facts;
-    private final List<Entry> entries = new ArrayList<>();
+    private final List<LedgerMovement> entries = new ArrayList<>();
 
-    private Entries(PaymentSnapshot holding) {
+    private LedgerMovements(PaymentSnapshot holding) {
         this.holding = holding;
         this.facts = holding.facts().stream()
                 .filter(Fact.Monetary.class::isInstance)
@@ -38,8 +38,8 @@ final class Entries {
                 .toList();
     }
 
-    static List<Entry> of(PaymentSnapshot holding) {
-        Entries parts = new Entries(holding);
+    static List<LedgerMovement> of(PaymentSnapshot holding) {
+        LedgerMovements parts = new LedgerMovements(holding);
         parts.addCaptures();
         holding.payment().refunds().forEach(parts::addRefund);
         holding.payment().disputes().forEach(parts::addDispute);
@@ -57,7 +57,8 @@ final class Entries {
                     if (reports.stream().anyMatch(report -> report.outcome() == Outcome.UNDONE)) {
                         addUndone(Movement.CAPTURE, id, highest(reports));
                     } else {
-                        entries.add(Entry.booked(Movement.CAPTURE, id, highest(reports), earliest(reports.stream())));
+                        entries.add(LedgerMovement.booked(
+                                Movement.CAPTURE, id, highest(reports), earliest(reports.stream())));
                     }
                 });
     }
@@ -74,7 +75,7 @@ final class Entries {
                 .map(Fact.Refund::createdAt)
                 .min(Comparator.naturalOrder())
                 .orElse(null);
-        entries.add(new Entry(
+        entries.add(new LedgerMovement(
                 Movement.REFUND,
                 false,
                 id,
@@ -86,8 +87,8 @@ final class Entries {
 
     /** What failed is in a report twice, out and back, or not at all. */
     private void addUndone(Movement movement, String id, long amount) {
-        entries.add(new Entry(movement, false, id, null, amount, Standing.UNDONE, null));
-        entries.add(new Entry(movement, true, id, null, amount, Standing.UNDONE, null));
+        entries.add(new LedgerMovement(movement, false, id, null, amount, Standing.UNDONE, null));
+        entries.add(new LedgerMovement(movement, true, id, null, amount, Standing.UNDONE, null));
     }
 
     private void addDispute(Payment.Dispute dispute) {
@@ -107,19 +108,19 @@ final class Entries {
                 .values();
         long withdrawn = 0;
         for (List<Fact.Dispute> withdrawal : withdrawals) {
-            entries.add(Entry.booked(
+            entries.add(LedgerMovement.booked(
                     Movement.CHARGEBACK, dispute.providerId(), highest(withdrawal), earliest(withdrawal.stream())));
             withdrawn += highest(withdrawal);
         }
         // Money that came back must have left, even if no event said so.
         if (!returns.isEmpty() && withdrawn <= dispute.chargedBack()) {
-            entries.add(Entry.booked(Movement.CHARGEBACK, dispute.providerId(), dispute.amount(), null));
+            entries.add(LedgerMovement.booked(Movement.CHARGEBACK, dispute.providerId(), dispute.amount(), null));
             withdrawn += dispute.amount();
         }
         Instant due = withdrawals.isEmpty() ? null : earliest(returns.stream());
         for (long back = withdrawn - dispute.chargedBack(); back > 0; back -= dispute.amount()) {
-            entries.add(
-                    Entry.reversal(Movement.CHARGEBACK, dispute.providerId(), Math.min(back, dispute.amount()), due));
+            entries.add(LedgerMovement.reversal(
+                    Movement.CHARGEBACK, dispute.providerId(), Math.min(back, dispute.amount()), due));
             due = null;
         }
     }
@@ -138,7 +139,7 @@ final class Entries {
                         .filter(fact -> fact.movement() == movement)
                         .toList()));
         if (opening > 0) {
-            entries.add(new Entry(movement, false, "", null, opening, Standing.OPENING, null));
+            entries.add(new LedgerMovement(movement, false, "", null, opening, Standing.OPENING, null));
             known += opening;
         }
         SortedSet<Long> steps = new TreeSet<>(List.of(total));
@@ -147,7 +148,7 @@ final class Entries {
                     .forEach(fact -> steps.add(Math.min(total, fact.amount().minorUnits())));
         }
         for (long step : steps.tailSet(known + 1)) {
-            entries.add(Entry.booked(
+            entries.add(LedgerMovement.booked(
                     movement,
                     "",
                     step - known,

@@ -1,4 +1,4 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.matching;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,14 +21,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reported the line's amount, less what the report releases of it
  */
-record Discrepancy(
+public record Discrepancy(
         DiscrepancyType fault,
         @Nullable PaymentSnapshot payment,
         @Nullable StoredLine stored,
         long reported,
-        @Nullable Entry entry) {
+        @Nullable LedgerMovement entry) {
     /** The same difference is the same case. One that an operator has resolved is a new case once an amount changes. */
-    String id() {
+    public String id() {
         String subject = stored != null
                 ? stored.id()
                 : String.join(
@@ -45,7 +45,7 @@ record Discrepancy(
                 entry == null ? "" : entry.id() + ":" + entry.amount());
     }
 
-    CaseKind kind() {
+    public CaseKind kind() {
         return fault.kindFor(
                 entry != null
                         ? entry.movement() == Movement.REFUND
@@ -53,17 +53,17 @@ record Discrepancy(
     }
 
     @Nullable
-    String paymentId() {
+    public String paymentId() {
         return payment == null ? null : payment.id();
     }
 
-    Instant at() {
+    public Instant at() {
         return stored != null
                 ? line().at()
                 : requireNonNull(requireNonNull(entry).due());
     }
 
-    NewCase asCase(String account) {
+    public NewCase asCase(String account) {
         return new NewCase(id(), kind(), account, null, paymentId(), summary(), evidence(null));
     }
 
@@ -101,7 +101,7 @@ record Discrepancy(
         };
     }
 
-    CaseEvidence.Mismatch evidence(@Nullable String caseId) {
+    public CaseEvidence.Mismatch evidence(@Nullable String caseId) {
         String providerId = payment != null && payment.providerId() != null
                 ? payment.providerId()
                 : stored == null ? "" : stored.name();

@@ -1,4 +1,4 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.store;
 
 import dev.semel.database.Page;
 import dev.semel.database.Sql;
@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a run found, kept so that it can be read a page at a time. */
-public final class Results {
+public final class RunResults {
     static final Duration KEPT = Duration.ofDays(35);
     private static final int PURGED_AT_ONCE = 20_000;
 
@@ -50,10 +50,10 @@ public final class Results {
         }
     }
 
-    private Results() {}
+    private RunResults() {}
 
     /** The findings on the run's lines, and on the ledger's movements in its period or at its seams. */
-    static Counts record(Sql sql, String run, String account, ImportedRun imported) {
+    public static Counts record(Sql sql, String run, String account, ImportedRun imported) {
         sql.update("SET LOCAL enable_seqscan = off");
         sql.update("DELETE FROM reconciliation_results WHERE run = ?", run);
         // Look-ups and not joins: statistics from before the run take its rows for none.
@@ -76,7 +76,9 @@ public final class Results {
                 run,
                 run,
                 account,
-                imported.periods().stream().map(Periods.Period::subAccount).toList(),
+                imported.periods().stream()
+                        .map(CoveredPeriods.Period::subAccount)
+                        .toList(),
                 imported.periods().stream()
                         .map(period -> period.first().toString())
                         .toList(),

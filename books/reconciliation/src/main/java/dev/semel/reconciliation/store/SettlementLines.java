@@ -1,10 +1,11 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.store;
 
 import dev.semel.core.Money;
 import dev.semel.core.Subject.Link;
 import dev.semel.database.Sql;
 import dev.semel.providers.report.Line;
 import dev.semel.providers.report.LineKind;
+import dev.semel.reconciliation.matching.StoredLine;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Currency;

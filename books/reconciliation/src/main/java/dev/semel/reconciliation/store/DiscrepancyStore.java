@@ -1,4 +1,4 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.store;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,6 +9,10 @@ import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.cases.NewCase;
 import dev.semel.ledger.query.PaymentSnapshot;
+import dev.semel.reconciliation.matching.Discrepancy;
+import dev.semel.reconciliation.matching.DiscrepancyType;
+import dev.semel.reconciliation.matching.PaymentLines;
+import dev.semel.reconciliation.matching.StoredLine;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +22,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** What a batch of comparisons found. It replaces what was found before on the same lines and payments. */
-final class Discrepancies {
+final class DiscrepancyStore {
     private record Found(Discrepancy finding, String subAccount) {}
 
     private final String account;
@@ -27,13 +31,13 @@ final class Discrepancies {
     private final Map<String, Found> byId = new TreeMap<>();
     private final Map<String, String> offers = new TreeMap<>();
 
-    Discrepancies(String account, Scope scope) {
+    DiscrepancyStore(String account, ComparisonScope scope) {
         this.account = account;
         this.lineIds = new TreeSet<>(scope.lineIds());
         this.paymentIds = new TreeSet<>(scope.paymentIds());
     }
 
-    void add(Group group, List<Discrepancy> findings) {
+    void add(PaymentLines group, List<Discrepancy> findings) {
         group.lines().forEach(line -> lineIds.add(line.id()));
         findings.forEach(finding -> byId.put(finding.id(), new Found(finding, group.subAccount())));
         PaymentSnapshot payment = group.payment();

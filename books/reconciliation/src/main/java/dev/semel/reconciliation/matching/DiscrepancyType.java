@@ -1,9 +1,9 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.matching;
 
 import dev.semel.ledger.cases.CaseKind;
 
 /** The ways in which a report and the ledger differ. The names go into the IDs of cases. */
-enum DiscrepancyType {
+public enum DiscrepancyType {
     UNKNOWN_TYPE(CaseKind.UNRECOGNISED_LINE, false),
     REPEATED(CaseKind.DUPLICATE_IN_REPORT, false),
     BOOKED_TWICE(CaseKind.DOUBLE_BOOKED, false),
@@ -31,7 +31,7 @@ enum DiscrepancyType {
     }
 
     /** Otherwise the fault is the ledger's, and any line beside it is matched. */
-    boolean blamesLine() {
+    public boolean blamesLine() {
         return this != BOOKED_TWICE && this != BOOKED_APART && this != NOT_REPORTED;
     }
 }

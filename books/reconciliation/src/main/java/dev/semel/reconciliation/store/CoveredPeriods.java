@@ -1,4 +1,4 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.store;
 
 import dev.semel.database.Sql;
 import java.time.Duration;
@@ -9,16 +9,16 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The times that an account's reports cover, for each of its sub-accounts. */
-final class Periods {
+public final class CoveredPeriods {
     /** Two reports this near each other are taken to follow on: no daily report fits between them. */
     static final Duration SEAM = Duration.ofDays(1);
 
     /** From a report's first capture or refund to its last. */
-    record Period(String subAccount, Instant first, Instant last) {}
+    public record Period(String subAccount, Instant first, Instant last) {}
 
     private final Map<String, List<Period>> bySubAccount;
 
-    Periods(Sql sql, String account, Collection<String> subAccounts) {
+    CoveredPeriods(Sql sql, String account, Collection<String> subAccounts) {
         bySubAccount = sql
                 .list(
                         "SELECT sub_account, first_at AS first, last_at AS last FROM settlement_periods WHERE account = ? AND sub_account = ANY(?)",

@@ -1,4 +1,4 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.report;
 
 import dev.semel.config.Section;
 import dev.semel.config.Values;
@@ -14,16 +14,16 @@ import java.util.Optional;
 import java.util.function.BinaryOperator;
 
 /** Each source's settings for its settlement reports. */
-public final class Reports {
+public final class SourceReports {
     private static final Duration DEFAULT_GRACE = Duration.ofDays(7);
 
     private final Map<String, ReportSettings> bySource = new HashMap<>();
     private final Map<String, Duration> graceByAccount = new HashMap<>();
 
-    private Reports() {}
+    private SourceReports() {}
 
-    public static Reports read(Section root, Sources sources) {
-        Reports reports = new Reports();
+    public static SourceReports read(Section root, Sources sources) {
+        SourceReports reports = new SourceReports();
         for (Source source : sources.all()) {
             Section section = root.section("sources").section(source.name()).section("report");
             reports.bySource.put(source.name(), ReportSettings.read(source.provider(), section));
@@ -35,13 +35,13 @@ public final class Reports {
     }
 
     /** A source that was added since the start has no settings of its own yet. */
-    ReportSettings of(Source source) {
+    public ReportSettings of(Source source) {
         return bySource.getOrDefault(
                 source.name(), new ReportSettings(source.provider(), null, Spelling.UNSTATED, Optional.empty()));
     }
 
     /** How long after a movement its report may take to be imported. */
-    Duration grace(String account) {
+    public Duration grace(String account) {
         return graceByAccount.getOrDefault(account, DEFAULT_GRACE);
     }
 }

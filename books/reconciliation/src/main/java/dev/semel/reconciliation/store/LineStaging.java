@@ -1,4 +1,4 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.store;
 
 import dev.semel.common.BadInputException;
 import dev.semel.core.Ids;
@@ -6,11 +6,12 @@ import dev.semel.database.Columns;
 import dev.semel.database.Sql;
 import dev.semel.providers.report.Line;
 import dev.semel.reconciliation.report.Report;
+import dev.semel.reconciliation.report.ReportSummary;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Streams files into the temporary table {@code staged}, where each of their lines then stands once under its final ID. */
-final class Staging {
+public final class LineStaging {
     static final long MOST_LINES = 5_000_000;
     private static final int MOST_LINES_OF_A_PAYMENT = 1_000;
     private static final int AT_ONCE = 2_000;
@@ -21,11 +22,11 @@ final class Staging {
     private final Sql sql;
     private final Columns<Staged> columns;
     private final List<Staged> batch = new ArrayList<>();
-    private final List<Summary.File> files = new ArrayList<>();
+    private final List<ReportSummary.File> files = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private long count;
 
-    Staging(Sql sql, String account) {
+    public LineStaging(Sql sql, String account) {
         this.sql = sql;
         this.columns = columns(account);
         sql.update("""
@@ -35,7 +36,7 @@ final class Staging {
     }
 
     /** Calls {@code progress} now and then. */
-    void add(String name, Report report, Runnable progress) {
+    public void add(String name, Report report, Runnable progress) {
         long before = count;
         report.forEach(
                 line -> {
@@ -56,10 +57,10 @@ final class Staging {
                     }
                 });
         flush();
-        files.add(new Summary.File(name, report.description(), count - before));
+        files.add(new ReportSummary.File(name, report.description(), count - before));
     }
 
-    void finish() {
+    public void finish() {
         sql.update("CREATE UNIQUE INDEX ON staged (position)");
         sql.update("ANALYZE staged");
         // By amount before place, so that a file sorted another way gives the same IDs.
@@ -86,15 +87,15 @@ final class Staging {
                 });
     }
 
-    long lastPosition() {
+    public long lastPosition() {
         return count;
     }
 
-    List<Summary.File> files() {
+    public List<ReportSummary.File> files() {
         return files;
     }
 
-    List<String> notes() {
+    public List<String> notes() {
         return notes;
     }
 

@@ -1,4 +1,4 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.store;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;

@@ -1,8 +1,10 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.store;
 
 import dev.semel.database.Sql;
 import dev.semel.ledger.query.PaymentSnapshot;
 import dev.semel.providers.report.LineKind;
+import dev.semel.reconciliation.matching.PaymentLines;
+import dev.semel.reconciliation.matching.StoredLine;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,30 +18,30 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Gathers lines and their payments, in a fixed number of statements. */
-final class Groups {
+public final class PaymentLinesLoader {
     private final Sql sql;
     private final String account;
     private final Map<String, List<StoredLine>> linesByName = new TreeMap<>();
     private final Map<String, String> paymentByAlias = new HashMap<>();
     private final Map<String, PaymentSnapshot> payments = new TreeMap<>();
 
-    private Groups(Sql sql, String account) {
+    private PaymentLinesLoader(Sql sql, String account) {
         this.sql = sql;
         this.account = account;
     }
 
-    static List<Group> of(Sql sql, String account, Scope scope) {
+    public static List<PaymentLines> of(Sql sql, String account, ComparisonScope scope) {
         // The tables grow faster than their statistics, and a scan for each batch would make the whole quadratic.
         sql.update("SET LOCAL enable_seqscan = off");
-        return new Groups(sql, account).gather(scope);
+        return new PaymentLinesLoader(sql, account).gather(scope);
     }
 
-    private List<Group> gather(Scope scope) {
-        List<Group> groups = new ArrayList<>();
+    private List<PaymentLines> gather(ComparisonScope scope) {
+        List<PaymentLines> groups = new ArrayList<>();
         Set<String> names = new TreeSet<>(scope.names());
         for (StoredLine line : SettlementLines.withIds(sql, account, scope.lineIds())) {
             if (line.name().isEmpty()) {
-                groups.add(new Group(null, List.of(line), Set.of()));
+                groups.add(new PaymentLines(null, List.of(line), Set.of()));
             } else {
                 names.add(line.name());
             }
@@ -58,12 +60,12 @@ final class Groups {
                                 .addAll(lines),
                         () -> {
                             if (names.contains(name)) {
-                                groups.add(new Group(null, lines, Set.of()));
+                                groups.add(new PaymentLines(null, lines, Set.of()));
                             }
                         }));
         payments.forEach((id, payment) -> {
             List<StoredLine> lines = linesByPayment.getOrDefault(id, List.of());
-            groups.add(new Group(payment, lines, bookedApart(id, lines)));
+            groups.add(new PaymentLines(payment, lines, bookedApart(id, lines)));
         });
         return groups;
     }

@@ -1,4 +1,4 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.store;
 
 import dev.semel.core.Subject;
 import dev.semel.database.Sql;
@@ -6,6 +6,11 @@ import dev.semel.ledger.Books;
 import dev.semel.ledger.booking.PreexistingPayments;
 import dev.semel.ledger.query.PaymentSnapshot;
 import dev.semel.providers.report.LineKind;
+import dev.semel.reconciliation.matching.Comparison;
+import dev.semel.reconciliation.matching.Discrepancy;
+import dev.semel.reconciliation.matching.DiscrepancyType;
+import dev.semel.reconciliation.matching.PaymentLines;
+import dev.semel.reconciliation.matching.StoredLine;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -15,25 +20,25 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Compares one account's lines with its payments, and makes its cases say what is found. */
-final class Checker {
+public final class AccountChecker {
     private static final int LOCK_CLASS = 0x5E771E;
     private static final int LINES_AT_ONCE = 2_000;
 
     /** {@code last} is the last item that was taken from the queue. */
-    record Step(long last, boolean emptied) {}
+    public record Step(long last, boolean emptied) {}
 
     private final Books books;
     private final String account;
     private final Duration grace;
 
-    Checker(Books books, String account, Duration grace) {
+    public AccountChecker(Books books, String account, Duration grace) {
         this.books = books;
         this.account = account;
         this.grace = grace;
     }
 
     /** Whatever writes an account's lines, queue or findings holds this until its transaction ends. */
-    void lock(Sql sql) {
+    public void lock(Sql sql) {
         sql.exists("SELECT pg_advisory_xact_lock(?, hashtext(?))", LOCK_CLASS, account);
     }
 
@@ -41,7 +46,7 @@ final class Checker {
         return sql.exists("SELECT WHERE pg_try_advisory_xact_lock(?, hashtext(?))", LOCK_CLASS, account);
     }
 
-    String account() {
+    public String account() {
         return account;
     }
 
@@ -51,32 +56,33 @@ final class Checker {
     }
 
     /** Compares a batch of the queue's items after {@code after}, and removes them. */
-    Step checkQueued(Sql sql, long after) {
+    public Step checkQueued(Sql sql, long after) {
         sql.update("SET LOCAL enable_seqscan = off");
-        List<Scope.Item> taken = sql.list("""
+        List<ComparisonScope.Item> taken =
+                sql.list("""
                 SELECT id, name, line_id, payment_id
                 FROM (SELECT id, name, line_id, payment_id, sum(weight) OVER (ORDER BY id) - weight AS before
                       FROM (SELECT * FROM settlement_queue WHERE account = ? AND id > ? ORDER BY id LIMIT ?) head) weighed
                 WHERE before < ? ORDER BY id
-                """, Scope.Item.class, account, after, LINES_AT_ONCE, LINES_AT_ONCE);
+                """, ComparisonScope.Item.class, account, after, LINES_AT_ONCE, LINES_AT_ONCE);
         if (taken.isEmpty()) {
             return new Step(after, true);
         }
         long last = Long.parseLong(taken.get(taken.size() - 1).id());
-        check(sql, Scope.of(taken.stream()));
+        check(sql, ComparisonScope.of(taken.stream()));
         sql.update("DELETE FROM settlement_queue WHERE account = ? AND id > ? AND id <= ?", account, after, last);
         return new Step(last, false);
     }
 
-    void check(Sql sql, Scope scope) {
-        List<Group> groups = Groups.of(sql, account, scope);
-        Periods periods =
-                new Periods(sql, account, groups.stream().map(Group::subAccount).collect(Collectors.toSet()));
+    void check(Sql sql, ComparisonScope scope) {
+        List<PaymentLines> groups = PaymentLinesLoader.of(sql, account, scope);
+        CoveredPeriods periods = new CoveredPeriods(
+                sql, account, groups.stream().map(PaymentLines::subAccount).collect(Collectors.toSet()));
         Instant start = books.accounts().startOf(account).orElse(null);
         Instant overdue = overdueThrough();
-        Discrepancies findings = new Discrepancies(account, scope);
+        DiscrepancyStore findings = new DiscrepancyStore(account, scope);
         List<String> older = new ArrayList<>();
-        for (Group group : groups) {
+        for (PaymentLines group : groups) {
             List<Discrepancy> found = new Comparison(group, start)
                     .findings(time -> !time.isAfter(overdue) && periods.cover(group.subAccount(), time));
             findings.add(group, found);
@@ -89,7 +95,7 @@ final class Checker {
     }
 
     /** A line from before the start shows a payment to be older, and so does money going back on one that nobody has heard of. */
-    private static Optional<String> olderPayment(Group group, List<Discrepancy> found) {
+    private static Optional<String> olderPayment(PaymentLines group, List<Discrepancy> found) {
         boolean beforeStart = found.stream().anyMatch(finding -> finding.fault() == DiscrepancyType.BEFORE_START);
         PaymentSnapshot payment = group.payment();
         if (payment != null) {

@@ -1,4 +1,4 @@
-package dev.semel.reconciliation;
+package dev.semel.reconciliation.store;
 
 import java.util.Optional;
 import java.util.Set;
@@ -7,13 +7,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What to compare: the lines with these names, these lines, and these payments. Each brings the rest of its payment along. */
-record Scope(Set<String> names, Set<String> lineIds, Set<String> paymentIds) {
-    static Scope ofLine(String lineId) {
-        return new Scope(Set.of(), Set.of(lineId), Set.of());
+public record ComparisonScope(Set<String> names, Set<String> lineIds, Set<String> paymentIds) {
+    public static ComparisonScope ofLine(String lineId) {
+        return new ComparisonScope(Set.of(), Set.of(lineId), Set.of());
     }
 
-    static Scope ofPayment(String paymentId) {
-        return new Scope(Set.of(), Set.of(), Set.of(paymentId));
+    public static ComparisonScope ofPayment(String paymentId) {
+        return new ComparisonScope(Set.of(), Set.of(), Set.of(paymentId));
     }
 
     /** A row that names something to compare. */
@@ -23,8 +23,8 @@ record Scope(Set<String> names, Set<String> lineIds, Set<String> paymentIds) {
             @Nullable String lineId,
             @Nullable String paymentId) {}
 
-    static Scope of(Stream<Item> items) {
-        Scope scope = new Scope(new TreeSet<>(), new TreeSet<>(), new TreeSet<>());
+    public static ComparisonScope of(Stream<Item> items) {
+        ComparisonScope scope = new ComparisonScope(new TreeSet<>(), new TreeSet<>(), new TreeSet<>());
         items.forEach(item -> {
             Optional.ofNullable(item.name()).ifPresent(scope.names::add);
             Optional.ofNullable(item.lineId()).ifPresent(scope.lineIds::add);
