@@ -85,14 +85,6 @@ public sealed interface Fact {
      */
     record DisputeMovement(String dispute, String id, Money amount, boolean returned, Instant at) implements Monetary {}
 
-    /** An operator's decision on an API call. It counts as {@code fact} until the provider answers that call. */
-    record Decided(String operation, Fact fact) implements Fact {
-        @Override
-        public Instant at() {
-            return fact.at();
-        }
-    }
-
     /**
      * One report on a dispute.
      *

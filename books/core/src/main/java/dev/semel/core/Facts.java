@@ -44,7 +44,7 @@ final class Facts {
     private boolean paymentCallConfirmed;
 
     Facts(Collection<Fact> facts) {
-        for (Fact fact : Decisions.apply(facts)) {
+        for (Fact fact : facts) {
             if (fact instanceof Monetary withAmount) {
                 monetary.add(withAmount);
                 if (fact instanceof Fact.Bounced) {

@@ -68,7 +68,7 @@ final class Booking {
         repeats.write(sql, postings.now());
         announceChanges(drafts);
         postings.write(sql);
-        return new BookingResult(fresh, unreadable, postings.changes());
+        return new BookingResult(fresh, unreadable, postings.redated(), postings.changes());
     }
 
     private boolean admit(Evidence evidence) {

@@ -1,5 +1,6 @@
 package dev.semel.ledger.booking;
 
+import dev.semel.database.Row;
 import static java.util.Objects.requireNonNull;
 
 import dev.semel.core.Subject.Link;
@@ -65,14 +66,28 @@ final class DraftStore {
             throw new LostRaceException("A payment was merged meanwhile");
         }
         storedNames.forEach((name, id) -> byName.put(name, requireNonNull(byId.get(id))));
-        sql.each(
-                "SELECT payment_id, event_id, facts FROM events WHERE payment_id = ANY(?)",
-                row -> requireNonNull(byId.get(row.text("payment_id")))
-                        .load(row.text("event_id"), FactCodec.decode(row.optionalText("facts"))),
-                ids);
+        // One statement for both, because each costs a batch a round trip.
+        sql.each("""
+                SELECT payment_id, event_id, facts, NULL AS version, NULL AS line, NULL AS movement, NULL AS reversal,
+                       NULL AS amount, NULL AS currency, NULL AS sub_account, NULL AS occurred_at
+                FROM events WHERE payment_id = ANY(?)
+                UNION ALL
+                SELECT payment_id, NULL, NULL, version, line, movement, reversal, amount, currency, sub_account, occurred_at
+                FROM journal WHERE payment_id = ANY(?)
+                """, this::load, ids, ids);
     }
 
-    /** They change in place. */
+    private void load(Row row) {
+        PaymentDraft draft = requireNonNull(byId.get(row.text("payment_id")));
+        String eventId = row.optionalText("event_id");
+        if (eventId == null) {
+            draft.booked().load(row);
+        } else {
+            draft.load(eventId, FactCodec.decode(row.optionalText("facts")));
+        }
+    }
+
+    /** The drafts share this store's maps, so {@link #write} sees what the batch did to them. */
     PaymentDrafts drafts() {
         return new PaymentDrafts(byId, byName, starts);
     }

@@ -1,5 +1,6 @@
 package dev.semel.ledger.booking;
 
+import dev.semel.core.Derivation;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -34,7 +35,7 @@ final class PaymentDraft {
     private final @Nullable PaymentRow stored;
     private final Map<String, List<Fact>> factsByEvent = new HashMap<>();
     private final Set<String> aliases = new LinkedHashSet<>();
-    private final List<Fact> unsettled = new ArrayList<>();
+    private final BookedEntries booked = new BookedEntries();
     private @Nullable PaymentRow current;
     private @Nullable Evidence lastEvidence;
     private @Nullable String providerId;
@@ -105,6 +106,10 @@ final class PaymentDraft {
         factsByEvent.put(eventId, facts);
     }
 
+    BookedEntries booked() {
+        return booked;
+    }
+
     void name(String name, Link atLeast) {
         providerId = name;
         link = link.compareTo(atLeast) < 0 ? atLeast : link;
@@ -112,12 +117,11 @@ final class PaymentDraft {
 
     void add(Evidence evidence, List<Fact> facts) {
         factsByEvent.put(evidence.key().id(), facts);
-        unsettled.addAll(facts);
         lastEvidence = evidence;
     }
 
     void withdraw(Evidence evidence) {
-        unsettled.addAll(requireNonNullElse(factsByEvent.remove(evidence.key().id()), List.of()));
+        factsByEvent.remove(evidence.key().id());
         lastEvidence = evidence;
     }
 
@@ -125,7 +129,6 @@ final class PaymentDraft {
         other.factsByEvent.putAll(factsByEvent);
         other.aliases.addAll(aliases);
         other.lastEvidence = evidence;
-        factsByEvent.values().forEach(unsettled::addAll);
         factsByEvent.clear();
         aliases.clear();
         mergedInto = other;
@@ -140,7 +143,8 @@ final class PaymentDraft {
         List<Fact> facts = new ArrayList<>();
         factsByEvent.values().forEach(facts::addAll);
         noteStartIfMissed(facts, postings.now());
-        Payment payment = Payment.derive(providerId, facts);
+        Derivation derived = Derivation.of(providerId, facts);
+        Payment payment = derived.payment();
         boolean listed = link != Link.MENTIONED
                 && facts.stream().anyMatch(fact -> !(fact instanceof Fact.Start note) || note.paymentIsOlder());
         PaymentRow before = current;
@@ -162,12 +166,15 @@ final class PaymentDraft {
                 version,
                 before == null ? firstKnown(facts, lastEvidence.receivedAt()) : before.createdAt(),
                 changed || before == null ? postings.now() : before.updatedAt());
-        if (changed && link != Link.MENTIONED) {
-            postings.post(before, after, lastEvidence, unsettled, facts);
+        if (link != Link.MENTIONED) {
+            if (changed) {
+                postings.post(before, after, lastEvidence);
+            }
+            // A better date changes the journal even where it leaves the payment as it was.
+            postings.book(after, booked, derived.entries(), lastEvidence);
         }
         current = after;
         lastEvidence = null;
-        unsettled.clear();
     }
 
     /** Within the same version, so that downstream services never see an older payment unmarked. */

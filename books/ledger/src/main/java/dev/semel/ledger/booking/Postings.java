@@ -1,5 +1,9 @@
 package dev.semel.ledger.booking;
 
+import java.util.Set;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.HashMap;
 import dev.semel.core.Fact;
 import dev.semel.core.JournalEntry;
 import dev.semel.core.PaymentState;
@@ -23,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Postings {
     private record Transition(@Nullable PaymentState from, PaymentRow to, Evidence evidence) {}
 
-    private record Line(PaymentRow payment, long number, JournalEntry entry, Evidence evidence, Instant occurredAt) {}
+
 
     private static final Columns<Transition> TRANSITIONS = new Columns<Transition>("transitions")
             .text("payment_id", row -> row.to().id())
@@ -34,27 +38,11 @@ final class Postings {
             .text("event_id", row -> row.evidence().key().id())
             .time("booked_at", row -> row.to().updatedAt());
 
-    private static final Columns<Line> JOURNAL = new Columns<Line>("journal")
-            .text("payment_id", row -> row.payment().id())
-            .number("version", row -> row.payment().version())
-            .number("line", Line::number)
-            .text("account", row -> row.payment().account())
-            .text("sub_account", row -> row.entry().subAccount())
-            .text("movement", row -> row.entry().movement())
-            .flag("reversal", row -> row.entry().reversal())
-            .text("debit", row -> row.entry().debit())
-            .text("credit", row -> row.entry().credit())
-            .number("amount", row -> row.entry().amount().minorUnits())
-            .text("currency", row -> row.entry().amount().currency())
-            .text("cause", row -> row.evidence().cause())
-            .text("event_id", row -> row.evidence().key().id())
-            .time("occurred_at", Line::occurredAt)
-            .time("booked_at", row -> row.payment().updatedAt());
-
     private final Accounts accounts;
     private final Instant now;
     private final List<Transition> transitions = new ArrayList<>();
-    private final List<Line> lines = new ArrayList<>();
+    private final JournalWriter journal;
+    private final Set<String> redated = new HashSet<>();
     private final List<PaymentChange> changes = new ArrayList<>();
 
     private final long versionFloor;
@@ -63,6 +51,7 @@ final class Postings {
         this.versionFloor = versionFloor;
         this.accounts = accounts;
         this.now = now;
+        this.journal = new JournalWriter(now);
     }
 
     Instant now() {
@@ -73,23 +62,11 @@ final class Postings {
         return changed ? Math.max(version, versionFloor) + 1 : version;
     }
 
-    /** Records the step from one version to the next. {@code news} are the facts that came or went between them. */
-    void post(@Nullable PaymentRow before, PaymentRow after, Evidence evidence, List<Fact> news, List<Fact> all) {
+    /** Records the step from one version of a payment to the next. */
+    void post(@Nullable PaymentRow before, PaymentRow after, Evidence evidence) {
         PaymentState from = before == null ? null : before.payment().state();
         if (after.listed() && from != after.payment().state()) {
             transitions.add(new Transition(from, after, evidence));
-        }
-        long number = 0;
-        for (JournalEntry entry :
-                JournalEntry.between(before == null ? Totals.NONE : before.booked(), after.booked())) {
-            Instant occurredAt = entry.movement()
-                    .timeIn(news)
-                    .or(() -> entry.reversal()
-                            ? Optional.empty()
-                            : entry.movement().timeIn(all))
-                    .or(() -> evidence.reading(Reading.AboutPayment.class).map(Reading.AboutPayment::at))
-                    .orElse(evidence.receivedAt());
-            lines.add(new Line(after, ++number, entry, evidence, occurredAt));
         }
         changes.add(new PaymentChange(
                 before == null ? null : PaymentView.of(before, accounts),
@@ -98,17 +75,41 @@ final class Postings {
                 evidence.key().id()));
     }
 
+    /** Books the difference between a payment's journal and the entries that are due. */
+    void book(PaymentRow payment, BookedEntries booked, List<JournalEntry> due, Evidence evidence) {
+        List<JournalEntry> entries = JournalEntry.between(booked.entries(), due);
+        journal.add(payment, booked, entries, evidence.cause(), evidence.key().id());
+        if (entries.size() > 1 && movesBetweenDates(entries)) {
+            redated.add(payment.id());
+        }
+    }
+
+    private static boolean movesBetweenDates(List<JournalEntry> entries) {
+        Map<List<Object>, Boolean> directions = new HashMap<>();
+        for (JournalEntry entry : entries) {
+            List<Object> total = DateCorrection.totalOf(entry);
+            if (directions.computeIfAbsent(total, first -> entry.reversal()) != entry.reversal()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     List<PaymentChange> changes() {
         return changes;
     }
 
+    /** The number of payments that had money moved from one date to another. */
+    int redated() {
+        return redated.size();
+    }
+
     void write(Sql sql) {
-        if (changes.isEmpty()) {
-            return;
+        if (!changes.isEmpty()) {
+            TRANSITIONS.insert(sql, transitions);
+            Outbox.add(sql, changes, now);
         }
-        TRANSITIONS.insert(sql, transitions);
-        Outbox.add(sql, changes, now);
         // Last, because its trigger locks rows of the balances until the commit.
-        JOURNAL.insert(sql, lines);
+        journal.write(sql);
     }
 }

@@ -31,10 +31,34 @@ import org.jspecify.annotations.Nullable;
 
 /** The stored form of facts: a JSON array for each, led by its kind and time. A kind's layout never changes. */
 public final class FactCodec {
+    /**
+     * Earlier versions stored a repeated Stripe total as "captured" and {@code STATED}, dated at the charge's creation.
+     * So such a row that is older than its own event is read as {@code RESTATED}, and a true earlier date has this kind.
+     */
+    private static final String CAPTURED_EARLIER = "captured_earlier";
+
     private FactCodec() {}
 
     public static String encode(List<Fact> facts) {
-        return Json.text(facts.stream().map(FactCodec::fields).toList());
+        Instant authorizedAt = authorizedAt(facts);
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (Fact fact : facts) {
+            rows.add(isBackdated(fact, authorizedAt) ? row(CAPTURED_EARLIER, fact) : fields(fact));
+        }
+        return Json.text(rows);
+    }
+
+    private static Instant authorizedAt(List<Fact> facts) {
+        for (Fact fact : facts) {
+            if (fact instanceof Progress progress && progress.stage() == Stage.AUTHORIZED) {
+                return progress.at();
+            }
+        }
+        return Instant.MIN;
+    }
+
+    private static boolean isBackdated(Fact fact, Instant authorizedAt) {
+        return fact instanceof CapturedTotal total && total.basis() == Basis.STATED && total.at().isBefore(authorizedAt);
     }
 
     private static List<@Nullable Object> fields(Fact fact) {
@@ -81,8 +105,6 @@ public final class FactCodec {
             return row("held", f);
         } else if (fact instanceof Fact.RefundedOrReleased f) {
             return row("refunded_or_released", f, f.uncaptured(), f.versionListsReleases(), f.announcesRefund());
-        } else if (fact instanceof Fact.Decided f) {
-            return row("decided", f, f.operation(), fields(f.fact()));
         }
         throw new IllegalStateException("Unhandled fact: " + fact.getClass());
     }
@@ -101,8 +123,18 @@ public final class FactCodec {
 
     public static List<Fact> decode(@Nullable String stored) {
         List<Fact> facts = new ArrayList<>();
-        if (stored != null) {
-            Json.read(stored, JsonNode.class).forEach(row -> facts.add(new Reader(row.elements()).fact()));
+        if (stored == null) {
+            return facts;
+        }
+        JsonNode rows = Json.read(stored, JsonNode.class);
+        rows.forEach(row -> facts.add(new Reader(row.elements()).fact()));
+        Instant authorizedAt = authorizedAt(facts);
+        for (int i = 0; i < facts.size(); i++) {
+            if (facts.get(i) instanceof CapturedTotal total
+                    && isBackdated(total, authorizedAt)
+                    && !rows.get(i).get(0).asText().equals(CAPTURED_EARLIER)) {
+                facts.set(i, new CapturedTotal(total.amount(), Basis.RESTATED, total.at()));
+            }
         }
         return facts;
     }
@@ -121,8 +153,6 @@ public final class FactCodec {
                 case "progress" -> new Progress(Stage.valueOf(text()), at);
                 case "start" -> new Fact.Start(flag(), at);
                 case "answer" -> new Fact.Answer(text(), Outcome.valueOf(text()), at);
-                case "decided" ->
-                    new Fact.Decided(text(), new Reader(fields.next().elements()).fact());
                 case "reference" ->
                     new Reference(
                             ReferenceKind.valueOf(text()), text(), fields.next().intValue(), at);
@@ -135,6 +165,7 @@ public final class FactCodec {
                 case "requested" -> new Requested(amount, Fact.Say.valueOf(text()), at);
                 case "capture" -> new Capture(text(), amount, Outcome.valueOf(text()), at);
                 case "captured" -> new CapturedTotal(amount, Basis.valueOf(text()), at);
+                case CAPTURED_EARLIER -> new CapturedTotal(amount, Basis.STATED, at);
                 case "refund" ->
                     new Refund(text(), fields.next().textValue(), amount, Outcome.valueOf(text()), time(), at);
                 case "refunded" -> new RefundedTotal(amount, flag(), at);

@@ -46,8 +46,6 @@ public final class FactWording {
             return "still held " + f.amount();
         } else if (fact instanceof Fact.RefundedOrReleased f) {
             return "refunded or released in all " + f.amount();
-        } else if (fact instanceof Fact.Decided f) {
-            return "decided by an operator: " + of(f.fact());
         }
         throw new IllegalStateException("Unhandled fact: " + fact.getClass());
     }

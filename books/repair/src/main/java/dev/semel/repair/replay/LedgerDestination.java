@@ -43,7 +43,7 @@ final class LedgerDestination implements ReplayDestination {
                         sql,
                         ReplayJob.Progress.class,
                         saved -> progress.with(
-                                saved.effects().plus(records.size(), new BookingResult(0, unreadable, List.of())))));
+                                saved.effects().plus(records.size(), new BookingResult(0, unreadable, 0, List.of())))));
     }
 
     /** Only the clean topic is keyed by payment. */
@@ -75,7 +75,7 @@ final class LedgerDestination implements ReplayDestination {
                     sql,
                     ReplayJob.Progress.class,
                     saved -> saved.with(
-                            saved.effects().plus(0, new BookingResult(booked.fresh(), 0, booked.changes()))));
+                            saved.effects().plus(0, new BookingResult(booked.fresh(), 0, booked.redated(), booked.changes()))));
             return booked;
         });
     }

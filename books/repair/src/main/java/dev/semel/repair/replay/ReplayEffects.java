@@ -16,11 +16,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param added events that the ledger lacked
  * @param unreadable events whose new reading failed, and whose old facts stay
+ * @param redated how often money of a payment moved from one date to another
  * @param payments the first of the payments that changed
  * @param balances how far each balance moves
  */
-public record ReplayEffects(long read, long added, long unreadable, List<Difference> payments, List<Shift> balances) {
-    static final ReplayEffects NONE = new ReplayEffects(0, 0, 0, List.of(), List.of());
+public record ReplayEffects(long read, long added, long unreadable, long redated, List<Difference> payments, List<Shift> balances) {
+    static final ReplayEffects NONE = new ReplayEffects(0, 0, 0, 0, List.of(), List.of());
     private static final int LISTED = 100;
 
     public record Figures(PaymentState state, long captured, long refunded, long chargedBack) {
@@ -91,7 +92,7 @@ public record ReplayEffects(long read, long added, long unreadable, List<Differe
         return new ReplayEffects(
                 read + moreRead,
                 added + booked.fresh(),
-                unreadable + booked.unreadable(),
+                unreadable + booked.unreadable(), redated + booked.redated(),
                 List.copyOf(differences.values()),
                 List.copyOf(sums.values()));
     }

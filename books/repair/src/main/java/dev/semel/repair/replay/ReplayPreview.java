@@ -56,7 +56,7 @@ final class ReplayPreview implements ReplayDestination {
         int unreadable = (int) batch.stream()
                 .filter(evidence -> evidence.reading(Reading.Unreadable.class).isPresent())
                 .count();
-        return progress.with(progress.effects().plus(batch.size(), new BookingResult(0, unreadable, List.of())));
+        return progress.with(progress.effects().plus(batch.size(), new BookingResult(0, unreadable, 0, List.of())));
     }
 
     @Override
@@ -72,7 +72,7 @@ final class ReplayPreview implements ReplayDestination {
             BookingResult booked =
                     books.database().rehearse(sql -> books.ledger().bookWhatCanBe(sql, RepeatPolicy.READ_AGAIN, batch));
             booked.changes().forEach(change -> changed.add(change.after().id()));
-            effects = effects.plus(0, new BookingResult(booked.fresh(), 0, booked.changes()));
+            effects = effects.plus(0, new BookingResult(booked.fresh(), 0, booked.redated(), booked.changes()));
         }
         return progress.with(effects).result(true, changed.size());
     }

@@ -1,5 +1,10 @@
 package dev.semel.repair.verify;
 
+import dev.semel.core.Derivation;
+import dev.semel.ledger.booking.BookedEntries;
+import dev.semel.ledger.booking.DateCorrection;
+import java.util.Locale;
+import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.core.Fact;
@@ -29,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class BookCheck {
     private static final int PAGE = 1_000;
 
+    /** The most entries that one flaw lists. */
+    private static final int DESCRIBED = 20;
+
     /** {@code last} is the last payment checked, and null when there are no more. */
     public record Checked(int payments, @Nullable String last, List<Flaw> flaws) {}
 
@@ -51,9 +59,14 @@ public final class BookCheck {
                 "SELECT alias, account, payment_id FROM aliases WHERE alias = ANY(?)",
                 row -> List.of(row.text("alias"), row.text("account"), row.text("payment_id")),
                 rows.stream().flatMap(row -> row.aliases().stream()).toList()));
+        Map<String, BookedEntries> entries = BookedEntries.of(sql, ids);
         List<Flaw> flaws = new ArrayList<>();
         for (PaymentRow row : rows) {
-            Payment derived = Payment.derive(row.providerId(), facts.getOrDefault(row.id(), List.of()));
+            Derivation derivation = Derivation.of(row.providerId(), facts.getOrDefault(row.id(), List.of()));
+            Payment derived = derivation.payment();
+            DateCorrection.of(row, derivation, entries.getOrDefault(row.id(), new BookedEntries()))
+                    .filter(DateCorrection::keepsTotals)
+                    .ifPresent(correction -> flaws.add(misdated(correction)));
             if (!derived.equals(row.payment())) {
                 flaws.add(new Flaw(
                         "payment_differs",
@@ -82,6 +95,28 @@ public final class BookCheck {
         return new Checked(rows.size(), last, flaws);
     }
 
+    private static Flaw misdated(DateCorrection correction) {
+        List<String> wrong = correction.misdatedEntries();
+        String changes = correction.entries().stream()
+                .limit(DESCRIBED)
+                .map(entry -> "%s %s%s at %s"
+                        .formatted(
+                                entry.movement().name().toLowerCase(Locale.ROOT),
+                                entry.reversal() ? "-" : "+",
+                                entry.amount(),
+                                entry.occurredAt()))
+                .collect(Collectors.joining(", ", "", correction.entries().size() > DESCRIBED ? " and more" : ""));
+        return new Flaw(
+                "entry_misdated",
+                correction.payment().id(),
+                "%s. Run semel journal redate, which books: %s"
+                        .formatted(
+                                wrong.isEmpty()
+                                        ? "Money that moved and later went back has no entries"
+                                        : "Wrongly dated: " + String.join(", ", wrong.subList(0, Math.min(DESCRIBED, wrong.size()))),
+                                changes));
+    }
+
     private static Map<String, Map<String, Long>> journal(Sql sql, List<String> ids) {
         Map<String, Map<String, Long>> sums = new HashMap<>();
         sql.each(
@@ -89,7 +124,7 @@ public final class BookCheck {
                 row -> {
                     PaymentHistory.Entry entry = PaymentHistory.Entry.read(row);
                     JournalEntry expected = new JournalEntry(
-                            entry.movement(), entry.reversal(), Money.of(0, entry.currency()), entry.subAccount());
+                            entry.movement(), entry.reversal(), Money.of(0, entry.currency()), entry.subAccount(), entry.occurredAt());
                     boolean sound = expected.debit() == entry.debit() && expected.credit() == entry.credit();
                     sums.computeIfAbsent(entry.paymentId(), id -> new TreeMap<>())
                             .merge(

@@ -1,0 +1,138 @@
+package dev.semel.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.semel.core.Fact.ReferenceKind;
+import dev.semel.core.Fact.Stage;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A payment and its dated journal, as a pure function of its set of facts. Their order and repetition do not matter. */
+public final class Derivation {
+    private final Facts facts;
+    private final Captures captures;
+    private final Refunds refunds;
+    private final Disputes disputes;
+    private final Payment payment;
+
+    /** @param providerId the provider's ID for the payment, by which some reports name its dispute */
+    public static Derivation of(@Nullable String providerId, Collection<Fact> known) {
+        return new Derivation(providerId, known);
+    }
+
+    private Derivation(@Nullable String providerId, Collection<Fact> known) {
+        facts = new Facts(known);
+        captures = new Captures(facts);
+        refunds = new Refunds(facts, captures.total());
+        disputes = new Disputes(facts, providerId, captures.total());
+        boolean imported = known.stream().anyMatch(Fact.Opening.class::isInstance);
+        boolean incompleteHistory = imported || Beginning.wasMissed(known);
+        Map<ReferenceKind, String> references = facts.references();
+        Totals totals = new Totals(
+                references.get(ReferenceKind.SUB_ACCOUNT),
+                facts.currency(),
+                captures.total(),
+                refunds.total(),
+                disputes.chargedBack());
+        payment = new Payment(
+                state(totals),
+                facts.requested().orElse(captures.total()),
+                totals,
+                refunds.list(),
+                disputes.list(),
+                references,
+                doubts(totals, incompleteHistory),
+                imported,
+                incompleteHistory);
+    }
+
+    public Payment payment() {
+        return payment;
+    }
+
+    /** What the journal should hold: each movement of money on its own date. They add up to the payment's totals. */
+    public List<JournalEntry> entries() {
+        List<JournalEntry> entries = new ArrayList<>();
+        addEntries(entries, Movement.CAPTURE, captures.balance());
+        addEntries(entries, Movement.REFUND, refunds.balance());
+        addEntries(entries, Movement.CHARGEBACK, disputes.balance());
+        return entries;
+    }
+
+    private void addEntries(List<JournalEntry> entries, Movement movement, RunningBalance balance) {
+        Totals totals = payment.totals();
+        balance.changes().forEach((at, change) -> {
+            if (change != 0) {
+                Money amount = new Money(Math.abs(change), requireNonNull(totals.currency()));
+                entries.add(new JournalEntry(movement, change < 0, amount, totals.subAccount(), at));
+            }
+        });
+    }
+
+    private PaymentState state(Totals totals) {
+        if (totals.captured() > 0) {
+            if (totals.refunded() == 0) {
+                return PaymentState.SUCCEEDED;
+            }
+            return totals.refunded() < totals.captured() ? PaymentState.PARTIALLY_REFUNDED : PaymentState.REFUNDED;
+        }
+        if (facts.reached(Stage.CANCELED) || facts.reached(Stage.ABANDONED)) {
+            return PaymentState.CANCELED;
+        }
+        Instant holdEnded = facts.lastAt(Stage.RELEASED, Stage.BOUNCED);
+        Instant authorized = facts.lastAt(Stage.AUTHORIZED, Stage.AWAITS_CAPTURE);
+        if (authorized.isAfter(holdEnded) || (holdEnded.equals(Instant.MIN) && captures.proveAuthorization())) {
+            return PaymentState.AUTHORIZED;
+        }
+        if (!holdEnded.equals(Instant.MIN)) {
+            Instant failed = facts.lastAt(Stage.FAILED, Stage.BOUNCED);
+            Instant retried = facts.lastAt(Stage.PROCESSING);
+            if (retried.isAfter(holdEnded) && retried.isAfter(failed)) {
+                return PaymentState.PROCESSING;
+            }
+            return failed.isBefore(holdEnded) ? PaymentState.CANCELED : PaymentState.FAILED;
+        }
+        // A decline ends one attempt, not the payment: the shopper may try another card.
+        if (facts.reached(Stage.FAILED) && !facts.reachedAfter(Stage.PROCESSING, Stage.FAILED)) {
+            return PaymentState.FAILED;
+        }
+        boolean untouched = !facts.reached(Stage.PROCESSING) && totals.refunded() + totals.chargedBack() == 0;
+        if (untouched && facts.reached(Stage.UNKNOWN)) {
+            return PaymentState.UNKNOWN;
+        }
+        // With only a refund or a dispute known, the payment is past its start and its outcome is still to come.
+        return untouched && facts.reached(Stage.CREATED) ? PaymentState.CREATED : PaymentState.PROCESSING;
+    }
+
+    /** The texts are stored with the payment, so rewording one makes stored payments differ from their facts. */
+    private List<String> doubts(Totals totals, boolean incompleteHistory) {
+        List<String> doubts = new ArrayList<>();
+        // What an older payment captured before the start is unknown, and not missing.
+        if (!incompleteHistory || captures.areStatedInFull()) {
+        if (totals.refunded() > totals.captured()) {
+            doubts.add("more was refunded than captured");
+        }
+        if (totals.chargedBack() > 0 && totals.captured() == 0) {
+            doubts.add("money was charged back and none was captured");
+        }
+        if (captures.hasUnmatchedFailure()) {
+            doubts.add("a capture failed that was never reported, so the failure is not booked");
+        }
+        }
+        if (facts.movedAnotherCurrency()) {
+            doubts.add("money moved in another currency than the payment's, and is not booked");
+        }
+        if (disputes.hasUnplacedReport()) {
+            doubts.add("a report fits several of the payment's disputes, and is not booked");
+        }
+        if (captures.mayOverlapImport() || refunds.mayOverlapImport() || disputes.mayOverlapImport()) {
+            doubts.add(
+                    "a capture, refund or dispute may or may not be part of the imported totals, so import the payment's present totals with --as-of");
+        }
+        return List.copyOf(doubts);
+    }
+}
