@@ -2,19 +2,17 @@ package dev.semel.providers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.semel.core.Derivation;
 import dev.semel.core.Fact.ReferenceKind;
 import dev.semel.core.JournalEntry;
 import dev.semel.core.Movement;
 import dev.semel.core.Payment;
 import dev.semel.core.Reading;
 import dev.semel.core.Subject;
-import dev.semel.core.Totals;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -22,8 +20,7 @@ import java.util.stream.Stream;
 final class Books {
     private final Endpoint endpoint;
     private final List<Reading.AboutPayment> readings = new ArrayList<>();
-    private final Map<Movement, Long> journal = new EnumMap<>(Movement.class);
-    private Totals booked = Totals.NONE;
+    private final List<JournalEntry> journal = new ArrayList<>();
 
     Books(Endpoint endpoint) {
         this.endpoint = endpoint;
@@ -36,18 +33,10 @@ final class Books {
                 assertThat(reading).isNotInstanceOf(Reading.Unreadable.class);
                 if (reading instanceof Reading.AboutPayment about) {
                     readings.add(about);
-                    post(payment().totals());
+                    journal.addAll(JournalEntry.between(journal, derive().entries()));
                 }
             }
         }
-    }
-
-    private void post(Totals due) {
-        for (JournalEntry entry : JournalEntry.between(booked, due)) {
-            long amount = entry.amount().minorUnits();
-            journal.merge(entry.movement(), entry.reversal() ? -amount : amount, Long::sum);
-        }
-        booked = due;
     }
 
     boolean isEmpty() {
@@ -62,8 +51,12 @@ final class Books {
                 .orElseThrow();
     }
 
-    /** From the events that are linked to the payment so far; the others wait. */
     Payment payment() {
+        return derive().payment();
+    }
+
+    /** From the events that are linked to the payment so far; the others wait. */
+    private Derivation derive() {
         Set<String> names = new HashSet<>(Set.of(subject().id()));
         List<Reading.AboutPayment> linked = List.of();
         for (int known = 0; known < names.size(); ) {
@@ -73,7 +66,7 @@ final class Books {
                     .toList();
             linked.stream().flatMap(Books::namesIn).forEach(names::add);
         }
-        return Payment.derive(
+        return Derivation.of(
                 subject().id(),
                 linked.stream().flatMap(reading -> reading.facts().stream()).toList());
     }
@@ -83,7 +76,10 @@ final class Books {
     }
 
     long sum(Movement movement) {
-        return journal.getOrDefault(movement, 0L);
+        return journal.stream()
+                .filter(entry -> entry.movement() == movement)
+                .mapToLong(JournalEntry::signedAmount)
+                .sum();
     }
 
     String orderId() {

@@ -19,7 +19,7 @@ public final class Derivation {
     private final Disputes disputes;
     private final Payment payment;
 
-    /** @param providerId the provider's ID for the payment, by which some reports name its dispute */
+    /** Takes the provider's ID for the payment, because some reports name its dispute by that ID. */
     public static Derivation of(@Nullable String providerId, Collection<Fact> known) {
         return new Derivation(providerId, known);
     }
@@ -113,15 +113,15 @@ public final class Derivation {
         List<String> doubts = new ArrayList<>();
         // What an older payment captured before the start is unknown, and not missing.
         if (!incompleteHistory || captures.areStatedInFull()) {
-        if (totals.refunded() > totals.captured()) {
-            doubts.add("more was refunded than captured");
-        }
-        if (totals.chargedBack() > 0 && totals.captured() == 0) {
-            doubts.add("money was charged back and none was captured");
-        }
-        if (captures.hasUnmatchedFailure()) {
-            doubts.add("a capture failed that was never reported, so the failure is not booked");
-        }
+            if (totals.refunded() > totals.captured()) {
+                doubts.add("more was refunded than captured");
+            }
+            if (totals.chargedBack() > 0 && totals.captured() == 0) {
+                doubts.add("money was charged back and none was captured");
+            }
+            if (captures.hasUnmatchedFailure()) {
+                doubts.add("a capture failed that was never reported, so the failure is not booked");
+            }
         }
         if (facts.movedAnotherCurrency()) {
             doubts.add("money moved in another currency than the payment's, and is not booked");

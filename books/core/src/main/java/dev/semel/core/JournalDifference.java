@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class JournalDifference {
     private static final long QUARTER_SECONDS = 15 * 60;
 
-    private record Slot(Movement movement, Currency currency, @Nullable String subAccount, long quarter) {
+    private record Slot(
+            Movement movement, Currency currency, @Nullable String subAccount, long quarter) {
         static Slot of(JournalEntry entry) {
             return new Slot(
                     entry.movement(),
@@ -56,18 +57,20 @@ final class JournalDifference {
     }
 
     private static void add(Map<Slot, SortedMap<Instant, Long>> lacking, JournalEntry entry, long change) {
-        lacking.computeIfAbsent(Slot.of(entry), slot -> new TreeMap<>()).merge(entry.occurredAt(), change, Math::addExact);
+        lacking.computeIfAbsent(Slot.of(entry), slot -> new TreeMap<>())
+                .merge(entry.occurredAt(), change, Math::addExact);
     }
 
     /** Equal and opposite changes are one movement under two times. Pairing them first leaves a new one its own time. */
     private static void cancelEqualPairs(SortedMap<Instant, Long> changes) {
-        Map<Long, Deque<Instant>> unpaired = new HashMap<>();
+        Map<Long, Deque<Map.Entry<Instant, Long>>> unpaired = new HashMap<>();
         for (Map.Entry<Instant, Long> change : changes.entrySet()) {
-            Deque<Instant> opposite = unpaired.get(-change.getValue());
+            Deque<Map.Entry<Instant, Long>> opposite = unpaired.get(-change.getValue());
             if (opposite == null || opposite.isEmpty()) {
-                unpaired.computeIfAbsent(change.getValue(), amount -> new ArrayDeque<>()).add(change.getKey());
+                unpaired.computeIfAbsent(change.getValue(), amount -> new ArrayDeque<>())
+                        .add(change);
             } else {
-                changes.replace(opposite.remove(), 0L);
+                opposite.remove().setValue(0L);
                 change.setValue(0L);
             }
         }

@@ -1,8 +1,6 @@
 package dev.semel.core;
 
 import dev.semel.core.Fact.ReferenceKind;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

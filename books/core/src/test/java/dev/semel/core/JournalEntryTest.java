@@ -1,33 +1,56 @@
 package dev.semel.core;
 
+import static dev.semel.core.Given.at;
 import static dev.semel.core.Given.eur;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Second 0 begins a quarter of an hour, and second 900 the next. */
 class JournalEntryTest {
     @Test
     void onlyTheDifferenceIsBooked() {
-        assertThat(JournalEntry.between(totals(null, 5000, 1000), totals(null, 5000, 1000)))
+        List<JournalEntry> booked = List.of(refund(1000, 10));
+
+        assertThat(JournalEntry.between(booked, booked)).isEmpty();
+        assertThat(JournalEntry.between(booked, List.of(refund(1000, 10), refund(500, 5000))))
+                .containsExactly(refund(500, 5000));
+    }
+
+    @Test
+    void correctionCarriesTheDateOfWhatItCorrects() {
+        assertThat(JournalEntry.between(List.of(refund(1500, 10)), List.of())).containsExactly(refund(-1500, 10));
+        assertThat(JournalEntry.between(List.of(refund(3000, 5000)), List.of(refund(1000, 10), refund(2000, 5000))))
+                .containsExactly(refund(1000, 10), refund(-1000, 5000));
+    }
+
+    @Test
+    void dateIsCorrectedOnlyWhenItMovesToAnotherQuarterOfAnHour() {
+        assertThat(JournalEntry.between(List.of(refund(1000, 899)), List.of(refund(1000, 0))))
                 .isEmpty();
-        assertThat(JournalEntry.between(totals(null, 5000, 1000), totals(null, 5000, 1500)))
-                .containsExactly(new JournalEntry(Movement.REFUND, false, eur(500), null));
+        assertThat(JournalEntry.between(List.of(refund(3000, 500)), List.of(refund(1000, 1), refund(2000, 499))))
+                .isEmpty();
+        assertThat(JournalEntry.between(List.of(refund(1000, 900)), List.of(refund(1000, 899))))
+                .containsExactly(refund(1000, 899), refund(-1000, 900));
     }
 
     @Test
-    void whatIsUndoneIsReversedByANewEntry() {
-        assertThat(JournalEntry.between(totals(null, 5000, 1500), totals(null, 5000, 0)))
-                .containsExactly(new JournalEntry(Movement.REFUND, true, eur(1500), null));
+    void newMovementKeepsItsOwnTimeBesideOneThatShiftedBySeconds() {
+        assertThat(JournalEntry.between(List.of(refund(1000, 402)), List.of(refund(700, 10), refund(1000, 400))))
+                .containsExactly(refund(700, 10));
+        assertThat(JournalEntry.between(List.of(refund(1000, 12)), List.of(refund(1000, 10), refund(-1000, 400))))
+                .containsExactly(refund(-1000, 400));
     }
 
     @Test
-    void moneyMovesWholeToAnotherSubAccount() {
-        assertThat(JournalEntry.between(totals(null, 5000, 0), totals("acct_1", 5000, 0)))
-                .containsExactly(
-                        new JournalEntry(Movement.CAPTURE, true, eur(5000), null),
-                        new JournalEntry(Movement.CAPTURE, false, eur(5000), "acct_1"));
+    void moneyMovesToAnotherSubAccountOnItsOwnDate() {
+        JournalEntry moved = new JournalEntry(Movement.REFUND, false, eur(5000), "acct_1", at(10));
+
+        assertThat(JournalEntry.between(List.of(refund(5000, 10)), List.of(moved)))
+                .containsExactly(refund(-5000, 10), moved);
     }
 
     @ParameterizedTest
@@ -37,15 +60,15 @@ class JournalEntryTest {
         "CHARGEBACK, CHARGEBACKS, PROVIDER_CLEARING"
     })
     void reversalSwapsTheAccounts(Movement movement, LedgerAccount debit, LedgerAccount credit) {
-        assertThat(new JournalEntry(movement, false, eur(1), null))
+        assertThat(new JournalEntry(movement, false, eur(1), null, at(0)))
                 .extracting(JournalEntry::debit, JournalEntry::credit)
                 .containsExactly(debit, credit);
-        assertThat(new JournalEntry(movement, true, eur(1), null))
+        assertThat(new JournalEntry(movement, true, eur(1), null, at(0)))
                 .extracting(JournalEntry::debit, JournalEntry::credit)
                 .containsExactly(credit, debit);
     }
 
-    private static Totals totals(String subAccount, long captured, long refunded) {
-        return new Totals(subAccount, Money.currency("EUR"), captured, refunded, 0);
+    private static JournalEntry refund(long amount, int second) {
+        return new JournalEntry(Movement.REFUND, amount < 0, eur(Math.abs(amount)), null, at(second));
     }
 }

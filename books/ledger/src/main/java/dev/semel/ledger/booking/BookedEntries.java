@@ -26,7 +26,8 @@ public final class BookedEntries {
                 SELECT payment_id, version, line, movement, reversal, amount, currency, sub_account, occurred_at
                 FROM journal WHERE payment_id = ANY(?) ORDER BY payment_id, version, line
                 """,
-                row -> found.computeIfAbsent(row.text("payment_id"), id -> new BookedEntries()).load(row),
+                row -> found.computeIfAbsent(row.text("payment_id"), id -> new BookedEntries())
+                        .load(row),
                 paymentIds);
         return found;
     }

@@ -17,7 +17,8 @@ public record BookingResult(int fresh, int unreadable, int redated, List<Payment
     BookingResult plus(BookingResult other) {
         return new BookingResult(
                 fresh + other.fresh,
-                unreadable + other.unreadable, redated + other.redated,
+                unreadable + other.unreadable,
+                redated + other.redated,
                 Stream.concat(changes.stream(), other.changes.stream()).toList());
     }
 }

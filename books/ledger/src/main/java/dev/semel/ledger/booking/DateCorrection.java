@@ -51,8 +51,10 @@ public record DateCorrection(PaymentRow payment, BookedEntries booked, List<Jour
      * @param reference what the new entries carry in place of an event's ID
      */
     public static List<DateCorrection> book(Sql sql, Collection<String> paymentIds, String reference, Instant now) {
-        List<PaymentRow> locked = sql.list(PaymentRow.SELECT + "WHERE id = ANY(?) ORDER BY id FOR UPDATE", PaymentRow::read, paymentIds);
-        List<DateCorrection> corrections = find(sql, locked).stream().filter(DateCorrection::keepsTotals).toList();
+        List<PaymentRow> locked =
+                sql.list(PaymentRow.SELECT + "WHERE id = ANY(?) ORDER BY id FOR UPDATE", PaymentRow::read, paymentIds);
+        List<DateCorrection> corrections =
+                find(sql, locked).stream().filter(DateCorrection::keepsTotals).toList();
         JournalWriter journal = new JournalWriter(now.truncatedTo(ChronoUnit.MILLIS));
         corrections.forEach(each -> journal.add(each.payment, each.booked, each.entries, Cause.OPERATOR, reference));
         journal.write(sql);
@@ -74,7 +76,10 @@ public record DateCorrection(PaymentRow payment, BookedEntries booked, List<Jour
                 .map(entry -> List.of(totalOf(entry), entry.occurredAt(), !entry.reversal()))
                 .collect(Collectors.toSet());
         return booked.lines().stream()
-                .filter(line -> takenBack.contains(List.of(totalOf(line.entry()), line.entry().occurredAt(), line.entry().reversal())))
+                .filter(line -> takenBack.contains(List.of(
+                        totalOf(line.entry()),
+                        line.entry().occurredAt(),
+                        line.entry().reversal())))
                 .map(line -> "%s.%d.%d".formatted(payment.id(), line.version(), line.number()))
                 .toList();
     }

@@ -1,11 +1,11 @@
 package dev.semel.ledger.booking;
 
-import dev.semel.database.Row;
 import static java.util.Objects.requireNonNull;
 
 import dev.semel.core.Subject.Link;
 import dev.semel.database.Columns;
 import dev.semel.database.LostRaceException;
+import dev.semel.database.Row;
 import dev.semel.database.Sql;
 import dev.semel.ledger.events.FactCodec;
 import dev.semel.ledger.events.ProviderKey;

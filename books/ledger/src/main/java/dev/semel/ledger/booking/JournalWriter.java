@@ -11,7 +11,8 @@ import java.util.List;
 
 /** Gathers a transaction's new journal entries, and inserts them in one statement. The payments must be locked. */
 final class JournalWriter {
-    private record NewLine(PaymentRow payment, long number, JournalEntry entry, Cause cause, String eventId, Instant bookedAt) {}
+    private record NewLine(
+            PaymentRow payment, long number, JournalEntry entry, Cause cause, String eventId, Instant bookedAt) {}
 
     private static final Columns<NewLine> JOURNAL = new Columns<NewLine>("journal")
             .text("payment_id", row -> row.payment().id())

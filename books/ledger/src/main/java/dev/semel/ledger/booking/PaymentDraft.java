@@ -1,10 +1,9 @@
 package dev.semel.ledger.booking;
 
-import dev.semel.core.Derivation;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.core.Beginning;
+import dev.semel.core.Derivation;
 import dev.semel.core.Fact;
 import dev.semel.core.Payment;
 import dev.semel.core.Reading;

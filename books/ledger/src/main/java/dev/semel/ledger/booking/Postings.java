@@ -1,14 +1,7 @@
 package dev.semel.ledger.booking;
 
-import java.util.Set;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.HashMap;
-import dev.semel.core.Fact;
 import dev.semel.core.JournalEntry;
 import dev.semel.core.PaymentState;
-import dev.semel.core.Reading;
-import dev.semel.core.Totals;
 import dev.semel.database.Columns;
 import dev.semel.database.Sql;
 import dev.semel.ledger.accounts.Accounts;
@@ -19,15 +12,16 @@ import dev.semel.ledger.query.PaymentRow;
 import dev.semel.ledger.query.PaymentView;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The transitions, journal entries and changes that a batch adds. */
 final class Postings {
     private record Transition(@Nullable PaymentState from, PaymentRow to, Evidence evidence) {}
-
-
 
     private static final Columns<Transition> TRANSITIONS = new Columns<Transition>("transitions")
             .text("payment_id", row -> row.to().id())

@@ -58,7 +58,9 @@ public final class FactCodec {
     }
 
     private static boolean isBackdated(Fact fact, Instant authorizedAt) {
-        return fact instanceof CapturedTotal total && total.basis() == Basis.STATED && total.at().isBefore(authorizedAt);
+        return fact instanceof CapturedTotal total
+                && total.basis() == Basis.STATED
+                && total.at().isBefore(authorizedAt);
     }
 
     private static List<@Nullable Object> fields(Fact fact) {

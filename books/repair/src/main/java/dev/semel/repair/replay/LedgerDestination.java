@@ -74,8 +74,8 @@ final class LedgerDestination implements ReplayDestination {
             job.amend(
                     sql,
                     ReplayJob.Progress.class,
-                    saved -> saved.with(
-                            saved.effects().plus(0, new BookingResult(booked.fresh(), 0, booked.redated(), booked.changes()))));
+                    saved -> saved.with(saved.effects()
+                            .plus(0, new BookingResult(booked.fresh(), 0, booked.redated(), booked.changes()))));
             return booked;
         });
     }

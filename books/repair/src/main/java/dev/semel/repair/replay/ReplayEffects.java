@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param payments the first of the payments that changed
  * @param balances how far each balance moves
  */
-public record ReplayEffects(long read, long added, long unreadable, long redated, List<Difference> payments, List<Shift> balances) {
+public record ReplayEffects(
+        long read, long added, long unreadable, long redated, List<Difference> payments, List<Shift> balances) {
     static final ReplayEffects NONE = new ReplayEffects(0, 0, 0, 0, List.of(), List.of());
     private static final int LISTED = 100;
 
@@ -92,7 +93,8 @@ public record ReplayEffects(long read, long added, long unreadable, long redated
         return new ReplayEffects(
                 read + moreRead,
                 added + booked.fresh(),
-                unreadable + booked.unreadable(), redated + booked.redated(),
+                unreadable + booked.unreadable(),
+                redated + booked.redated(),
                 List.copyOf(differences.values()),
                 List.copyOf(sums.values()));
     }

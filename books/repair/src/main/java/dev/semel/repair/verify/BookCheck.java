@@ -1,12 +1,8 @@
 package dev.semel.repair.verify;
 
-import dev.semel.core.Derivation;
-import dev.semel.ledger.booking.BookedEntries;
-import dev.semel.ledger.booking.DateCorrection;
-import java.util.Locale;
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.semel.core.Derivation;
 import dev.semel.core.Fact;
 import dev.semel.core.JournalEntry;
 import dev.semel.core.Money;
@@ -14,6 +10,8 @@ import dev.semel.core.Movement;
 import dev.semel.core.Payment;
 import dev.semel.core.Totals;
 import dev.semel.database.Sql;
+import dev.semel.ledger.booking.BookedEntries;
+import dev.semel.ledger.booking.DateCorrection;
 import dev.semel.ledger.booking.EventRow;
 import dev.semel.ledger.cases.NewCase;
 import dev.semel.ledger.events.Evidence;
@@ -24,9 +22,11 @@ import dev.semel.ledger.query.PaymentRow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -113,7 +113,9 @@ public final class BookCheck {
                         .formatted(
                                 wrong.isEmpty()
                                         ? "Money that moved and later went back has no entries"
-                                        : "Wrongly dated: " + String.join(", ", wrong.subList(0, Math.min(DESCRIBED, wrong.size()))),
+                                        : "Wrongly dated: "
+                                                + String.join(
+                                                        ", ", wrong.subList(0, Math.min(DESCRIBED, wrong.size()))),
                                 changes));
     }
 
@@ -124,7 +126,11 @@ public final class BookCheck {
                 row -> {
                     PaymentHistory.Entry entry = PaymentHistory.Entry.read(row);
                     JournalEntry expected = new JournalEntry(
-                            entry.movement(), entry.reversal(), Money.of(0, entry.currency()), entry.subAccount(), entry.occurredAt());
+                            entry.movement(),
+                            entry.reversal(),
+                            Money.of(0, entry.currency()),
+                            entry.subAccount(),
+                            entry.occurredAt());
                     boolean sound = expected.debit() == entry.debit() && expected.credit() == entry.credit();
                     sums.computeIfAbsent(entry.paymentId(), id -> new TreeMap<>())
                             .merge(
