@@ -61,11 +61,6 @@ final class RunningApi implements Installation, AutoCloseable {
         return apiPort;
     }
 
-    @Override
-    public void drain() {
-        // A webhook is booked before it is acknowledged.
-    }
-
     <T> T sql(Function<Sql, T> work) {
         return ledger.sql(work);
     }

@@ -18,11 +18,12 @@ import dev.semel.ledger.cases.CaseState;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.sandbox.Gateway;
 import dev.semel.server.Configuration;
-import dev.semel.system.OwnHandler.Call;
-import dev.semel.system.OwnHandler.Reply;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Program;
 import dev.semel.testing.Machine;
+import dev.semel.testing.OwnHandler;
+import dev.semel.testing.OwnHandler.Call;
+import dev.semel.testing.OwnHandler.Reply;
 import dev.semel.testing.StripeEvents;
 import dev.semel.testing.Traffic;
 import dev.semel.topics.Envelope;
@@ -299,20 +300,6 @@ class ForwardingTest {
     }
 
     @Test
-    void retryAfterIsHonoured() {
-        PICKY.behave(call ->
-                call.header("Semel-Attempt").equals("1") ? new Reply(429, Map.of("Retry-After", "1")) : Reply.OK);
-        receive("picky", paid("evt_patient", "pi_patient", 100));
-        soon().until(() -> status("picky").path("backlog").asLong() == 0
-                && !PICKY.calls("evt_patient").isEmpty());
-        PICKY.behave(call -> Reply.OK);
-        List<Call> calls = PICKY.calls("evt_patient");
-        assertThat(calls).hasSize(2);
-        assertThat(Duration.between(calls.get(0).at(), calls.get(1).at()))
-                .isGreaterThanOrEqualTo(Duration.ofMillis(990));
-    }
-
-    @Test
     void pauseHoldsDeliveriesWhileTheLedgerGoesOnAndARangeCanBeSentAgain() {
         assertThat(semel.run("forward", "pause", "picky").out()).contains("paused");
         receive(
@@ -336,16 +323,5 @@ class ForwardingTest {
         Program.Result unknown = semel.run("forward", "pause", "adyen-automatic");
         assertThat(unknown.status()).isEqualTo(2);
         assertThat(unknown.error()).contains("has a forward setting");
-    }
-
-    @Test
-    void positionsOfAnotherLogAreReadAgainWithoutSendingAnythingTwice() {
-        receive("picky", paid("evt_once", "pi_once", 100));
-        soon().until(() -> PICKY.accepted().contains("evt_once"));
-        awaitDelivered("picky");
-        semel.sql(sql -> sql.update("UPDATE handler_positions SET next_offset = next_offset + 1000000"));
-        receive("picky", paid("evt_after_restore", "pi_once", 100));
-        soon().until(() -> PICKY.accepted().contains("evt_after_restore"));
-        assertThat(PICKY.accepted()).containsOnlyOnce("evt_once");
     }
 }

@@ -8,6 +8,7 @@ import dev.semel.sandbox.Gateway;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Program;
 import dev.semel.testing.Machine;
+import dev.semel.testing.OwnHandler;
 import dev.semel.testing.StripeEvents;
 import java.io.StringReader;
 import java.nio.file.Files;

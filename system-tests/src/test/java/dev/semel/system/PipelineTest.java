@@ -1,41 +1,27 @@
 package dev.semel.system;
 
-import static dev.semel.system.rig.Deployment.soon;
 import static dev.semel.testing.StripeEvents.charged;
 import static dev.semel.testing.StripeEvents.event;
 import static dev.semel.testing.StripeEvents.object;
 import static dev.semel.testing.StripeEvents.paid;
-import static dev.semel.testing.StripeEvents.refunded;
 import static dev.semel.testing.StripeEvents.with;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.sandbox.Gateway;
-import dev.semel.sandbox.Histories;
-import dev.semel.sandbox.SignedRequest;
-import dev.semel.sandbox.Signer;
-import dev.semel.sandbox.Webhook;
 import dev.semel.system.rig.Deployment;
 import dev.semel.testing.Http;
 import dev.semel.topics.Envelope;
 import dev.semel.topics.Topics;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
-import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** From the webhook port to the read routes, one kind of event at a time. */
 class PipelineTest {
@@ -113,25 +99,6 @@ class PipelineTest {
     }
 
     @Test
-    void forgedRequestIsRefusedCountedAndNotStored() {
-        SignedRequest forged = Signer.sign(
-                Gateway.STRIPE,
-                "another secret",
-                new Webhook("", paid("evt_forged", "pi_forged", 1).toString()),
-                Instant.now());
-
-        Http.Answer answer = Http.post(semel.webhookPort(), "/webhooks/rival-stripe", forged.headers(), forged.body());
-
-        assertThat(answer.status()).isEqualTo(401);
-        assertThat(answer.header("Content-Type")).isEqualTo("application/problem+json");
-        assertThat(Http.get(semel.apiPort(), "/metrics", Map.of()).body())
-                .contains("semel_refusals_total{reason=\"no_secret_matches\",source=\"rival-stripe\"} 1.0");
-        assertThat(semel.records(Topics::raw))
-                .extracting(record -> Envelope.of(record).eventId())
-                .doesNotContain("evt_forged");
-    }
-
-    @Test
     void largestBodyFitsEveryTopicAndOneByteMoreIsRefused() {
         semel.book(
                 padded(paid("evt_large", "pi_large", 100), Topics.MAX_BODY_BYTES),
@@ -149,42 +116,6 @@ class PipelineTest {
                         "pad",
                         "x".repeat(bytes - event.put("pad", "").toString().length()))
                 .toString();
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "application/x-www-form-urlencoded",
-                "multipart/form-data; boundary=x",
-                "text/plain; charset=iso-8859-1",
-                "nonsense"
-            })
-    void contentTypeDoesNotMatter(String type) {
-        SignedRequest signed = Signer.sign(
-                Gateway.STRIPE,
-                Deployment.SECRET,
-                new Webhook(
-                        "",
-                        with(paid("evt_typed", "pi_typed", 1), "description", "é")
-                                .toString()),
-                Instant.now());
-        Map<String, String> headers = new HashMap<>(signed.headers());
-        headers.put("Content-Type", type);
-        headers.put("Accept", "application/xml");
-
-        assertThat(Http.post(semel.webhookPort(), "/webhooks/stripe", headers, signed.body())
-                        .status())
-                .isEqualTo(200);
-    }
-
-    @Test
-    void adyenIsAnsweredInItsOwnWords() {
-        Webhook webhook = new Histories(77, Instant.now())
-                .nextPlain(Gateway.ADYEN_AUTOMATIC)
-                .webhooks()
-                .get(0);
-
-        assertThat(semel.deliver(Gateway.ADYEN_AUTOMATIC, webhook).body()).isEqualTo("[accepted]");
     }
 
     @Test
@@ -207,34 +138,6 @@ class PipelineTest {
                 .isEqualTo(200);
         assertThat(semel.get("/admin/status", Deployment.API_KEY).status()).isEqualTo(401);
         assertThat(semel.get("/v1/payments", Deployment.TOKEN).status()).isEqualTo(401);
-    }
-
-    @Test
-    void trickledBodyIsCutOff() throws IOException {
-        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), semel.webhookPort())) {
-            socket.getOutputStream()
-                    .write("POST /webhooks/stripe HTTP/1.1\r\nHost: x\r\nContent-Length: 100000\r\n\r\n"
-                            .getBytes(UTF_8));
-
-            soon().untilAsserted(() -> assertThatThrownBy(
-                            () -> socket.getOutputStream().write('x'))
-                    .isInstanceOf(IOException.class));
-        }
-    }
-
-    @Test
-    void refundThatNamesOnlyAChargeWaitsBecomesACaseAndIsBookedWhenTheLinkComes() {
-        semel.book(refunded("evt_early_refund", "re_early", "ch_late", null, 1_500));
-        soon().until(() ->
-                !semel.all("/admin/cases?state=open&kind=unlinked_event").isEmpty());
-        assertThat(semel.all("/v1/payments?any_id=ch_late")).isEmpty();
-
-        semel.book(charged("evt_late_charge", "ch_late", "pi_late", 5_000));
-
-        assertThat(semel.payment("pi_late").path("refunded").asInt()).isEqualTo(1_500);
-        assertThat(semel.all("/v1/payments?any_id=re_early")).containsExactly(semel.payment("pi_late"));
-        soon().until(() ->
-                semel.all("/admin/cases?state=open&kind=unlinked_event").isEmpty());
     }
 
     @Test

@@ -128,6 +128,7 @@ class RestoreDrillTest {
 
             soon().untilAsserted(() ->
                     assertThat(semel.stage("ledger").toString()).contains("HALTED", "semel positions reset"));
+            assertThat(semel.isReady()).isFalse();
             assertThat(semel.run("positions", "reset", "ledger").out()).contains("retention removed");
             semel.drain();
             assertThat(semel.job("/verify", "").path("problems").findValuesAsText("kind"))

@@ -80,6 +80,18 @@ class StartupTest {
         }
     }
 
+    @Test
+    void aDatabaseUrlThatCannotBeParsedIsNeverLogged() {
+        try (Deployment semel = Deployment.onSharedServers()) {
+            semel.section("/database").put("url", "jdbc:postgresql://127.0.0.1:1?password=in-the-url");
+            Program up = semel.launch();
+
+            assertThat(up.finish().toString() + semel.log())
+                    .contains("database.url")
+                    .doesNotContain("in-the-url");
+        }
+    }
+
     private static void assertOneLine(Program.Result result, int status, String text) {
         assertThat(result.error()).contains(text).hasLineCount(1);
         assertThat(result.status()).isEqualTo(status);

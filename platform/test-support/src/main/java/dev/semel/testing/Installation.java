@@ -24,8 +24,8 @@ public interface Installation {
 
     int apiPort();
 
-    /** Waits until every acknowledged delivery has reached the ledger. */
-    void drain();
+    /** Waits until every acknowledged delivery has reached the ledger, where a pipeline lies between the two. */
+    default void drain() {}
 
     static String sourceOf(Gateway gateway) {
         return gateway.name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
 import dev.semel.config.ConfigFile;
 import dev.semel.config.Section;
+import dev.semel.config.Settings;
+import dev.semel.config.TopicSettings;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
@@ -34,6 +36,11 @@ public final class TestConfig {
                 .put("provider", provider)
                 .put("mode", "test")
                 .put("secrets", Installation.SECRET);
+    }
+
+    public TopicSettings topics() {
+        String topics = Json.object().set("topics", section("/topics")).toPrettyString();
+        return ConfigFile.parse("test", topics, Map.of(), Settings::read).topics();
     }
 
     /** Reads it as Semel does, so the reader must know every key that is set. */

@@ -1,10 +1,12 @@
 package dev.semel.testing;
 
+import dev.semel.config.Secret;
 import dev.semel.embedded.EmbeddedKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** The real broker that a whole build shares. Tests keep apart by their topic prefix, which {@link TestConfig} picks. */
 public final class TestKafka {
@@ -18,6 +20,11 @@ public final class TestKafka {
                     .get(0);
         }
         return address;
+    }
+
+    /** The client properties that reach it. */
+    public static Map<String, Secret> properties() {
+        return Map.of("bootstrap.servers", new Secret(bootstrapServers()));
     }
 
     private static List<String> start(Path folder) throws IOException {

@@ -43,6 +43,10 @@ final class PostgresSettings {
                 "port=" + port,
                 "unix_socket_directories="));
         DURABILITY.forEach(setting -> settings.add(setting + (durable ? "=on" : "=off")));
+        if (!durable) {
+            // All of a build's tests share this server.
+            settings.add("max_connections=500");
+        }
         settings.addAll(DISCREET);
         return "-c " + String.join(" -c ", settings);
     }

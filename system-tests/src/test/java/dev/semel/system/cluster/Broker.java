@@ -49,7 +49,7 @@ public final class Broker {
         List<String> command = new ArrayList<>(List.of(Child.javaTool("java"), "-Xmx384m"));
         command.addAll(List.of((Child.FRUGAL_JVM + ClassArchive.options()).split(" ", -1)));
         command.addAll(List.of(
-                "-Dlogback.configurationFile=" + Broker.class.getResource("/logback-test.xml"),
+                "-Dlogback.configurationFile=" + Broker.class.getResource("/broker-logback.xml"),
                 "-cp",
                 Instance.JAR.toString(),
                 "kafka.Kafka",

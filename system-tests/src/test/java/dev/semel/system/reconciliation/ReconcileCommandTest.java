@@ -1,10 +1,10 @@
 package dev.semel.system.reconciliation;
 
-import static dev.semel.system.reconciliation.Adyen.HEADER;
-import static dev.semel.system.reconciliation.Adyen.NOON;
-import static dev.semel.system.reconciliation.Adyen.paid;
-import static dev.semel.system.reconciliation.Adyen.settled;
 import static dev.semel.system.rig.Deployment.soon;
+import static dev.semel.testing.AdyenRows.HEADER;
+import static dev.semel.testing.AdyenRows.NOON;
+import static dev.semel.testing.AdyenRows.paid;
+import static dev.semel.testing.AdyenRows.settled;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -13,6 +13,7 @@ import dev.semel.core.Money;
 import dev.semel.sandbox.Gateway;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Program;
+import dev.semel.testing.AdyenRows;
 import dev.semel.testing.Http;
 import dev.semel.testing.Machine;
 import java.math.BigDecimal;
@@ -59,7 +60,7 @@ class ReconcileCommandTest {
                                     .longValueExact(),
                             "USD");
                     Instant at = Instant.parse(cells[5].replace(' ', 'T') + "+01:00");
-                    events.add(Adyen.event(
+                    events.add(AdyenRows.event(
                             cells[1],
                             "AUTHORISATION",
                             cells[2],
@@ -67,7 +68,7 @@ class ReconcileCommandTest {
                             amount,
                             refund ? at.minus(Duration.ofDays(30)) : at));
                     if (refund) {
-                        events.add(Adyen.event(cells[1], "REFUND", cells[2], cells[8], amount, at));
+                        events.add(AdyenRows.event(cells[1], "REFUND", cells[2], cells[8], amount, at));
                     }
                 });
         deliver("adyen-automatic", events);

@@ -15,6 +15,7 @@ import dev.semel.ledger.events.Evidence;
 import dev.semel.ledger.events.ProviderKey;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Program;
+import dev.semel.testing.AdyenRows;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -108,13 +109,13 @@ class ReconciliationBenchmark {
     private static void prepare(Deployment semel, Path report, int lines) throws IOException {
         try (Books books = Books.open(semel.database(), List.of(), "benchmark", 1, Clock.systemUTC());
                 Writer csv = Files.newBufferedWriter(report)) {
-            csv.write(Adyen.HEADER);
+            csv.write(AdyenRows.HEADER);
             List<Evidence> batch = new ArrayList<>();
             for (int line = 1; line <= lines; line++) {
                 String id = Ids.digest(Integer.toString(line)).substring(0, 15).toUpperCase(Locale.ROOT) + "P";
-                Instant at = Adyen.NOON.plusSeconds(line);
+                Instant at = AdyenRows.NOON.plusSeconds(line);
                 Money amount = Money.of(100 + line % 9_000, "EUR");
-                csv.write(Adyen.settled(id, amount.minorUnits(), at));
+                csv.write(AdyenRows.settled(id, amount.minorUnits(), at));
                 if (line % ONE_MISSED_IN != 0) {
                     batch.add(Evidence.of(
                             new ProviderKey(SOURCE, id),

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.common.Health;
 import dev.semel.common.RoleName;
-import dev.semel.config.Secret;
 import dev.semel.config.TopicSettings;
 import dev.semel.core.Fingerprint;
 import dev.semel.ledger.events.ProviderKey;
@@ -45,8 +44,7 @@ public final class TestTopics implements AutoCloseable {
     public TestTopics(TestLedger ledger) {
         this.ledger = ledger;
         TopicSettings settings = ledger.settings().topics();
-        cluster = new Cluster(
-                Map.of("bootstrap.servers", new Secret(TestKafka.bootstrapServers())), new Topics(settings.prefix()));
+        cluster = new Cluster(TestKafka.properties(), new Topics(settings.prefix()));
         soon().untilAsserted(() -> assertThat(TopicSetup.ensure(cluster, settings, EnumSet.allOf(RoleName.class)))
                 .isEqualTo(Health.UP));
         producer = cluster.producer(Map.of("linger.ms", 0));

@@ -1,4 +1,4 @@
-package dev.semel.system;
+package dev.semel.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,7 +10,6 @@ import dev.semel.common.Json;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Signer;
 import dev.semel.sandbox.Webhook;
-import dev.semel.testing.Machine;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -27,20 +26,20 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** A team's own webhook handler, which checks signatures with code that is not Semel's. */
-final class OwnHandler implements AutoCloseable {
-    static final String SECRET = "0F1E2D3C".repeat(8);
+public final class OwnHandler implements AutoCloseable {
+    public static final String SECRET = "0F1E2D3C".repeat(8);
 
     /** One request. */
-    record Call(String eventId, Instant at, Map<String, List<String>> headers, String body) {
-        String header(String name) {
+    public record Call(String eventId, Instant at, Map<String, List<String>> headers, String body) {
+        public String header(String name) {
             return headers.getOrDefault(name, List.of("")).get(0);
         }
     }
 
-    record Reply(int status, Map<String, String> headers) {
-        static final Reply OK = of(200);
+    public record Reply(int status, Map<String, String> headers) {
+        public static final Reply OK = of(200);
 
-        static Reply of(int status) {
+        public static Reply of(int status) {
             return new Reply(status, Map.of());
         }
     }
@@ -56,12 +55,12 @@ final class OwnHandler implements AutoCloseable {
     private volatile Function<Call, Reply> behaviour = call -> Reply.OK;
     private HttpServer server;
 
-    OwnHandler(Predicate<Call> isAuthentic) {
+    public OwnHandler(Predicate<Call> isAuthentic) {
         this.isAuthentic = isAuthentic;
         start();
     }
 
-    static OwnHandler forStripe() {
+    public static OwnHandler forStripe() {
         return new OwnHandler(call -> {
             try {
                 // Far less than the library's usual five minutes, so that only a fresh signature passes.
@@ -77,7 +76,7 @@ final class OwnHandler implements AutoCloseable {
         });
     }
 
-    static OwnHandler forAdyen() {
+    public static OwnHandler forAdyen() {
         return new OwnHandler(call -> {
             String signed = Signer.sign(Gateway.ADYEN_MANUAL, SECRET, new Webhook("", call.body()), call.at())
                     .body();
@@ -85,7 +84,7 @@ final class OwnHandler implements AutoCloseable {
         });
     }
 
-    void start() {
+    public void start() {
         server = Machine.io(() -> HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 64));
         server.createContext("/", this::handle);
         server.setExecutor(threads);
@@ -93,7 +92,7 @@ final class OwnHandler implements AutoCloseable {
     }
 
     /** Connections are refused until it is started again. */
-    void stop() {
+    public void stop() {
         server.stop(0);
     }
 
@@ -127,32 +126,32 @@ final class OwnHandler implements AutoCloseable {
         return reply;
     }
 
-    String url() {
+    public String url() {
         return "http://127.0.0.1:" + port + "/hook";
     }
 
-    void behave(Function<Call, Reply> behaviour) {
+    public void behave(Function<Call, Reply> behaviour) {
         this.behaviour = behaviour;
     }
 
-    List<Call> calls() {
+    public List<Call> calls() {
         return List.copyOf(calls);
     }
 
-    List<Call> calls(String eventId) {
+    public List<Call> calls(String eventId) {
         return calls.stream().filter(call -> call.eventId().equals(eventId)).toList();
     }
 
     /** The IDs of the events that it answered with 200, in order. */
-    List<String> accepted() {
+    public List<String> accepted() {
         return List.copyOf(accepted);
     }
 
-    List<Call> forged() {
+    public List<Call> forged() {
         return List.copyOf(forged);
     }
 
-    int mostAtOnce() {
+    public int mostAtOnce() {
         return mostAtOnce.get();
     }
 

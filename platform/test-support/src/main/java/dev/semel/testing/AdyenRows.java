@@ -1,4 +1,4 @@
-package dev.semel.system.reconciliation;
+package dev.semel.testing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
@@ -6,20 +6,21 @@ import dev.semel.core.Money;
 import java.math.BigDecimal;
 import java.time.Instant;
 
-/** Adyen's webhooks and report rows, written by hand. */
-final class Adyen {
-    static final String HEADER =
+/** AdyenRows's webhooks and report rows, spelt out field by field. */
+public final class AdyenRows {
+    public static final String HEADER =
             "Merchant Account,Psp Reference,Merchant Reference,Creation Date,TimeZone,Type,Modification Reference,Gross Currency,"
                     + "Gross Debit (GC),Gross Credit (GC),Net Currency,Net Debit (NC),Net Credit (NC),Commission (NC),Batch Number\n";
-    static final Instant NOON = Instant.parse("2024-03-14T12:00:00Z");
+    public static final Instant NOON = Instant.parse("2024-03-14T12:00:00Z");
 
-    private Adyen() {}
+    private AdyenRows() {}
 
-    static String event(String code, String payment, String own, long amount, Instant at) {
+    public static String event(String code, String payment, String own, long amount, Instant at) {
         return event("Shop", code, payment, own, Money.of(amount, "EUR"), at);
     }
 
-    static String event(String merchantAccount, String code, String payment, String own, Money amount, Instant at) {
+    public static String event(
+            String merchantAccount, String code, String payment, String own, Money amount, Instant at) {
         ObjectNode body = Json.object().put("live", "false");
         ObjectNode item = body.putArray("notificationItems")
                 .addObject()
@@ -40,14 +41,14 @@ final class Adyen {
     }
 
     /** Authorised, and captured under the payment's ID with a C after it. */
-    static String[] paid(String payment, long amount, Instant at) {
+    public static String[] paid(String payment, long amount, Instant at) {
         return new String[] {
             event("AUTHORISATION", payment, payment, amount, at), event("CAPTURE", payment, payment + "C", amount, at)
         };
     }
 
     /** A negative amount is a debit. A credit costs ten cents. */
-    static String row(String type, String payment, String modification, long amount, Instant at) {
+    public static String row(String type, String payment, String modification, long amount, Instant at) {
         String gross = BigDecimal.valueOf(Math.abs(amount), 2).toPlainString();
         String money = amount < 0
                 ? "%s,,EUR,%1$s,,".formatted(gross)
@@ -56,7 +57,7 @@ final class Adyen {
                 .formatted(payment, at.toString().replace('T', ' ').replace("Z", ""), type, modification, money);
     }
 
-    static String settled(String payment, long amount, Instant at) {
+    public static String settled(String payment, long amount, Instant at) {
         return row("Settled", payment, payment + "C", amount, at);
     }
 }

@@ -1,19 +1,15 @@
-package dev.semel.system;
+package dev.semel.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.common.RoleName;
 import dev.semel.config.ConfigException;
-import dev.semel.server.Configuration;
-import dev.semel.system.rig.Deployment;
-import dev.semel.system.rig.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -59,17 +55,5 @@ class RoleSecretsTest {
                         .map(name -> name.group(1))
                         .collect(Collectors.joining(" ")))
                 .isEqualTo(needed);
-    }
-
-    @Test
-    void aDatabaseUrlThatCannotBeParsedIsNeverLogged() {
-        try (Deployment semel = Deployment.onSharedServers()) {
-            semel.section("/database").put("url", "jdbc:postgresql://127.0.0.1:1?password=in-the-url");
-            Program up = semel.launch();
-
-            assertThat(up.finish().toString() + semel.log())
-                    .contains("database.url")
-                    .doesNotContain("in-the-url");
-        }
     }
 }

@@ -1,11 +1,11 @@
-package dev.semel.system.reconciliation;
+package dev.semel.reconciliation;
 
-import static dev.semel.system.reconciliation.Adyen.HEADER;
-import static dev.semel.system.reconciliation.Adyen.NOON;
-import static dev.semel.system.reconciliation.Adyen.event;
-import static dev.semel.system.reconciliation.Adyen.paid;
-import static dev.semel.system.reconciliation.Adyen.row;
-import static dev.semel.system.reconciliation.Adyen.settled;
+import static dev.semel.testing.AdyenRows.HEADER;
+import static dev.semel.testing.AdyenRows.NOON;
+import static dev.semel.testing.AdyenRows.event;
+import static dev.semel.testing.AdyenRows.paid;
+import static dev.semel.testing.AdyenRows.row;
+import static dev.semel.testing.AdyenRows.settled;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 

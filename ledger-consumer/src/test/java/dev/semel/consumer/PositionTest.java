@@ -1,12 +1,12 @@
-package dev.semel.system;
+package dev.semel.consumer;
 
-import static dev.semel.system.rig.Deployment.soon;
+import static dev.semel.testing.Waiting.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.ledger.position.Position;
-import dev.semel.system.rig.Deployment;
+import dev.semel.repair.PositionReset;
 import dev.semel.testing.StripeEvents;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,18 +14,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The ledger halts, and says why, where going on would skip records. */
 class PositionTest {
-    private static Deployment semel;
+    @AutoClose
+    private static final RunningConsumer semel = new RunningConsumer(1);
 
     @BeforeAll
     static void start() {
-        semel = Deployment.onSharedServers();
-        semel.section("/topics").put("partitions", 1);
-        semel.start().book(StripeEvents.paid("evt_1", "pi_1", 100), StripeEvents.paid("evt_2", "pi_2", 200));
-    }
-
-    @AfterAll
-    static void stop() {
-        semel.close();
+        semel.book(StripeEvents.paid("evt_1", "pi_1", 100), StripeEvents.paid("evt_2", "pi_2", 200));
     }
 
     @ParameterizedTest
@@ -40,28 +34,32 @@ class PositionTest {
     void positionThatDoesNotFitTheLogHaltsTheLedger(String damage, String explanation) {
         semel.drain();
         Position sound = clean();
-        semel.sql(sql -> sql.update("UPDATE positions SET " + damage + " WHERE topic = ?", sound.topic()));
+        semel.ledger.sql(sql -> sql.update("UPDATE positions SET " + damage + " WHERE topic = ?", sound.topic()));
 
-        soon().untilAsserted(() -> assertThat(semel.stage("ledger").toString()).contains("HALTED", explanation));
-        assertThat(semel.isReady()).isFalse();
+        soon().untilAsserted(() -> assertThat(semel.health().toString()).contains("HALTED", explanation));
+        assertThat(semel.health().isUp()).isFalse();
 
-        assertThat(semel.admin("/positions/reset", "").json().path("data").findValuesAsText("partition"))
+        assertThat(new PositionReset(semel.topics.cluster())
+                        .ledger(semel.ledger.books().database(), false))
+                .map(PositionReset.Step::partition)
                 .containsExactly(sound.topic() + "-0");
-        soon().until(semel::isReady);
+        soon().until(() -> semel.health().isUp());
         semel.drain();
         assertThat(clean()).isEqualTo(sound);
     }
 
     @Test
     void readingEverythingAgainBooksNothingTwice() {
-        semel.sql(sql -> sql.update("UPDATE positions SET next_offset = 0, last_offset = NULL"));
+        semel.ledger.sql(sql -> sql.update("UPDATE positions SET next_offset = 0, last_offset = NULL"));
 
         semel.drain();
 
-        assertThat(semel.history("pi_2").at("/events/0/duplicates").asInt())
+        assertThat(semel.ledger.history("pi_2").at("/events/0/duplicates").asInt())
                 .as("the provider delivered it once")
                 .isZero();
-        assertThat(semel.get("/v1/balances").findValuesAsText("captured")).containsExactly("300");
+        assertThat(semel.ledger.balances())
+                .map(row -> row.path("captured").asText())
+                .containsExactly("300");
     }
 
     @Test
@@ -69,10 +67,10 @@ class PositionTest {
         Position now = clean();
         Position stale = new Position(now.topic(), now.partition(), now.topicId(), now.nextOffset() - 1, null, null);
 
-        assertThat(semel.<Boolean>sql(sql -> stale.moveTo(sql, now))).isFalse();
+        assertThat(semel.ledger.<Boolean>sql(sql -> stale.moveTo(sql, now))).isFalse();
     }
 
     private static Position clean() {
-        return semel.sql(Position::all).get(0);
+        return semel.ledger.sql(Position::all).get(0);
     }
 }

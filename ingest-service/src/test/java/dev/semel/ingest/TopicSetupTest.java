@@ -1,16 +1,18 @@
-package dev.semel.system;
+package dev.semel.ingest;
 
-import static dev.semel.system.rig.Deployment.soon;
+import static dev.semel.testing.Waiting.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.common.Check;
 import dev.semel.common.Health;
 import dev.semel.common.RoleName;
 import dev.semel.config.TopicSettings;
-import dev.semel.server.Configuration;
-import dev.semel.system.rig.Deployment;
+import dev.semel.testing.TestConfig;
+import dev.semel.testing.TestKafka;
 import dev.semel.topics.AdminCalls;
+import dev.semel.topics.Cluster;
 import dev.semel.topics.TopicSetup;
+import dev.semel.topics.Topics;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +27,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Topics that an administrator made before Semel came. */
 class TopicSetupTest {
-    private final Deployment semel = Deployment.onSharedServers();
-    private final Admin admin = semel.cluster().admin();
-    private final String raw = semel.cluster().topics().raw();
+    private final TestConfig config = new TestConfig();
+    private final Cluster cluster =
+            new Cluster(TestKafka.properties(), new Topics(settings().prefix()));
+    private final Admin admin = cluster.admin();
+    private final String raw = cluster.topics().raw();
 
     @AfterEach
     void close() {
         admin.close();
-        semel.close();
     }
 
     @ParameterizedTest
@@ -54,12 +57,12 @@ class TopicSetupTest {
     void shortRetentionIsNamedByCheckAndRaisedByTheStart() {
         makeRaw(Map.of("retention.ms", "60000"));
 
-        assertThat(TopicSetup.check(semel.cluster(), settings(), Set.of(RoleName.INGEST)))
+        assertThat(TopicSetup.check(cluster, settings(), Set.of(RoleName.INGEST)))
                 .anyMatch(check ->
                         check.result() == Check.Result.WARNING && check.detail().contains("retention.ms is 60000"));
         assertThat(retention()).isEqualTo(60_000);
         assertThat(AdminCalls.answer(admin.listTopics().names()))
-                .doesNotContain(semel.cluster().topics().activity());
+                .doesNotContain(cluster.topics().activity());
 
         assertThat(ensure()).isEqualTo(Health.UP);
         soon().until(() -> retention() == Duration.ofDays(90).toMillis());
@@ -69,17 +72,17 @@ class TopicSetupTest {
     void longRetentionIsShortenedOnlyWhenTheSettingsAskForIt() {
         makeRaw(Map.of("retention.ms", "-1"));
 
-        assertThat(TopicSetup.check(semel.cluster(), settings(), Set.of(RoleName.INGEST)))
+        assertThat(TopicSetup.check(cluster, settings(), Set.of(RoleName.INGEST)))
                 .noneMatch(check -> check.detail().contains("retention.ms"));
 
-        semel.section("/topics/retention").put("raw", "40d");
+        config.section("/topics/retention").put("raw", "40d");
         assertThat(ensure()).isEqualTo(Health.UP);
         soon().until(() -> retention() == Duration.ofDays(40).toMillis());
     }
 
     @Test
     void replicasThatTheClusterCannotGiveYetAreWaitedFor() {
-        semel.section("/topics").put("replication", 3);
+        config.section("/topics").put("replication", 3);
 
         assertThat(ensure().toString()).contains("WAITING", "needs 3 brokers");
     }
@@ -100,10 +103,10 @@ class TopicSetupTest {
     }
 
     private Health ensure() {
-        return TopicSetup.ensure(semel.cluster(), settings(), Set.of(RoleName.INGEST));
+        return TopicSetup.ensure(cluster, settings(), Set.of(RoleName.INGEST));
     }
 
     private TopicSettings settings() {
-        return Configuration.read(semel.configFile()).settings().topics();
+        return config.topics();
     }
 }

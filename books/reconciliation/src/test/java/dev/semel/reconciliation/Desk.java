@@ -1,6 +1,6 @@
-package dev.semel.system.reconciliation;
+package dev.semel.reconciliation;
 
-import static dev.semel.system.rig.Deployment.soon;
+import static dev.semel.testing.Waiting.soon;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +10,7 @@ import dev.semel.config.ConfigFile;
 import dev.semel.core.Fact;
 import dev.semel.core.Ids;
 import dev.semel.core.Subject;
+import dev.semel.database.Database;
 import dev.semel.database.jobs.Job;
 import dev.semel.database.jobs.JobRunner;
 import dev.semel.database.jobs.Jobs;
@@ -28,18 +29,14 @@ import dev.semel.providers.Event;
 import dev.semel.providers.Request;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
-import dev.semel.reconciliation.Acceptance;
-import dev.semel.reconciliation.Reconciler;
-import dev.semel.reconciliation.Settlements;
 import dev.semel.reconciliation.report.SourceReports;
 import dev.semel.reconciliation.store.RecheckSweep;
 import dev.semel.reconciliation.store.RunResults;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.History;
 import dev.semel.sandbox.Webhook;
-import dev.semel.system.rig.Deployment;
-import dev.semel.system.rig.Servers;
-import java.time.Clock;
+import dev.semel.testing.Installation;
+import dev.semel.testing.TestDatabase;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -48,13 +45,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
-/** One account on a real database, without Kafka: events go straight to the ledger, and the clock is the test's. */
+/** One account in a database of its own, without Kafka: events go straight to the ledger, and the clock is the test's. */
 final class Desk implements AutoCloseable {
-    private static final AtomicInteger ACCOUNTS = new AtomicInteger();
-    private static Books shared;
 
     /** A run's result, with its discrepancies as "kind provider_id line". */
     record Run(JsonNode result, List<RunResults.Discrepancy> discrepancies) {
@@ -69,7 +63,7 @@ final class Desk implements AutoCloseable {
         }
     }
 
-    private final String account = "account-" + ACCOUNTS.incrementAndGet();
+    private final String account = "account";
     private final Source source;
     private final SourceReports reports;
     private final Reconciler reconciler;
@@ -89,7 +83,7 @@ final class Desk implements AutoCloseable {
         Map.Entry<Sources, SourceReports> read = ConfigFile.parse(
                 "test",
                 "sources: {%s: {merchant: shop, mode: test, secrets: [%s], provider: %s, %s}}"
-                        .formatted(account, Deployment.SECRET, provider, settings),
+                        .formatted(account, Installation.SECRET, provider, settings),
                 Map.of(),
                 root -> {
                     Sources sources = Sources.read(root, Set.of("shop"));
@@ -98,7 +92,8 @@ final class Desk implements AutoCloseable {
         source = read.getKey().named(account).orElseThrow();
         reports = read.getValue();
         InstantSource time = () -> Instant.now().plus(ahead);
-        books = new Books(shared().database(), new Accounts(), time.withZone(ZoneOffset.UTC));
+        books = new Books(
+                new Database(TestDatabase.migrated(), "desk", 4), new Accounts(), time.withZone(ZoneOffset.UTC));
         books.database()
                 .run(sql -> books.accounts()
                         .pin(
@@ -107,13 +102,6 @@ final class Desk implements AutoCloseable {
                                         account, source.provider(), "shop", account, source.start()))));
         reconciler = new Reconciler(books, read.getKey(), reports);
         runner = new JobRunner(books.database(), Map.of(Reconciler.KIND.name(), reconciler));
-    }
-
-    private static synchronized Books shared() {
-        if (shared == null) {
-            shared = Books.open(Servers.shared().newDatabase(), List.of(), "desk", 6, Clock.systemUTC());
-        }
-        return shared;
     }
 
     void deliver(List<History> histories) {
@@ -199,20 +187,13 @@ final class Desk implements AutoCloseable {
 
     void sweepAfter(Duration wait) {
         ahead = ahead.plus(wait);
-        RecheckSweep sweep = new RecheckSweep(books, reports);
-        // A sweep takes in every account that it finds, and the other tests' are none of this one's business.
-        books.database().run(sql -> sql.update("DELETE FROM settlement_sweeps WHERE account <> ?", account));
-        sweep.run();
+        new RecheckSweep(books, reports).run();
     }
 
     List<Cases.Case> cases(CaseState state) {
-        return books
-                .database()
+        return books.database()
                 .transaction(sql -> books.cases().list(sql, state, null, null, null, 10_000))
-                .data()
-                .stream()
-                .filter(found -> found.account().equals(account))
-                .toList();
+                .data();
     }
 
     List<PaymentView> payments() {
@@ -244,5 +225,6 @@ final class Desk implements AutoCloseable {
     @Override
     public void close() {
         runner.close();
+        books.close();
     }
 }
