@@ -79,6 +79,10 @@ class ImportTest {
                         .status())
                 .as("a difference")
                 .isEqualTo(1);
+        assertThat(load("stripe", COLUMNS + "pi_unheard,2026-03-02,EUR,5.00,5.00,0\n")
+                        .status())
+                .as("a difference outside a dry run")
+                .isZero();
         Program.Result refused = load("stripe", COLUMNS + "pi_bad,2025-01-01,EUR,5.00,5.00,6.00\n");
         assertThat(refused.status()).isEqualTo(2);
         assertThat(refused.error()).contains("payments.csv, line 2: refunded \"6.00\" is more than was captured");

@@ -172,7 +172,7 @@ class ImporterTest {
         assertThat(semel.payments("ch_a")).isEmpty();
 
         JsonNode booked = load("stripe", csv);
-        assertThat(needsALook(booked)).isFalse();
+        assertThat(booked.at("/doubts/first")).isEmpty();
         assertThat(booked.path("booked"))
                 .isEqualTo(rehearsed.path("booked"))
                 .hasToString("[{\"currency\":\"EUR\",\"captured\":1500,\"refunded\":500,\"charged_back\":0}]");
