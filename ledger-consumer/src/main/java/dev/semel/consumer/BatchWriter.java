@@ -50,13 +50,16 @@ final class BatchWriter {
     /** False, with nothing written, if the positions in the database are no longer the ones that the moves start from. */
     boolean write(List<ConsumerRecord<byte[], byte[]>> records, List<PositionTracker.Move> moves) {
         List<Evidence> firsts = new ArrayList<>();
+        List<Evidence> ambiguous = new ArrayList<>();
         Repeats repeats = new Repeats();
         for (ConsumerRecord<byte[], byte[]> record : records) {
             Envelope envelope = Envelope.of(record);
             switch (Verdict.of(record.headers())) {
                 case FIRST, UNREADABLE -> firsts.add(deliveries.read(record, envelope, Cause.WEBHOOK));
-                case DUPLICATE ->
+                case DUPLICATE -> {
                     repeats.duplicate(EventReader.keyOf(envelope), Instant.ofEpochMilli(record.timestamp()));
+                    deliveries.readRepeat(record, envelope).ifPresent(ambiguous::add);
+                }
                 case CONFLICT -> repeats.conflict(deliveries.read(record, envelope, Cause.WEBHOOK));
             }
         }
@@ -69,6 +72,9 @@ final class BatchWriter {
                 BookingResult result = firsts.isEmpty()
                         ? BookingResult.NOTHING
                         : ledger.bookWhatCanBe(sql, RepeatPolicy.FIRST_WINS, firsts);
+                if (!ambiguous.isEmpty()) {
+                    ledger.bookWhatCanBe(sql, RepeatPolicy.FIRST_WINS, ambiguous);
+                }
                 repeats.write(sql, clock.instant());
                 return result;
             });

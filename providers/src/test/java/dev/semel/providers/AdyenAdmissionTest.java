@@ -169,7 +169,11 @@ class AdyenAdmissionTest {
         Event again = adyen.identify(
                 notification(modification("CAPTURE", "CAP", 5000).put("reason", "Transaction Recaptured")));
 
+        Event byItself = adyen.identify(
+                notification(modification("CAPTURE", "CAP", 5000).put("reason", "Transaction Auto-recaptured")));
+
         assertThat(again.fingerprint().conflictsWith(first.fingerprint())).isTrue();
+        assertThat(byItself.fingerprint().conflictsWith(first.fingerprint())).isTrue();
     }
 
     private Admission admitChanged(int index, Consumer<ObjectNode> change) {

@@ -3,6 +3,7 @@ package dev.semel.providers;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
+import java.time.Duration;
 import java.util.stream.Stream;
 
 /** Adyen's notifications about the payment PAY. */
@@ -32,6 +33,12 @@ final class AdyenBodies {
 
     static ObjectNode modification(String code, String pspReference, long value) {
         return item(code, pspReference, value, "EUR").put("originalReference", "PAY");
+    }
+
+    /** A notification of the item, dated so many days after {@link Endpoint#NOW}. */
+    static ObjectNode onDay(int day, ObjectNode item) {
+        return notification(
+                item.put("eventDate", Endpoint.NOW.plus(Duration.ofDays(day)).toString()));
     }
 
     static ObjectNode nested(ObjectNode item, int levels) {

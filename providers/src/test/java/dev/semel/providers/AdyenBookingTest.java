@@ -4,6 +4,7 @@ import static dev.semel.providers.AdyenBodies.authorisation;
 import static dev.semel.providers.AdyenBodies.item;
 import static dev.semel.providers.AdyenBodies.modification;
 import static dev.semel.providers.AdyenBodies.notification;
+import static dev.semel.providers.AdyenBodies.onDay;
 import static dev.semel.providers.StripeBodies.refund;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -44,6 +45,8 @@ class AdyenBookingTest {
             automatic | CHARGEBACK_REVERSED D 5000, CHARGEBACK D 5000            | SUCCEEDED 5000 0 0
             automatic | CHARGEBACK D 5000, SECOND_CHARGEBACK D 5000              | SUCCEEDED 5000 0 5000
             automatic | CHARGEBACK D 5000, PREARBITRATION_WON D 5000             | SUCCEEDED 5000 0 0
+            automatic | CHARGEBACK D 5000, PREARBITRATION_OPEN D 5000            | SUCCEEDED 5000 0 5000
+            automatic | CHARGEBACK D 5000, PREARBITRATION_ISSUER_WITHDRAWN D 5000 | SUCCEEDED 5000 0 0
             """)
     void modificationsAddUp(String capture, String steps, String summary) {
         Stream<ObjectNode> items = Stream.of(steps.split(", ", -1)).map(step -> {
@@ -66,6 +69,52 @@ class AdyenBookingTest {
                 modification("CHARGEBACK", "DISPUTE", 5000));
 
         assertThat(Endpoint.adyen("automatic").book(body).summary()).isEqualTo("SUCCEEDED 5000 0 0");
+    }
+
+    @Test
+    void aSecondChargebackTakesTheMoneyAgainOnItsOwnDate() {
+        ObjectNode[] events = {
+            onDay(0, authorisation(5000)),
+            onDay(10, modification("CHARGEBACK", "D", 5000)),
+            onDay(40, modification("CHARGEBACK_REVERSED", "D", 5000)),
+            onDay(50, modification("PREARBITRATION_OPEN", "D", 5000)),
+            onDay(69, modification("PREARBITRATION_ACCEPTED", "D", 5000)),
+            onDay(70, modification("SECOND_CHARGEBACK", "D", 5000))
+        };
+
+        assertThat(Fixtures.inAnyOrder(Endpoint.adyen("automatic"), events)).isEqualTo("SUCCEEDED 5000 0 5000");
+        assertThat(Endpoint.adyen("automatic").book(events).byDay())
+                .isEqualTo("0: CAPTURE 5000, 10: CHARGEBACK 5000, 40: CHARGEBACK -5000, 70: CHARGEBACK 5000");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "REFUND, REFUND_FAILED, OTHER, 1500, matches no refund",
+        "REFUND, REFUNDED_REVERSED, X, 500, matches no refund",
+        "CHARGEBACK, CHARGEBACK_REVERSED, OTHER, 1500, matches no chargeback",
+        "NOTIFICATION_OF_CHARGEBACK, PREARBITRATION_LOST, X, 1500, a dispute was lost"
+    })
+    void anOutcomeThatFitsNothingIsADoubt(String first, String outcome, String reference, long amount, String doubt) {
+        Books books = Endpoint.adyen("automatic")
+                .book(
+                        onDay(0, authorisation(5000)),
+                        onDay(1, modification("REFUND", "EARLIER", 100)),
+                        onDay(2, modification(first, "X", 1500)),
+                        onDay(3, modification(outcome, reference, amount)));
+
+        assertThat(books.payment().doubts()).singleElement().asString().contains(doubt);
+    }
+
+    @Test
+    void anUnreferencedRefundIsACaseUnlessItWasRefused() {
+        ObjectNode refund = item("REFUND_WITH_DATA", "R", 4500, "EUR");
+
+        assertThat(adyen.read(notification(refund)))
+                .containsExactly(new Reading.Unreadable(
+                        "an unreferenced refund pays money out and belongs to no payment", true));
+        assertThat(adyen.read(notification(refund.put("success", "false"))))
+                .singleElement()
+                .isInstanceOf(Reading.Ignored.class);
     }
 
     @Test

@@ -9,11 +9,15 @@ import dev.semel.core.Movement;
 import dev.semel.core.Payment;
 import dev.semel.core.Reading;
 import dev.semel.core.Subject;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The ledger of one payment, in memory. It drops no duplicate, so every repeat reaches the derivation. */
@@ -80,6 +84,20 @@ final class Books {
                 .filter(entry -> entry.movement() == movement)
                 .mapToLong(JournalEntry::signedAmount)
                 .sum();
+    }
+
+    /** The journal's net movements by day, counted from {@link Endpoint#NOW}: "0: CAPTURE 5000, 3: REFUND 1500". */
+    String byDay() {
+        Map<Long, Map<Movement, Long>> days = new TreeMap<>();
+        journal.forEach(entry -> days.computeIfAbsent(
+                        Duration.between(Endpoint.NOW, entry.occurredAt()).toDays(), day -> new TreeMap<>())
+                .merge(entry.movement(), entry.signedAmount(), Long::sum));
+        return days.entrySet().stream()
+                .flatMap(day -> day.getValue().entrySet().stream()
+                        .filter(sum -> sum.getValue() != 0)
+                        .map(sum ->
+                                "%d: %s %d".formatted(day.getKey(), sum.getKey().name(), sum.getValue())))
+                .collect(Collectors.joining(", "));
     }
 
     String orderId() {

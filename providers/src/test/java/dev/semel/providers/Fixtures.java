@@ -68,6 +68,7 @@ final class Fixtures {
             Books books = endpoint.book(messy.toArray(JsonNode[]::new));
             assertThat(books.payment()).as("in the order %s", messy).isEqualTo(expected.payment());
             assertThat(books.summary()).isEqualTo(expected.summary());
+            assertThat(books.byDay()).isEqualTo(expected.byDay());
             messy = new ArrayList<>(List.of(events));
             messy.add(events[random.nextInt(events.length)]);
             Collections.shuffle(messy, random);

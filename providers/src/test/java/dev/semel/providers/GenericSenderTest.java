@@ -27,6 +27,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.crypto.Mac;
@@ -69,6 +70,31 @@ class GenericSenderTest {
                         event("lost", "D2", "5"),
                         event("won", "D2", "5")))
                 .isEqualTo("PARTIALLY_REFUNDED 5000 1500 2000");
+    }
+
+    @Test
+    void withTimesAFailureEndsAHoldAndAReturnUndoesADebit() {
+        Endpoint timed = Endpoint.of(Fixtures.settings("standard-webhooks", Fixtures.SECRET)
+                .replace("events: {", "events: {held: authorized, back: returned, ")
+                .replace("fields: {", "fields: {time: /at, "));
+        BiFunction<String, Integer, ObjectNode> on = (type, day) -> Fixtures.json(
+                "{'type': '%s', 'at': '%s', 'data': {'payment': 'P1', 'amount': 50, 'currency': 'EUR'}}",
+                type, Endpoint.NOW.plusSeconds(day * 86_400L));
+
+        assertThat(Fixtures.inAnyOrder(timed, on.apply("held", 0), on.apply("declined", 1)))
+                .isEqualTo("FAILED 0 0 0");
+        assertThat(Fixtures.inAnyOrder(timed, on.apply("declined", 0), on.apply("held", 1)))
+                .isEqualTo("AUTHORIZED 0 0 0");
+        assertThat(Fixtures.inAnyOrder(timed, on.apply("declined", 0), on.apply("paid", 1)))
+                .isEqualTo("SUCCEEDED 5000 0 0");
+        assertThat(Fixtures.inAnyOrder(timed, on.apply("held", 0), on.apply("paid", 1), on.apply("back", 5)))
+                .isEqualTo("FAILED 0 0 0");
+        assertThat(timed.book(on.apply("back", 5), on.apply("paid", 1)).byDay())
+                .isEqualTo("1: CAPTURE 5000, 5: CAPTURE -5000");
+        assertThat(timed.book(on.apply("paid", 1), on.apply("declined", 5))
+                        .payment()
+                        .doubts())
+                .containsExactly("a failure was reported after the capture, and the capture stays booked");
     }
 
     @Test

@@ -61,13 +61,32 @@ class GoCardlessTest {
     @CsvSource({
         "failed, submitted failed, FAILED 0 0 0",
         "cancelled, created cancelled, CANCELED 0 0 0",
-        "failed, confirmed paid_out failed late_failure_settled, AUTHORIZED 0 0 0",
-        "submitted, confirmed failed paid_out submitted, AUTHORIZED 0 0 0",
+        "failed, confirmed paid_out failed late_failure_settled, FAILED 0 0 0",
+        "submitted, confirmed failed paid_out submitted, PROCESSING 0 0 0",
+        "failed, confirmed failed submitted failed, FAILED 0 0 0",
+        "failed, paid_out failed, FAILED 0 0 0",
+        "confirmed, confirmed paid_out failed submitted confirmed late_failure_settled, SUCCEEDED 5000 0 0",
         "paid_out, confirmed paid_out failed resubmission_requested confirmed paid_out, SUCCEEDED 5000 0 0",
         "paid_out, confirmed charged_back chargeback_cancelled, SUCCEEDED 5000 0 0"
     })
     void paymentCanFailAfterItIsConfirmedAndBeCollectedAgain(String statusNow, String actions, String books) {
         assertThat(life(statusNow, actions.split(" ", -1))).isEqualTo(books);
+    }
+
+    /** Days count from 0. Whichever one event of the collection arrives, the provider's list tells the rest. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4})
+    void aLateFailureIsDatedWhenItHappenedHoweverLateTheLookUp(int delivered) {
+        life("failed", "submitted", "confirmed", "paid_out", "failed", "late_failure_settled");
+        Books books = gocardless.book(api.history.get(delivered));
+
+        assertThat(books.summary()).isEqualTo("FAILED 0 0 0");
+        assertThat(books.byDay()).isEqualTo("1: CAPTURE 5000, 3: CAPTURE -5000");
+    }
+
+    @Test
+    void aFailureThatOnlyTheStatusShowsStillCounts() {
+        assertThat(life("failed", "confirmed")).isEqualTo("FAILED 0 0 0");
     }
 
     @Test

@@ -8,8 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.core.Reading;
+import java.time.Duration;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PaddleTest {
     private final Endpoint paddle = Fixtures.of("paddle");
@@ -58,6 +62,58 @@ class PaddleTest {
                 .isEqualTo("SUCCEEDED 5000 0 3000");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            # Each adjustment is its action, its status and its day. "w" stands for chargeback_warning.
+            w approved 10                                                 | 5000 | 10: CHARGEBACK 5000
+            w approved 10, w_reverse approved 40                          | 0    | 10: CHARGEBACK 5000, 40: CHARGEBACK -5000
+            w approved 10, w reversed 40                                  | 0    | 10: CHARGEBACK 5000, 40: CHARGEBACK -5000
+            w approved 10, w_reverse approved 40, w reversed 41           | 0    | 10: CHARGEBACK 5000, 40: CHARGEBACK -5000
+            w approved 10, chargeback approved 40                         | 5000 | 10: CHARGEBACK 5000
+            w approved 10, chargeback approved 40, w_reverse approved 41  | 5000 | 10: CHARGEBACK 5000
+            w approved 10, chargeback approved 40, w reversed 41          | 5000 | 10: CHARGEBACK 5000
+            w approved 10, w_reverse approved 20, chargeback approved 40  | 5000 | 10: CHARGEBACK 5000, 20: CHARGEBACK -5000, 40: CHARGEBACK 5000
+            w approved 10, chargeback approved 20, chargeback_reverse approved 40 | 0 | 10: CHARGEBACK 5000, 40: CHARGEBACK -5000
+            """)
+    void aWarningTakesTheMoneyOnce(String story, long chargedBack, String byDay) {
+        JsonNode[] events = Stream.concat(
+                        Stream.of(paid), Stream.of(story.split(", ", -1)).map(step -> {
+                            String[] words = step.replaceFirst("^w", "chargeback_warning")
+                                    .split(" ", -1);
+                            return adjustment(words[0], words[0], words[1], 5000, Integer.parseInt(words[2]));
+                        }))
+                .toArray(JsonNode[]::new);
+
+        assertThat(inAnyOrder(paddle, events)).isEqualTo("SUCCEEDED 5000 0 " + chargedBack);
+        assertThat(paddle.book(events).byDay()).isEqualTo("4: CAPTURE 5000, " + byDay);
+    }
+
+    @Test
+    void laterReportsDateTheMoneyByWhenItMoved() {
+        ObjectNode revised = transaction("revised", "completed", 60);
+        revised.withArray("/data/payments").addObject().put("captured_at", NOW.toString());
+        ObjectNode reversed = adjustment("adj_1", "chargeback", "reversed", 5000, 70);
+        reversed.withObject("/data")
+                .put("created_at", NOW.plus(Duration.ofDays(20)).toString());
+
+        assertThat(paddle.book(revised, reversed).byDay())
+                .isEqualTo("0: CAPTURE 5000, 20: CHARGEBACK 5000, 70: CHARGEBACK -5000");
+    }
+
+    @Test
+    void twoChargebacksOfOneAmountAreADoubtWhereBothCouldStand() {
+        ObjectNode first = adjustment("adj_1", "chargeback", "approved", 2000, 10);
+        ObjectNode second = adjustment("adj_2", "chargeback", "approved", 2000, 30);
+
+        assertThat(paddle.book(paid, first, second).payment().doubts())
+                .singleElement()
+                .asString()
+                .contains("several chargebacks");
+        assertThat(inAnyOrder(
+                        paddle, paid, first, adjustment("adj_3", "chargeback_reverse", "approved", 2000, 20), second))
+                .isEqualTo("SUCCEEDED 5000 0 2000");
+    }
+
     @Test
     void transactionWithNothingToPayIsNoPayment() {
         paid.withObject("/data/details/totals").put("grand_total", "0");
@@ -82,27 +138,27 @@ class PaddleTest {
                 .isEqualTo(2);
     }
 
-    private static ObjectNode transaction(String action, String status, int second) {
+    private static ObjectNode transaction(String action, String status, int day) {
         return event(
                 "transaction." + action,
-                second,
+                day,
                 json(
                         "{'id': 'txn_1', 'status': '%s', 'currency_code': 'USD', 'details': {'totals': {'total': '5400', 'grand_total': '5000'}}}",
                         status));
     }
 
-    private static ObjectNode adjustment(String id, String action, String status, int total, int second) {
+    private static ObjectNode adjustment(String id, String action, String status, int total, int day) {
         return event(
                 "adjustment.created",
-                second,
+                day,
                 json(
                         "{'id': '%s', 'transaction_id': 'txn_1', 'action': '%s', 'status': '%s', 'currency_code': 'USD', 'totals': {'total': '%d'}}",
                         id, action, status, total));
     }
 
-    private static ObjectNode event(String type, int second, JsonNode data) {
+    private static ObjectNode event(String type, int day, JsonNode data) {
         return json(
                 "{'event_id': 'evt_%d', 'event_type': '%s', 'occurred_at': '%s', 'data': %s}",
-                second, type, NOW.plusSeconds(second), data);
+                day, type, NOW.plus(Duration.ofDays(day)), data);
     }
 }

@@ -5,7 +5,12 @@ import static dev.semel.providers.Fixtures.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.semel.core.Fact;
+import dev.semel.core.Payment;
 import dev.semel.core.Reading;
+import dev.semel.providers.source.Source;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PaystackTest {
@@ -52,6 +57,39 @@ class PaystackTest {
     }
 
     @Test
+    void aRepeatOfAnUnnamedRefundIsADoubtWhereASecondRefundWouldFit() {
+        assertThat(doubtsAfterRepeating(refund("processed", null, 1000)))
+                .singleElement()
+                .asString()
+                .contains("may be two refunds");
+        assertThat(doubtsAfterRepeating(refund("processed", null, 3000))).isEmpty();
+        assertThat(doubtsAfterRepeating(refund("processed", "R1", 1000))).isEmpty();
+    }
+
+    @Test
+    void anAcceptedDisputeAndTheRefundThatPaysItCountOnce() {
+        ObjectNode accepted = dispute("resolve", "merchant-accepted");
+        Books unsure = paystack.book(charge, accepted, refund("processed", "R1", 2000));
+
+        assertThat(unsure.summary()).isEqualTo("SUCCEEDED 5000 0 2000");
+        assertThat(unsure.payment().doubts()).singleElement().asString().contains("accepted dispute");
+
+        accepted.withObject("/data").put("refund_amount", 5000);
+        assertThat(inAnyOrder(paystack, charge, accepted, refund("processed", "R1", 5000)))
+                .isEqualTo("SUCCEEDED 5000 0 5000");
+    }
+
+    @Test
+    void aRefundFromBeforeTheDisputeIsItsOwn() {
+        ObjectNode accepted = dispute("resolve", "merchant-accepted");
+        accepted.withObject("/data")
+                .put("resolvedAt", Endpoint.NOW.plusSeconds(86_400).toString());
+
+        assertThat(inAnyOrder(paystack, charge, refund("processed", "R1", 2000), accepted))
+                .isEqualTo("PARTIALLY_REFUNDED 5000 2000 2000");
+    }
+
+    @Test
     void unnamedFailureDoesNotUndoTheTryThatWentThrough() {
         assertThat(inAnyOrder(paystack, charge, refund("failed", null, 1000), refund("processed", null, 1000)))
                 .isEqualTo("PARTIALLY_REFUNDED 5000 1000 0");
@@ -82,6 +120,18 @@ class PaystackTest {
         charge.withObject("/data").put("domain", "live");
 
         assertThat(paystack.read(charge)).containsExactly(new Reading.Ignored("a live event at a test source"));
+    }
+
+    private List<String> doubtsAfterRepeating(ObjectNode refund) {
+        Source source = paystack.source();
+        List<Fact> facts = Stream.of(
+                        paystack.read(charge),
+                        paystack.read(refund),
+                        source.readRepeat(source.envelope(paystack.identify(refund)), Endpoint.NOW))
+                .flatMap(List::stream)
+                .flatMap(reading -> ((Reading.AboutPayment) reading).facts().stream())
+                .toList();
+        return Payment.derive("A-17", facts).doubts();
     }
 
     private static ObjectNode refund(String action, String reference, int amount) {

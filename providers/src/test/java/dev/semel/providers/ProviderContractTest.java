@@ -197,7 +197,7 @@ class ProviderContractTest {
 
     @ParameterizedTest
     @MethodSource("providers")
-    void unknownEventTypeIsKeptAndIgnored(String provider) {
+    void unknownEventTypeIsKeptAndCounted(String provider) {
         Endpoint endpoint = booking(provider);
         ObjectNode event = Fixtures.json("""
                 {'id': 'E1', 'event_id': 'E1', 'type': 'novel.thing', 'event': 'novel.thing', 'event_type': 'novel.thing', 'data': {},
@@ -207,9 +207,7 @@ class ProviderContractTest {
         assertThat(endpoint.identify(event))
                 .extracting(Event::type, Event::unreadable)
                 .containsExactly("novel.thing", null);
-        assertThat(endpoint.read(event))
-                .singleElement()
-                .isInstanceOfAny(Reading.UnknownType.class, Reading.Ignored.class);
+        assertThat(endpoint.read(event)).containsExactly(new Reading.UnknownType());
     }
 
     @ParameterizedTest

@@ -10,7 +10,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class RazorpayTest {
-    private static final long START = 1_770_000_000;
+    private static final long START = Endpoint.NOW.getEpochSecond();
     private final Endpoint razorpay = Fixtures.of("razorpay");
 
     @Test
@@ -59,6 +59,36 @@ class RazorpayTest {
 
         assertThat(inAnyOrder(razorpay, payment("payment.authorized", "authorized", 0, 2), release))
                 .isEqualTo("CANCELED 0 0 0");
+    }
+
+    @Test
+    void aHoldIsReleasedAsSoonAsItsRefundIsMade() {
+        ObjectNode release = refund("created", "rfnd_1", "processed", 5000, 0, 9);
+        release.withObject("/payload/payment/entity")
+                .put("status", "authorized")
+                .put("captured", false);
+
+        assertThat(inAnyOrder(razorpay, payment("payment.authorized", "authorized", 0, 2), release))
+                .isEqualTo("CANCELED 0 0 0");
+    }
+
+    @Test
+    void whatRazorpayHasDeductedIsBookedBeforeTheDisputeIsLost() {
+        assertThat(inAnyOrder(razorpay, dispute("created", "open", 2000, 50))).isEqualTo("SUCCEEDED 5000 0 2000");
+        assertThat(inAnyOrder(razorpay, dispute("created", "open", 2000, 50), dispute("won", "won", 0, 60)))
+                .isEqualTo("SUCCEEDED 5000 0 0");
+    }
+
+    @Test
+    void aRefundDoesNotDateTheCaptureThatItRepeats() {
+        int day = 86_400;
+        ObjectNode refund = refund("processed", "rfnd_1", "processed", 700, 700, 40 * day);
+        refund.withObject("/payload/payment/entity").put("created_at", START);
+
+        assertThat(razorpay.book(refund).byDay()).isEqualTo("0: CAPTURE 5000, 40: REFUND 700");
+        assertThat(razorpay.book(refund, payment("payment.captured", "captured", 0, 2 * day))
+                        .byDay())
+                .isEqualTo("2: CAPTURE 5000, 40: REFUND 700");
     }
 
     @Test

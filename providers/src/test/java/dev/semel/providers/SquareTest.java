@@ -62,6 +62,30 @@ class SquareTest {
     }
 
     @Test
+    void aPaymentThatFailsHoldsNothingAndKeepsNothing() {
+        ObjectNode declined = payment("FAILED", 0, 2);
+        declined.withObject("/data/object/payment").put("source_type", "CARD");
+        ObjectNode returned = payment("FAILED", 0, 5 * 86_400);
+        returned.withObject("/data/object/payment").put("source_type", "BANK_ACCOUNT");
+
+        assertThat(inAnyOrder(square, payment("APPROVED", 0, 1), declined)).isEqualTo("FAILED 0 0 0");
+        assertThat(inAnyOrder(square, payment("APPROVED", 0, 1), payment("CANCELED", 0, 2)))
+                .isEqualTo("CANCELED 0 0 0");
+        assertThat(inAnyOrder(square, payment("COMPLETED", 0, 1), returned)).isEqualTo("FAILED 0 0 0");
+        assertThat(square.book(returned, payment("COMPLETED", 0, 1)).byDay())
+                .isEqualTo("0: CAPTURE 5500, 5: CAPTURE -5500");
+    }
+
+    @Test
+    void aLaterUpdateDatesTheCaptureByTheCardsTimeline() {
+        ObjectNode updated = payment("COMPLETED", 0, 40 * 86_400);
+        updated.withObject("/data/object/payment/card_details/card_payment_timeline")
+                .put("captured_at", NOW.toString());
+
+        assertThat(square.book(updated).byDay()).isEqualTo("0: CAPTURE 5500");
+    }
+
+    @Test
     void whatCannotBePlacedBecomesACase() {
         ObjectNode unlinked = refund("R1", "COMPLETED", 1500, 1);
         unlinked.withObject("/data/object/refund").put("unlinked", true).remove("payment_id");

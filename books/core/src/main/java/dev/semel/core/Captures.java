@@ -7,6 +7,7 @@ import dev.semel.core.Fact.Outcome;
 import dev.semel.core.Fact.Stage;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +42,7 @@ final class Captures {
                 undone.merge(capture.id(), report, Reported::merge);
             }
         }
+        nameFailedAssumption(facts);
         List<Fact.Opening> openings = facts.openings(Movement.CAPTURE);
         hasOpening = !openings.isEmpty();
         imported =
@@ -65,6 +67,30 @@ final class Captures {
         known = known.max(fromTotals(stated, known, bounces));
         // Only an uncaptured authorisation can be cancelled, so a cancellation refutes the assumption.
         balance = assumed && !facts.reached(Stage.CANCELED) ? known.max(lessFailures(assumptions)) : known;
+    }
+
+    /** An automatic capture has no event, so only its failure names it. It did happen, even if other captures follow. */
+    private void nameFailedAssumption(Facts facts) {
+        if (succeeded.isEmpty() || undone.isEmpty()) {
+            return;
+        }
+        Map.Entry<String, Reported> failure = Collections.min(
+                undone.entrySet(),
+                Comparator.comparing((Map.Entry<String, Reported> entry) ->
+                                entry.getValue().at())
+                        .thenComparing(Map.Entry.comparingByKey()));
+        Reported own = succeeded.get(failure.getKey());
+        if (own != null && own.at().isBefore(failure.getValue().at())) {
+            return;
+        }
+        for (CapturedTotal total : facts.all(CapturedTotal.class)) {
+            long amount = total.amount().minorUnits();
+            if (total.basis() == Basis.ASSUMED
+                    && facts.wasAuthorizedAt(total.at())
+                    && amount == failure.getValue().amount()) {
+                succeeded.merge(failure.getKey(), new Reported(amount, total.at()), Reported::merge);
+            }
+        }
     }
 
     /** An assumption that came with the authorisation gives way to what the provider reports. */

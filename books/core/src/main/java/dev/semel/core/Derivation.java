@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A payment and its dated journal, as a pure function of its set of facts. Their order and repetition do not matter. */
 public final class Derivation {
+    private final Caveats caveats;
     private final Facts facts;
     private final Captures captures;
     private final Refunds refunds;
@@ -25,7 +26,8 @@ public final class Derivation {
     }
 
     private Derivation(@Nullable String providerId, Collection<Fact> known) {
-        facts = new Facts(known);
+        caveats = new Caveats(known);
+        facts = new Facts(caveats.facts());
         captures = new Captures(facts);
         refunds = new Refunds(facts, captures.total());
         disputes = new Disputes(facts, providerId, captures.total());
@@ -85,7 +87,10 @@ public final class Derivation {
         }
         Instant holdEnded = facts.lastAt(Stage.RELEASED, Stage.BOUNCED);
         Instant authorized = facts.lastAt(Stage.AUTHORIZED, Stage.AWAITS_CAPTURE);
-        if (authorized.isAfter(holdEnded) || (holdEnded.equals(Instant.MIN) && captures.proveAuthorization())) {
+        // A failed capture leaves a hold behind, unless the payment itself is reported as failed.
+        boolean holdIsImplied =
+                holdEnded.equals(Instant.MIN) && captures.proveAuthorization() && !facts.reached(Stage.FAILED);
+        if (authorized.isAfter(holdEnded) || holdIsImplied) {
             return PaymentState.AUTHORIZED;
         }
         if (!holdEnded.equals(Instant.MIN)) {
@@ -133,6 +138,7 @@ public final class Derivation {
             doubts.add(
                     "a capture, refund or dispute may or may not be part of the imported totals, so import the payment's present totals with --as-of");
         }
+        doubts.addAll(caveats.doubts(totals, incompleteHistory));
         return List.copyOf(doubts);
     }
 }

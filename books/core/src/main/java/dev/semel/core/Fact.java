@@ -115,6 +115,14 @@ public sealed interface Fact {
     /** The provider's word on one API call. It moves no money: other facts say what the call did. */
     record Answer(String operation, Outcome outcome, Instant at) implements Fact {}
 
+    /**
+     * Something about a capture, a refund or a dispute that one event cannot settle. {@link Caveats} weighs it against
+     * the payment's other facts.
+     *
+     * @param id the ID under which the other facts report that capture, refund or dispute
+     */
+    record Caveat(CaveatKind kind, String id, Instant at) implements Fact {}
+
     /** Something that the payment can be found by. Of several values the highest rank wins, then the latest. */
     record Reference(ReferenceKind kind, String value, int rank, Instant at) implements Fact {}
 
@@ -181,6 +189,25 @@ public sealed interface Fact {
         CLEARED,
         /** The dispute's {@link DisputeMovement}s are all that has moved. Without any, nothing was taken. */
         ITEMIZED
+    }
+
+    enum CaveatKind {
+        /** The provider made this capture after one had failed, perhaps under the same ID. */
+        RECAPTURE,
+        /** The payment failed. If that was after its capture, the event does not say whether the money went back. */
+        FAILURE,
+        /** This failure must undo a refund that was reported under the same ID. */
+        REFUND_REVERSAL,
+        /** The refund has no ID of the provider's, and its event came again. */
+        REFUND_REPEATED,
+        /** This return must follow a chargeback under the same ID. */
+        CHARGEBACK_REVERSAL,
+        /** A chargeback made at this time, which only its amount ties to the dispute. */
+        SEPARATE_CHARGEBACK,
+        /** The merchant is liable, and another event must report the debit. */
+        DISPUTE_LOST,
+        /** The provider may also report this dispute's money as a refund. */
+        DISPUTE_PAID_AS_REFUND
     }
 
     enum ReferenceKind {

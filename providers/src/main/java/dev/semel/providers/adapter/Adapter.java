@@ -28,9 +28,7 @@ public interface Adapter {
     }
 
     /** What becomes of each event type that the provider documents. */
-    default EventTypes eventTypes() {
-        return EventTypes.builder().movesNoMoney("*").build();
-    }
+    EventTypes eventTypes();
 
     /**
      * Reads one admitted event: usually to one reading, and to a second where it also links an invoice.
@@ -39,6 +37,11 @@ public interface Adapter {
      * @throws UnreadableException if the event lacks what its type promises
      */
     List<Reading> read(byte[] event, Instant receivedAt);
+
+    /** What it means that an event came again. Nothing, unless two different events can share this ID. */
+    default List<Reading> readRepeat(String eventId, Instant receivedAt) {
+        return List.of();
+    }
 
     /**
      * Signs a body as the provider would, with the source's first secret that is in force.

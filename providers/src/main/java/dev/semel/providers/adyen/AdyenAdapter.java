@@ -2,9 +2,7 @@ package dev.semel.providers.adyen;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.semel.config.Dated;
 import dev.semel.config.Section;
-import dev.semel.config.Values;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
 import dev.semel.core.Subject;
@@ -14,13 +12,13 @@ import dev.semel.providers.Origin;
 import dev.semel.providers.Request;
 import dev.semel.providers.UnreadableException;
 import dev.semel.providers.adapter.Adapter;
+import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.api.ProviderApi;
 import dev.semel.providers.signature.Verifier;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 public final class AdyenAdapter implements Adapter {
@@ -32,21 +30,13 @@ public final class AdyenAdapter implements Adapter {
             List.of(),
             new AdyenDashboard());
 
-    private static final int FINGERPRINT_VERSION = 1;
-
-    /** The account's setting at Adyen, which its events do not reveal. */
-    enum Capture {
-        MANUAL,
-        AUTOMATIC
-    }
-
     private final Verifier verifier;
-    private final Function<Instant, Capture> capture;
+    private final CaptureRules capture;
     private final @Nullable ProviderApi api;
 
     private AdyenAdapter(Section source, Origin origin) {
         this.verifier = new Verifier(source, new AdyenScheme());
-        this.capture = new Dated<>(source, "capture", Values.oneOf(Capture.class), Capture.MANUAL);
+        this.capture = new CaptureRules(source);
         this.api = source.has("api")
                 ? new AdyenApi(source.section("api"), origin.account(), origin.mode(), capture)
                 : null;
@@ -74,22 +64,38 @@ public final class AdyenAdapter implements Adapter {
                     item.originalReference().orElse(""),
                     item.eventCode(),
                     item.successText());
-            // Adyen may capture again under the reference of a capture that failed. Only the reason tells, and it
-            // is unsigned, so the repeat goes to a person as a conflict.
-            boolean recaptured = item.text(Item.REASON).equalsIgnoreCase("Transaction Recaptured");
-            Fingerprint fingerprint = Fingerprint.of(
-                    FINGERPRINT_VERSION,
-                    item.text(Item.MERCHANT_ACCOUNT),
-                    item.text(Item.VALUE),
-                    item.text(Item.CURRENCY),
-                    item.text(Item.MODIFICATION_ACTION),
-                    String.valueOf(item.mode()),
-                    Boolean.toString(recaptured));
             String subject = AdyenFacts.paymentNamedBy(item).map(Subject::id).orElse(null);
-            return new Event(id, item.eventCode(), subject, item.mode(), fingerprint, null, item.payload());
+            return new Event(id, item.eventCode(), subject, item.mode(), fingerprintOf(item), null, item.payload());
         } catch (UnreadableException e) {
             return Event.unreadable(item.payload(), requireNonNull(e.getMessage()));
         }
+    }
+
+    /**
+     * Adyen may capture again under the reference of a capture that failed. Only the reason tells, and it is unsigned,
+     * so the repeat goes to a person as a conflict. Version 1 knew only one of the two reasons.
+     */
+    private static Fingerprint fingerprintOf(Item item) {
+        Fingerprint first = fingerprint(1, item, item.text(Item.REASON).equalsIgnoreCase(Item.RECAPTURED));
+        return item.eventCode().equals("CAPTURE")
+                ? fingerprint(2, item, item.isRecapture()).formerly(List.of(first))
+                : first;
+    }
+
+    private static Fingerprint fingerprint(int version, Item item, boolean recaptured) {
+        return Fingerprint.of(
+                version,
+                item.text(Item.MERCHANT_ACCOUNT),
+                item.text(Item.VALUE),
+                item.text(Item.CURRENCY),
+                item.text(Item.MODIFICATION_ACTION),
+                String.valueOf(item.mode()),
+                Boolean.toString(recaptured));
+    }
+
+    @Override
+    public EventTypes eventTypes() {
+        return EventCodes.TYPES;
     }
 
     @Override
@@ -103,7 +109,7 @@ public final class AdyenAdapter implements Adapter {
 
     @Override
     public byte[] example(Example example, String label, Instant now) {
-        return AdyenExamples.of(example, label, capture.apply(now), now);
+        return AdyenExamples.of(example, label, capture.ofAccount(now), now);
     }
 
     @Override

@@ -34,7 +34,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Calls Adyen's Checkout API. It has no look-up, so a lost reply is settled by the same key or by a webhook. */
 final class AdyenApi implements ProviderApi {
@@ -49,9 +50,9 @@ final class AdyenApi implements ProviderApi {
     private final Endpoint endpoint;
     private final Secret key;
     private final String merchantAccount;
-    private final Function<Instant, AdyenAdapter.Capture> capture;
+    private final CaptureRules capture;
 
-    AdyenApi(Section api, String account, Mode mode, Function<Instant, AdyenAdapter.Capture> capture) {
+    AdyenApi(Section api, String account, Mode mode, CaptureRules capture) {
         // A live URL has a prefix that is the company's own.
         this.endpoint = new Endpoint(api, mode == Mode.TEST ? "https://checkout-test.adyen.com" : null);
         this.key = api.required("key", Values::token).orElse(new Secret(""));
@@ -178,9 +179,7 @@ final class AdyenApi implements ProviderApi {
         List<Fact> facts =
                 new ArrayList<>(List.of(new Fact.Progress(stage, stage == Stage.PROCESSING ? Instant.EPOCH : at)));
         facts.add(new Fact.Reference(Fact.ReferenceKind.SUB_ACCOUNT, merchantAccountOf(instruction), 0, at));
-        if (stage == Stage.AUTHORIZED
-                && instruction.kind() == OperationKind.PAYMENT
-                && capture.apply(at) == AdyenAdapter.Capture.AUTOMATIC) {
+        if (stage == Stage.AUTHORIZED && capture.capturesAtOnce(authorisation(instruction, reply, at))) {
             facts.add(new Fact.CapturedTotal(instruction.money(), Fact.Basis.PRESUMED, at));
         }
         Optional<String> psp =
@@ -195,6 +194,19 @@ final class AdyenApi implements ProviderApi {
                 : null;
         return new Reply.Answered(
                 findings, failure, reply.has("action") ? reply.at("action").copy() : null, false);
+    }
+
+    private static CaptureRules.Authorisation authorisation(Instruction instruction, Fields reply, Instant at) {
+        // For a card the type is "scheme", and the brand is the name that a webhook gives.
+        Fields method = reply.at("paymentMethod");
+        String name = Stream.of(
+                        method.text("brand"),
+                        method.text("type"),
+                        reply.at("additionalData").text("paymentMethod"))
+                .filter(text -> !text.isEmpty())
+                .findFirst()
+                .orElse("");
+        return new CaptureRules.Authorisation(name, Set.of(), instruction.kind() == OperationKind.AUTHORIZATION, at);
     }
 
     /** The reply only acknowledges receipt. A webhook gives the outcome. */
@@ -223,6 +235,6 @@ final class AdyenApi implements ProviderApi {
 
     @Override
     public boolean capturesSeparately() {
-        return capture.apply(Instant.now()) == AdyenAdapter.Capture.MANUAL;
+        return capture.ofAccount(Instant.now()) == CaptureRules.Capture.MANUAL;
     }
 }

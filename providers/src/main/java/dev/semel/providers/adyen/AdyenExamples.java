@@ -14,10 +14,10 @@ import java.util.Locale;
 final class AdyenExamples {
     private AdyenExamples() {}
 
-    static byte[] of(Example example, String label, AdyenAdapter.Capture capture, Instant now) {
+    static byte[] of(Example example, String label, CaptureRules.Capture capture, Instant now) {
         List<String> codes = switch (example) {
             case PAYMENT ->
-                capture == AdyenAdapter.Capture.MANUAL ? List.of("AUTHORISATION", "CAPTURE") : List.of("AUTHORISATION");
+                capture == CaptureRules.Capture.MANUAL ? List.of("AUTHORISATION", "CAPTURE") : List.of("AUTHORISATION");
             case REFUND -> List.of("REFUND");
             case DISPUTE -> List.of("CHARGEBACK");
         };

@@ -1,7 +1,7 @@
 package dev.semel.providers.adyen;
 
-import dev.semel.core.DisputeState;
 import dev.semel.core.Fact;
+import dev.semel.core.Fact.CaveatKind;
 import dev.semel.core.Fact.Funds;
 import dev.semel.core.Fact.Outcome;
 import dev.semel.core.Fact.ReferenceKind;
@@ -12,6 +12,7 @@ import dev.semel.core.Reading;
 import dev.semel.core.Subject;
 import dev.semel.core.Subject.Link;
 import dev.semel.providers.UnreadableException;
+import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.support.MinorUnits;
 import dev.semel.providers.support.Texts;
 import java.time.Instant;
@@ -22,67 +23,34 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
 
-/** The facts in one item. Dates are unsigned and change between retries, so no amount depends on one. */
+/** The facts in one item. Dates are unsigned and can change between retries, so a dispute is ordered by its event codes. */
 final class AdyenFacts {
     static final MinorUnits UNITS = new MinorUnits(Map.of("ISK", 2, "CLP", 2, "CVE", 0, "IDR", 0));
 
-    private static final Set<String> OPENING_CODES = Set.of("AUTHORISATION", "OFFER_CLOSED", "EXPIRE");
-    private static final Set<String> MODIFICATION_CODES = Set.of(
-            "AUTHORISATION_ADJUSTMENT",
-            "CAPTURE",
-            "CAPTURE_FAILED",
-            "CANCELLATION",
-            "TECHNICAL_CANCEL",
-            "CANCEL_OR_REFUND",
-            "REFUND",
-            "REFUND_FAILED",
-            "REFUNDED_REVERSED",
-            "NOTIFICATION_OF_FRAUD");
-
-    /** A dispute's reports, each with its place in the course of a dispute. */
-    private record DisputeStep(int step, DisputeState state, Funds funds) {}
-
-    private static final Map<String, DisputeStep> DISPUTE_STEPS = Map.ofEntries(
-            Map.entry("REQUEST_FOR_INFORMATION", new DisputeStep(0, DisputeState.INQUIRY, Funds.UNSTATED)),
-            Map.entry("NOTIFICATION_OF_CHARGEBACK", new DisputeStep(1, DisputeState.OPEN, Funds.UNSTATED)),
-            Map.entry("DISPUTE_OPENED_WITH_CHARGEBACK", new DisputeStep(1, DisputeState.OPEN, Funds.UNSTATED)),
-            Map.entry("CHARGEBACK", new DisputeStep(2, DisputeState.OPEN, Funds.WITHDRAWN)),
-            Map.entry("CHARGEBACK_REVERSED", new DisputeStep(3, DisputeState.OPEN, Funds.RETURNED)),
-            Map.entry("DISPUTE_DEFENSE_PERIOD_ENDED", new DisputeStep(4, DisputeState.LOST, Funds.UNSTATED)),
-            Map.entry("ISSUER_RESPONSE_TIMEFRAME_EXPIRED", new DisputeStep(4, DisputeState.WON, Funds.CLEARED)),
-            Map.entry("SECOND_CHARGEBACK", new DisputeStep(5, DisputeState.LOST, Funds.WITHDRAWN)),
-            Map.entry("PREARBITRATION_LOST", new DisputeStep(6, DisputeState.LOST, Funds.UNSTATED)),
-            Map.entry("PREARBITRATION_WON", new DisputeStep(6, DisputeState.WON, Funds.CLEARED)),
-            Map.entry("SCHEME_ARBITRATION_LOST", new DisputeStep(7, DisputeState.LOST, Funds.UNSTATED)),
-            Map.entry("SCHEME_ARBITRATION_WON", new DisputeStep(7, DisputeState.WON, Funds.CLEARED)));
-
     private final Item item;
-    private final AdyenAdapter.Capture capture;
+    private final CaptureRules captureRules;
     private final Reference reference;
     private final Instant at;
     private final List<Fact> facts = new ArrayList<>();
 
-    AdyenFacts(Item item, Function<Instant, AdyenAdapter.Capture> capture, Instant receivedAt) {
+    AdyenFacts(Item item, CaptureRules captureRules, Instant receivedAt) {
         this.item = item;
         this.reference = Reference.parse(item.text(Item.MERCHANT_REFERENCE));
         this.at = eventDate(item).orElse(receivedAt);
-        // A call that only authorised overrides the account's setting for its own payment.
-        this.capture = reference.operation(OperationKind.AUTHORIZATION).isPresent()
-                ? AdyenAdapter.Capture.MANUAL
-                : capture.apply(at);
+        this.captureRules = captureRules;
     }
 
     static Optional<Subject> paymentNamedBy(Item item) {
         String code = item.eventCode();
         String own = item.pspReference();
         Optional<String> original = code.equals("AUTHORISATION") ? Optional.empty() : item.originalReference();
-        if (OPENING_CODES.contains(code)) {
+        if (EventCodes.OF_PAYMENT.contains(code)) {
             return Optional.of(new Subject(original.orElse(own), Link.NAMED, List.of()));
         }
-        if (!MODIFICATION_CODES.contains(code) && !DISPUTE_STEPS.containsKey(code)) {
+        if (!EventCodes.OF_MODIFICATION.contains(code)
+                && !EventCodes.OF_DISPUTE.containsKey(code)
+                && !code.equals("NOTIFICATION_OF_FRAUD")) {
             return original.map(payment -> new Subject(payment, Link.MENTIONED, List.of()));
         }
         return Optional.of(original.map(payment -> new Subject(payment, Link.NAMED, List.of(own)))
@@ -91,6 +59,9 @@ final class AdyenFacts {
 
     Reading read() {
         Optional<Subject> named = paymentNamedBy(item);
+        if (EventCodes.TYPES.openingCases().contains(item.eventCode()) && !item.success()) {
+            return EventTypes.REFUSED;
+        }
         if (named.isEmpty()) {
             return new Reading.Ignored("an event type that moves no payment's money");
         }
@@ -109,7 +80,7 @@ final class AdyenFacts {
             facts.add(new Fact.Reference(ReferenceKind.ORDER, Texts.reference(order), rank(), at));
         }
         Subject subject = named.get();
-        if (OPENING_CODES.contains(item.eventCode())) {
+        if (EventCodes.OF_PAYMENT.contains(item.eventCode())) {
             subject = subject.madeBy(reference
                     .operation(OperationKind.PAYMENT, OperationKind.AUTHORIZATION)
                     .orElse(null));
@@ -120,7 +91,7 @@ final class AdyenFacts {
 
     /** A modification can have a reference of its own, so the payment's outranks it. */
     private int rank() {
-        return OPENING_CODES.contains(item.eventCode()) ? 1 : 0;
+        return EventCodes.OF_PAYMENT.contains(item.eventCode()) ? 1 : 0;
     }
 
     private void addFacts() {
@@ -143,14 +114,20 @@ final class AdyenFacts {
         switch (item.eventCode()) {
             case "AUTHORISATION_ADJUSTMENT" -> {
                 facts.add(new Fact.Progress(Stage.AUTHORIZED, at));
+                // Adyen adjusts only an authorisation that the merchant captures.
+                facts.add(new Fact.Progress(Stage.AWAITS_CAPTURE, at));
                 facts.add(new Fact.Requested(amount(), Fact.Say.ADJUSTED, at));
             }
-            case "CAPTURE_FAILED" -> capture(Outcome.UNDONE);
+            case "CAPTURE_FAILED" -> captureFailed();
             case "TECHNICAL_CANCEL", "EXPIRE" -> progress(Stage.CANCELED, true);
             case "OFFER_CLOSED" -> progress(Stage.ABANDONED, true);
             case "CANCEL_OR_REFUND" -> cancelOrRefund();
-            case "REFUND_FAILED", "REFUNDED_REVERSED" -> refund(Outcome.UNDONE);
-            default -> Optional.ofNullable(DISPUTE_STEPS.get(item.eventCode())).ifPresent(this::dispute);
+            case "REFUND_FAILED", "REFUNDED_REVERSED" -> {
+                refund(Outcome.UNDONE);
+                caveat(CaveatKind.REFUND_REVERSAL);
+            }
+            default ->
+                Optional.ofNullable(EventCodes.OF_DISPUTE.get(item.eventCode())).ifPresent(this::dispute);
         }
     }
 
@@ -159,7 +136,12 @@ final class AdyenFacts {
         if (success) {
             answer(OperationKind.PAYMENT, Outcome.SUCCEEDED);
         }
-        if (success && capture == AdyenAdapter.Capture.AUTOMATIC) {
+        CaptureRules.Authorisation authorisation = new CaptureRules.Authorisation(
+                item.text(Item.METHOD),
+                item.operations(),
+                reference.operation(OperationKind.AUTHORIZATION).isPresent(),
+                at);
+        if (success && captureRules.capturesAtOnce(authorisation)) {
             facts.add(new Fact.CapturedTotal(amount(), Fact.Basis.ASSUMED, at));
         }
     }
@@ -193,6 +175,21 @@ final class AdyenFacts {
     private void capture(Outcome outcome) {
         answer(OperationKind.CAPTURE, outcome);
         facts.add(new Fact.Capture(item.pspReference(), amount(), outcome, at));
+        if (outcome == Outcome.SUCCEEDED && item.isRecapture()) {
+            caveat(CaveatKind.RECAPTURE);
+        }
+    }
+
+    /** A card's authorisation outlives a failed capture. A debit or a transfer has none to fall back on. */
+    private void captureFailed() {
+        capture(Outcome.UNDONE);
+        if (CaptureRules.holdsNothing(item.text(Item.METHOD))) {
+            facts.add(new Fact.Progress(Stage.BOUNCED, at));
+        }
+    }
+
+    private void caveat(CaveatKind kind) {
+        facts.add(new Fact.Caveat(kind, item.pspReference(), at));
     }
 
     private void refund(Outcome outcome) {
@@ -205,10 +202,15 @@ final class AdyenFacts {
                 at));
     }
 
-    private void dispute(DisputeStep report) {
+    private void dispute(EventCodes.DisputeStep report) {
         boolean idMayBePayments = item.originalReference().isEmpty();
         facts.add(new Fact.Dispute(
                 item.pspReference(), amount(), report.state(), report.funds(), report.step(), idMayBePayments, at));
+        if (report.funds() == Funds.RETURNED && !idMayBePayments) {
+            caveat(CaveatKind.CHARGEBACK_REVERSAL);
+        } else if (EventCodes.OF_LOST_ARBITRATION.contains(item.eventCode())) {
+            caveat(CaveatKind.DISPUTE_LOST);
+        }
     }
 
     private boolean hasAmount() {

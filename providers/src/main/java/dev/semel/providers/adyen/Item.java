@@ -24,9 +24,15 @@ final class Item {
     static final String SUCCESS = "success";
     static final String EVENT_DATE = "eventDate";
     static final String REASON = "reason";
+    static final String METHOD = "paymentMethod";
+    /** Kept as one text, joined by commas. */
+    static final String OPERATIONS = "operations";
+
     static final String SIGNATURE = "additionalData.hmacSignature";
     static final String ORDER_METADATA = "additionalData.metadata.order_id";
     static final String MODIFICATION_ACTION = "additionalData.modification.action";
+
+    static final String RECAPTURED = "Transaction Recaptured";
 
     /** In the order that they are signed. */
     static final List<String> SIGNED = List.of(
@@ -85,6 +91,16 @@ final class Item {
 
     boolean success() {
         return successText().equals("true");
+    }
+
+    Set<String> operations() {
+        return Set.copyOf(List.of(text(OPERATIONS).split(" *, *")));
+    }
+
+    /** Whether Adyen made this capture by itself, after an earlier one had failed. */
+    boolean isRecapture() {
+        return text(REASON).equalsIgnoreCase(RECAPTURED)
+                || text(REASON).equalsIgnoreCase("Transaction Auto-recaptured");
     }
 
     @Nullable

@@ -27,6 +27,9 @@ final class Notification {
     /** Adyen sends one item, or up to six in SOAP. */
     private static final int MOST_ITEMS = 1_000;
 
+    /** Adyen has three operations to offer. */
+    private static final int MOST_WORDS = 16;
+
     private static final JsonFactory JSON = Fields.factory(DEEPEST_VERIFIED)
             .rebuild()
             // Only the parser of raw UTF-8 knows byte offsets.
@@ -108,6 +111,8 @@ final class Notification {
             if (parser.hasToken(JsonToken.START_OBJECT) && (name.equals("amount") || name.equals("additionalData"))) {
                 keep(name, "", fields);
                 readFields(name + ".", fields);
+            } else if (name.equals(Item.METHOD) || name.equals(Item.OPERATIONS)) {
+                fields.put(name, words());
             } else if (Item.USED.contains(name) && (name.contains(".") == !prefix.isEmpty())) {
                 require(parser.currentToken().isScalarValue(), name + " is not a single value");
                 keep(name, parser.hasToken(JsonToken.VALUE_NULL) ? "" : parser.getText(), fields);
@@ -115,6 +120,27 @@ final class Notification {
                 skip();
             }
         }
+    }
+
+    /** A text, or the first texts of a list joined by commas. These fields are hints, so no shape refuses a request. */
+    private String words() throws IOException {
+        if (!parser.hasToken(JsonToken.START_ARRAY)) {
+            return word();
+        }
+        List<String> words = new ArrayList<>();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            String word = word();
+            if (words.size() < MOST_WORDS) {
+                words.add(word);
+            }
+        }
+        return String.join(",", words);
+    }
+
+    private String word() throws IOException {
+        String text = parser.hasToken(JsonToken.VALUE_STRING) ? parser.getText() : "";
+        skip();
+        return text;
     }
 
     /** A downstream reader might take the other of two values, which the signature does not cover. */

@@ -10,6 +10,7 @@ import dev.semel.providers.Example;
 import dev.semel.providers.Request;
 import dev.semel.providers.UnreadableException;
 import dev.semel.providers.adapter.Adapter;
+import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.signature.HeaderScheme;
 import dev.semel.providers.signature.Scheme;
@@ -72,6 +73,11 @@ public final class GenericAdapter implements Adapter {
                                 Texts.id(requireNonNullElse(request.header(idHeader), ""), idHeader),
                                 event,
                                 (event.has("data") ? event.at("data") : event).digest())));
+    }
+
+    @Override
+    public EventTypes eventTypes() {
+        return mapping.types();
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.semel.config.Mode;
 import dev.semel.config.Section;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
+import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.support.Fields;
 import dev.semel.providers.support.Identity;
 import dev.semel.providers.support.Statement;
@@ -29,7 +30,9 @@ record Mapping(
         @Nullable String live,
         Map<Field, String> pointers,
         Map<String, Rule> rules,
-        Amounts amounts) {
+        Amounts amounts,
+        EventTypes types) {
+    static final String IGNORED = "ignored";
     static final String JOINT = ":";
     private static final String UNTYPED = "event";
 
@@ -37,17 +40,27 @@ record Mapping(
         Section fields = source.section("fields");
         Section events = source.section("events");
         Map<Field, String> pointers = Field.read(fields, Map.of());
-        Amounts amounts = Amounts.read(source, !events.names().isEmpty());
+        List<String> ignored = events.names().stream()
+                .filter(type -> !events.holdsKeys(type)
+                        && events.optional(type, IGNORED::equalsIgnoreCase).orElse(false))
+                .toList();
+        List<String> mapped =
+                events.names().stream().filter(type -> !ignored.contains(type)).toList();
+        Amounts amounts = Amounts.read(source, !mapped.isEmpty());
         Map<String, Rule> rules = new LinkedHashMap<>();
-        events.names()
-                .forEach(type -> Rule.read(events, type, pointers, amounts).ifPresent(rule -> rules.put(type, rule)));
+        mapped.forEach(type -> Rule.read(events, type, pointers, amounts).ifPresent(rule -> rules.put(type, rule)));
         return new Mapping(
                 idInHeader ? List.of() : fields.list("event-id", Field::pointer),
                 fields.has("type") ? fields.list("type", Field::pointer) : List.of("/type"),
                 fields.optional("live", Field::pointer).orElse(null),
                 pointers,
                 rules,
-                amounts);
+                amounts,
+                // A source that maps nothing only deduplicates, so no type is a surprise to it.
+                EventTypes.builder()
+                        .booked(rules.keySet())
+                        .movesNoMoney(mapped.isEmpty() ? List.of("*") : ignored)
+                        .build());
     }
 
     String idOf(Fields event) {

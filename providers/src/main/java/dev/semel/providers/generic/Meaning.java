@@ -13,6 +13,7 @@ enum Meaning {
     FAILED,
     CANCELED,
     CAPTURED,
+    RETURNED,
     REFUND_PENDING,
     REFUNDED,
     REFUND_FAILED,
@@ -26,7 +27,8 @@ enum Meaning {
                 .filter(meaning -> meaning.toString().equalsIgnoreCase(value.replace('_', '-')))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("must be one of "
-                        + Stream.of(values()).map(Meaning::toString).collect(Collectors.joining(", "))));
+                        + Stream.of(values()).map(Meaning::toString).collect(Collectors.joining(", ")) + ", or "
+                        + Mapping.IGNORED));
     }
 
     /** Beside the payment's ID. */
@@ -35,7 +37,7 @@ enum Meaning {
             case CREATED, PROCESSING, AUTHORIZED, FAILED, CANCELED -> List.of();
             case CAPTURED -> List.of(Field.AMOUNT);
             case REFUND_PENDING, REFUNDED, REFUND_FAILED -> List.of(Field.AMOUNT, Field.REFUND_ID);
-            case REFUNDED_TOTAL -> List.of(Field.AMOUNT, Field.TIME);
+            case RETURNED, REFUNDED_TOTAL -> List.of(Field.AMOUNT, Field.TIME);
             case DISPUTE_OPENED, CHARGED_BACK, DISPUTE_WON -> List.of(Field.AMOUNT, Field.DISPUTE_ID);
         };
     }

@@ -61,9 +61,10 @@ record Rule(Meaning meaning, Map<Field, String> pointers, Amounts amounts) {
             case PROCESSING ->
                 statement.add(new Fact.Progress(Stage.PROCESSING, timed ? statement.at() : Instant.EPOCH));
             case AUTHORIZED -> statement.reached(Stage.AUTHORIZED);
-            case FAILED -> statement.reached(Stage.FAILED);
+            case FAILED -> failed(statement, timed);
             case CANCELED -> statement.reached(Stage.CANCELED);
             case CAPTURED -> statement.captured(amount(event));
+            case RETURNED -> statement.add(new Fact.Bounced(amount(event), statement.at()));
             case REFUND_PENDING -> refund(statement, event, Outcome.PENDING);
             case REFUNDED -> refund(statement, event, Outcome.SUCCEEDED);
             case REFUND_FAILED -> refund(statement, event, Outcome.UNDONE);
@@ -84,6 +85,16 @@ record Rule(Meaning meaning, Map<Field, String> pointers, Amounts amounts) {
         return Stream.concat(Stream.of(Field.PAYMENT_ID, Field.AMOUNT, Field.CURRENCY), meaning.needs().stream())
                 .filter(field -> field != Field.TIME)
                 .map(field -> text(event, field));
+    }
+
+    /** Only a time can show that a failure came after an authorisation or a capture. */
+    private static void failed(Statement statement, boolean timed) {
+        if (timed) {
+            statement.failedAndReleased();
+            statement.caveat(Fact.CaveatKind.FAILURE, "");
+        } else {
+            statement.reached(Stage.FAILED);
+        }
     }
 
     private void refund(Statement statement, Fields event, Outcome outcome) {

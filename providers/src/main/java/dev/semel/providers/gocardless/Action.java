@@ -15,6 +15,8 @@ enum Action {
     CONFIRMED("payments.confirmed"),
     PAID_OUT("payments.paid_out"),
     FAILED("payments.failed"),
+    /** The payout from which an earlier failure is deducted. It makes up for that event if it was lost. */
+    FAILURE_SETTLED("payments.late_failure_settled"),
     CANCELLED("payments.cancelled", "payments.customer_approval_denied"),
     CHARGED_BACK("payments.charged_back"),
     CHARGEBACK_CANCELLED("payments.chargeback_cancelled"),
@@ -27,6 +29,10 @@ enum Action {
 
     Action(String... types) {
         this.types = List.of(types);
+    }
+
+    static List<String> allTypes() {
+        return Stream.of(values()).flatMap(action -> action.types.stream()).toList();
     }
 
     static String typeOf(Fields event) {

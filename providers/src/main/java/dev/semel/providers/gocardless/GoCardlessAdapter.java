@@ -13,6 +13,7 @@ import dev.semel.providers.Origin;
 import dev.semel.providers.Request;
 import dev.semel.providers.UnreadableException;
 import dev.semel.providers.adapter.Adapter;
+import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.api.EventApi;
 import dev.semel.providers.signature.Verifier;
@@ -36,6 +37,16 @@ public final class GoCardlessAdapter implements Adapter {
     private static final int FINGERPRINT_VERSION = 1;
     /** GoCardless sends up to 250. */
     private static final int MOST_EVENTS = 2_500;
+
+    private static final EventTypes TYPES = EventTypes.builder()
+            .booked(Action.allTypes())
+            // The money of a settled chargeback was booked when it was charged back.
+            .movesNoMoney("""
+                    payments.chargeback_settled payments.sds_settlement_delayed payments.surcharge_fee_debited
+                    billing_requests.* creditors.* customers.* exports.* instalment_schedules.* mandates.*
+                    organisations.* outbound_payments.* payer_authorisations.* payment_account_transactions.* payouts.*
+                    scheme_identifiers.* subscriptions.*""")
+            .build();
 
     private final Verifier verifier;
     private final @Nullable EventApi lookUps;
@@ -80,6 +91,11 @@ public final class GoCardlessAdapter implements Adapter {
                 links.soundId("payment"),
                 null,
                 Fingerprint.of(FINGERPRINT_VERSION, type, links.text("payment"), links.text("refund")));
+    }
+
+    @Override
+    public EventTypes eventTypes() {
+        return TYPES;
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.semel.providers.gocardless;
 
 import dev.semel.core.DisputeState;
-import dev.semel.core.Fact;
 import dev.semel.core.Fact.Funds;
 import dev.semel.core.Fact.Outcome;
 import dev.semel.core.Fact.ReferenceKind;
@@ -31,7 +30,7 @@ final class GoCardlessLookUps implements EventApi {
         return Action.of(event)
                 .map(action -> action.concernsRefund()
                         ? refund(action, client.resource("refunds", action.resourceOf(event)), at)
-                        : payment(action, client.resource("payments", action.resourceOf(event)), at))
+                        : payment(action, client.resource("payments", action.resourceOf(event)), at, receivedAt))
                 .orElseGet(Statement::ignoredType);
     }
 
@@ -44,16 +43,17 @@ final class GoCardlessLookUps implements EventApi {
         return statement.readings();
     }
 
-    private List<Reading> payment(Action action, Fields payment, Instant at) {
+    private List<Reading> payment(Action action, Fields payment, Instant at, Instant receivedAt) {
         Statement statement = new Statement(payment.id("id"), at);
         Money amount = amountOf(payment);
         String dispute = payment.id("id") + ":chargeback";
         statement.requested(amount);
         switch (action) {
             case UNDER_WAY -> statement.reached(Stage.PROCESSING);
-            case CONFIRMED -> collected(statement, payment, confirmationsBefore(payment, at) + 1);
-            case PAID_OUT -> collected(statement, payment, Math.max(1, confirmationsBefore(payment, at)));
-            case FAILED -> failed(statement, payment, confirmationsBefore(payment, at));
+            case CONFIRMED, PAID_OUT, FAILED, FAILURE_SETTLED ->
+                new DebitHistory(payment.id("id"), amount, client.eventsOf(payment.id("id")))
+                        .factsOf(action, at, payment.text("status").equals("failed"), receivedAt)
+                        .forEach(statement::add);
             case CANCELLED -> statement.reached(Stage.CANCELED);
             case CHARGED_BACK -> statement.dispute(dispute, amount, DisputeState.LOST, Funds.WITHDRAWN, 0);
             case CHARGEBACK_CANCELLED -> statement.dispute(dispute, amount, DisputeState.WON, Funds.CLEARED, 0);
@@ -63,38 +63,6 @@ final class GoCardlessLookUps implements EventApi {
         statement.reference(ReferenceKind.ORDER, payment.at("metadata").text(orderKey));
         statement.reference(ReferenceKind.SUBSCRIPTION, payment.at("links").text("subscription"));
         return statement.readings();
-    }
-
-    /**
-     * A payment can be confirmed, fail, be retried and be confirmed again, all under one ID. Counting its confirmations
-     * tells which collection an event is about, whatever the order in which events arrive.
-     */
-    private long confirmationsBefore(Fields payment, Instant at) {
-        return client.eventsOf(payment.id("id")).stream()
-                .filter(event -> event.text("resource_type").equals("payments")
-                        && event.text("action").equals("confirmed"))
-                .filter(event -> event.time("created_at").orElse(Instant.MAX).isBefore(at))
-                .count();
-    }
-
-    private static void collected(Statement statement, Fields payment, long collection) {
-        capture(statement, payment, collection, Outcome.SUCCEEDED);
-        if (payment.text("status").equals("failed")) {
-            // It has failed since, whether or not that event ever arrives.
-            capture(statement, payment, collection, Outcome.UNDONE);
-        }
-    }
-
-    private static void failed(Statement statement, Fields payment, long confirmations) {
-        statement.reached(Stage.FAILED);
-        if (confirmations > 0) {
-            capture(statement, payment, confirmations, Outcome.UNDONE);
-        }
-    }
-
-    private static void capture(Statement statement, Fields payment, long collection, Outcome outcome) {
-        statement.add(
-                new Fact.Capture(payment.id("id") + ":" + collection, amountOf(payment), outcome, statement.at()));
     }
 
     private static Money amountOf(Fields resource) {

@@ -9,6 +9,7 @@ import dev.semel.providers.Event;
 import dev.semel.providers.Example;
 import dev.semel.providers.Request;
 import dev.semel.providers.adapter.Adapter;
+import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
@@ -38,6 +39,15 @@ public final class PaddleAdapter implements Adapter {
             List.of("pdl_live_apikey_", "pdl_sdbx_apikey_", "ntfset_", "live_", "test_"));
 
     private static final int FINGERPRINT_VERSION = 1;
+
+    private static final EventTypes TYPES =
+            EventTypes.builder().booked("""
+                    adjustment.created adjustment.updated transaction.billed transaction.canceled transaction.completed
+                    transaction.created transaction.paid transaction.past_due transaction.payment_failed
+                    transaction.ready transaction.revised transaction.updated""").movesNoMoney("""
+                    address.* api_key.* api_key_exposure.* business.* client_token.* customer.* discount.*
+                    discount_group.* payment_method.* payout.created payout.paid price.* product.* report.*
+                    subscription.*""").build();
 
     private final Verifier verifier;
     private final String orderKey;
@@ -77,6 +87,11 @@ public final class PaddleAdapter implements Adapter {
                         data.text("currency_code"),
                         data.at("totals").text("total"),
                         data.at("details").at("totals").text("grand_total")));
+    }
+
+    @Override
+    public EventTypes eventTypes() {
+        return TYPES;
     }
 
     @Override

@@ -11,11 +11,14 @@ import dev.semel.core.Reading;
 import dev.semel.providers.support.Fields;
 import dev.semel.providers.support.Statement;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A transaction is a payment, and its adjustments are its refunds and disputes. */
 final class PaddleEvent {
+    // A dispute's steps. A warning and its reversal count as before the chargeback that the warning became.
     private static final int WARNING = 0;
     private static final int CHARGEBACK = 1;
 
@@ -49,7 +52,7 @@ final class PaddleEvent {
             case "draft", "ready", "billed" ->
                 statement.reached(type.equals("transaction.payment_failed") ? Stage.FAILED : Stage.CREATED);
             case "past_due" -> statement.reached(Stage.FAILED);
-            case "paid", "completed" -> statement.captured(total);
+            case "paid", "completed" -> statement.captured(total, capturedAt(data));
             case "canceled" -> statement.reached(Stage.CANCELED);
             default -> throw data.unknown("status");
         }
@@ -58,6 +61,13 @@ final class PaddleEvent {
         statement.reference(ReferenceKind.SUBSCRIPTION, data.text("subscription_id"));
         statement.reference(ReferenceKind.CUSTOMER, data.text("customer_id"));
         return statement.readings();
+    }
+
+    /** A transaction is reported again whenever it is edited, so the event's own time can be much later. */
+    private static Optional<Instant> capturedAt(Fields transaction) {
+        return transaction.list("payments").stream()
+                .flatMap(attempt -> attempt.time("captured_at").stream())
+                .max(Comparator.naturalOrder());
     }
 
     private static List<Reading> adjustment(Fields data, Instant at) {
@@ -72,28 +82,26 @@ final class PaddleEvent {
                 .filter(known -> known.name().equalsIgnoreCase(data.text("status")))
                 .findFirst()
                 .orElseThrow(() -> data.unknown("status"));
-        // A warning, a chargeback, its reversal and a second chargeback are four adjustments that do not name each
-        // other. Only their amount shows them to be one dispute.
-        String dispute = transaction + ":" + amount.minorUnits();
+        Optional<Instant> createdAt = data.time("created_at");
         switch (action) {
-            case "refund" -> statement.refund(data.id("id"), amount, outcomeOf(status), data.time("created_at"));
-            case "chargeback" -> chargeback(statement, dispute, amount, status);
-            case "chargeback_warning" ->
-                statement.dispute(
-                        dispute,
-                        amount,
-                        status == Status.REVERSED ? DisputeState.CLOSED : DisputeState.INQUIRY,
-                        Funds.UNSTATED,
-                        WARNING);
-            case "chargeback_warning_reverse" ->
-                statement.dispute(dispute, amount, DisputeState.CLOSED, Funds.UNSTATED, WARNING);
-            case "chargeback_reverse" -> {
+            case "refund" -> statement.refund(data.id("id"), amount, outcomeOf(status), createdAt);
+            case "chargeback" -> withdrawal(statement, transaction, amount, status, CHARGEBACK, createdAt);
+            // On a warning Paddle pays the buyer back, to prevent the chargeback.
+            case "chargeback_warning" -> withdrawal(statement, transaction, amount, status, WARNING, createdAt);
+            case "chargeback_reverse", "chargeback_warning_reverse" -> {
                 if (status != Status.APPROVED) {
                     return Statement.ignored("a reversal that is not approved");
                 }
+                int step = action.equals("chargeback_reverse") ? CHARGEBACK : WARNING;
                 // Under the payment's ID, so that a partial reversal still finds the payment's only dispute.
-                statement.add(
-                        new Fact.Dispute(transaction, amount, DisputeState.WON, Funds.RETURNED, CHARGEBACK, true, at));
+                statement.add(new Fact.Dispute(
+                        transaction,
+                        amount,
+                        stateAfterReversal(step),
+                        Funds.RETURNED,
+                        step,
+                        true,
+                        createdAt.orElse(at)));
             }
             default -> throw data.unknown("action");
         }
@@ -109,12 +117,35 @@ final class PaddleEvent {
         };
     }
 
-    private static void chargeback(Statement statement, String id, Money amount, Status status) {
+    private static void withdrawal(
+            Statement statement,
+            String transaction,
+            Money amount,
+            Status status,
+            int step,
+            Optional<Instant> createdAt) {
+        // A warning, a chargeback, its reversal and a second chargeback are four adjustments that do not name each
+        // other. Only their amount shows them to be one dispute.
+        String id = transaction + ":" + amount.minorUnits();
         switch (status) {
-            case PENDING_APPROVAL -> statement.dispute(id, amount, DisputeState.OPEN, Funds.UNSTATED, CHARGEBACK);
-            case APPROVED -> statement.dispute(id, amount, DisputeState.LOST, Funds.WITHDRAWN, CHARGEBACK);
-            case REJECTED -> statement.dispute(id, amount, DisputeState.CLOSED, Funds.UNSTATED, CHARGEBACK);
-            case REVERSED -> statement.dispute(id, amount, DisputeState.WON, Funds.CLEARED, CHARGEBACK);
+            case PENDING_APPROVAL -> statement.dispute(id, amount, DisputeState.OPEN, Funds.UNSTATED, step);
+            case APPROVED -> withdrawn(statement, id, amount, step, createdAt.orElse(statement.at()));
+            case REJECTED -> statement.dispute(id, amount, DisputeState.CLOSED, Funds.UNSTATED, step);
+            case REVERSED -> {
+                createdAt.filter(statement.at()::isAfter).ifPresent(at -> withdrawn(statement, id, amount, step, at));
+                statement.dispute(id, amount, stateAfterReversal(step), Funds.CLEARED, step);
+            }
         }
+    }
+
+    private static void withdrawn(Statement statement, String dispute, Money amount, int step, Instant at) {
+        statement.add(new Fact.Dispute(dispute, amount, DisputeState.LOST, Funds.WITHDRAWN, step, false, at));
+        if (step == CHARGEBACK) {
+            statement.add(new Fact.Caveat(Fact.CaveatKind.SEPARATE_CHARGEBACK, dispute, at));
+        }
+    }
+
+    private static DisputeState stateAfterReversal(int step) {
+        return step == WARNING ? DisputeState.CLOSED : DisputeState.WON;
     }
 }

@@ -4,12 +4,14 @@ import dev.semel.common.Json;
 import dev.semel.config.Mode;
 import dev.semel.config.Section;
 import dev.semel.config.Values;
+import dev.semel.core.Fact;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
 import dev.semel.providers.Event;
 import dev.semel.providers.Example;
 import dev.semel.providers.Request;
 import dev.semel.providers.adapter.Adapter;
+import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
@@ -20,8 +22,11 @@ import dev.semel.providers.signature.Verifier;
 import dev.semel.providers.support.ExampleValues;
 import dev.semel.providers.support.Fields;
 import dev.semel.providers.support.Identity;
+import dev.semel.providers.support.Statement;
 import java.time.Instant;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 public final class PaystackAdapter implements Adapter {
     private static final Scheme SCHEME =
@@ -34,6 +39,21 @@ public final class PaystackAdapter implements Adapter {
             List.of("pk_test_", "pk_live_"));
 
     private static final int FINGERPRINT_VERSION = 1;
+
+    /** The event ID that {@link #identity} gives a paid refund for which Paystack names no ID. */
+    private static final Pattern UNNAMED_REFUND = Pattern.compile(
+            "refund\\.processed:(?<payment>.+):(?<refund>" + PaystackEvent.UNNAMED + "\\p{XDigit}{16})");
+
+    private static final EventTypes TYPES = EventTypes.builder()
+            .booked("""
+                    charge.success charge.dispute.create charge.dispute.remind charge.dispute.resolve refund.failed
+                    refund.needs-attention refund.pending refund.processed refund.processing""")
+            // A paid invoice or payment request has its own charge.success. Transfers are paid from the balance.
+            .movesNoMoney("""
+                    bank.transfer.rejected customeridentification.* dedicatedaccount.* direct_debit.authorization.*
+                    invoice.* paymentrequest.* product.* subscription.* transfer.failed transfer.reversed
+                    transfer.success""")
+            .build();
 
     private final Verifier verifier;
     private final String orderKey;
@@ -91,8 +111,24 @@ public final class PaystackAdapter implements Adapter {
     }
 
     @Override
+    public EventTypes eventTypes() {
+        return TYPES;
+    }
+
+    @Override
     public List<Reading> read(byte[] event, Instant receivedAt) {
         return PaystackEvent.read(Fields.parse(event), orderKey, receivedAt);
+    }
+
+    @Override
+    public List<Reading> readRepeat(String eventId, Instant receivedAt) {
+        Matcher refund = UNNAMED_REFUND.matcher(eventId);
+        if (!refund.matches()) {
+            return List.of();
+        }
+        Statement statement = new Statement(refund.group("payment"), receivedAt);
+        statement.caveat(Fact.CaveatKind.REFUND_REPEATED, refund.group("refund"));
+        return statement.readings();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.semel.providers.paystack;
 
 import dev.semel.core.DisputeState;
+import dev.semel.core.Fact;
 import dev.semel.core.Fact.Funds;
 import dev.semel.core.Fact.Outcome;
 import dev.semel.core.Fact.ReferenceKind;
@@ -21,7 +22,7 @@ final class PaystackEvent {
     /** XOF has no subunit, and Paystack multiplies it by 100 all the same. */
     private static final MinorUnits UNITS = new MinorUnits(Map.of("XOF", 2));
 
-    private static final String UNNAMED = "unnamed-";
+    static final String UNNAMED = "unnamed-";
 
     private PaystackEvent() {}
 
@@ -44,7 +45,7 @@ final class PaystackEvent {
         };
     }
 
-    /** Two unnamed refunds of one amount cannot be told from one that was delivered twice, and count once. */
+    /** Two unnamed refunds of one amount cannot be told from one that was delivered twice. They count once, and open a case. */
     static String refundId(Fields data) {
         String id = data.soundId("refund_reference") != null ? data.soundId("refund_reference") : data.soundId("id");
         return id != null
@@ -81,8 +82,10 @@ final class PaystackEvent {
 
     private static List<Reading> dispute(Fields data, DisputeState state, Instant receivedAt) {
         Fields transaction = data.at("transaction");
+        Optional<Instant> resolvedAt = state == DisputeState.OPEN ? Optional.empty() : data.time("resolvedAt");
         Statement statement = new Statement(
-                transaction.code("reference"), data.time("updated_at").orElse(receivedAt));
+                transaction.code("reference"),
+                resolvedAt.or(() -> data.time("updated_at")).orElse(receivedAt));
         Money amount = data.has("refund_amount") || state == DisputeState.LOST
                 ? money(statement, data, "refund_amount")
                 : money(statement, transaction, "amount");
@@ -92,6 +95,9 @@ final class PaystackEvent {
                 state,
                 state == DisputeState.LOST ? Funds.WITHDRAWN : Funds.UNSTATED,
                 state == DisputeState.OPEN ? 0 : 1);
+        if (state == DisputeState.LOST) {
+            statement.caveat(Fact.CaveatKind.DISPUTE_PAID_AS_REFUND, data.code("id"));
+        }
         return statement.readings();
     }
 

@@ -9,6 +9,7 @@ import dev.semel.providers.Event;
 import dev.semel.providers.Example;
 import dev.semel.providers.Request;
 import dev.semel.providers.adapter.Adapter;
+import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
@@ -34,6 +35,20 @@ public final class RazorpayAdapter implements Adapter {
             List.of("rzp_test_", "rzp_live_"));
 
     private static final int FINGERPRINT_VERSION = 1;
+
+    private static final EventTypes TYPES = EventTypes.builder()
+            .booked(RazorpayEvent.PROMISE_A_PAYMENT)
+            .booked("""
+                    refund.created refund.failed refund.processed refund.speed_changed payment.dispute.action_required
+                    payment.dispute.closed payment.dispute.created payment.dispute.lost payment.dispute.under_review
+                    payment.dispute.won""")
+            // If one of these carries a payment all the same, that payment is booked.
+            .movesNoMoney("""
+                    account.* fund_account.* invoice.expired payment.downtime.* payment_link.cancelled
+                    payment_link.expired payout.* payout_link.* product.* qr_code.closed qr_code.created
+                    settlement.processed subscription.* token.* transaction.created transfer.failed transfer.processed
+                    virtual_account.closed virtual_account.created""")
+            .build();
 
     private final Verifier verifier;
     private final String orderKey;
@@ -89,6 +104,11 @@ public final class RazorpayAdapter implements Adapter {
                 null,
                 Fingerprint.of(
                         FINGERPRINT_VERSION, String.valueOf(payment), entity.text("amount"), entity.text("currency")));
+    }
+
+    @Override
+    public EventTypes eventTypes() {
+        return TYPES;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.semel.providers.razorpay;
 
 import dev.semel.core.DisputeState;
+import dev.semel.core.Fact;
 import dev.semel.core.Fact.Funds;
 import dev.semel.core.Fact.Outcome;
 import dev.semel.core.Fact.ReferenceKind;
@@ -10,14 +11,25 @@ import dev.semel.core.Reading;
 import dev.semel.providers.support.Fields;
 import dev.semel.providers.support.Statement;
 import java.time.Instant;
-import java.util.Currency;
 import java.util.List;
 import java.util.Set;
 
 /** Reads an event by the entities that it carries: a payment means the same under every event type. */
 final class RazorpayEvent {
-    private static final Set<String> PROMISE_A_PAYMENT =
-            Set.of("payment.authorized", "payment.captured", "payment.failed", "order.paid");
+    static final Set<String> PROMISE_A_PAYMENT = Set.of(
+            "payment.authorized",
+            "payment.captured",
+            "payment.failed",
+            "order.paid",
+            "invoice.paid",
+            "invoice.partially_paid",
+            "payment_link.paid",
+            "payment_link.partially_paid",
+            "qr_code.credited",
+            "subscription.charged",
+            "virtual_account.credited");
+
+    private static final Set<String> REFUND_STANDS = Set.of("created", "pending", "processed");
     private static final Set<String> INQUIRY_PHASES = Set.of("fraud", "retrieval");
 
     private final Fields event;
@@ -56,7 +68,7 @@ final class RazorpayEvent {
             reader.payment();
             reader.references(orderKey);
         }
-        if (kind.equals("refund") && !reader.wasReleased()) {
+        if (kind.equals("refund") && !reader.isUncaptured()) {
             reader.refund(entity);
         } else if (kind.equals("dispute")) {
             reader.dispute(entity);
@@ -64,10 +76,17 @@ final class RazorpayEvent {
         return reader.statement.readings();
     }
 
+    private boolean isUncaptured() {
+        return Set.of("authorized", "refunded").contains(payment.text("status"))
+                && !payment.flag("captured").orElse(true);
+    }
+
     /** Razorpay lets go of an authorisation that was never captured by refunding it. */
     private boolean wasReleased() {
-        return payment.text("status").equals("refunded")
-                && !payment.flag("captured").orElse(true);
+        // While the refund is under way, the payment can still say that it is authorised.
+        return isUncaptured()
+                && (payment.text("status").equals("refunded")
+                        || REFUND_STANDS.contains(entity(event, "refund").text("status")));
     }
 
     /** The status decides: a failed payment can say that it is captured. */
@@ -77,7 +96,7 @@ final class RazorpayEvent {
         switch (payment.text("status")) {
             case "created" -> statement.reached(Stage.CREATED);
             case "pending" -> statement.reached(Stage.PROCESSING);
-            case "authorized" -> statement.reached(Stage.AUTHORIZED);
+            case "authorized" -> statement.reached(wasReleased() ? Stage.CANCELED : Stage.AUTHORIZED);
             case "failed" -> statement.reached(Stage.FAILED);
             case "captured", "refunded" -> capturedOrReleased(amount);
             default -> throw payment.unknown("status");
@@ -89,7 +108,13 @@ final class RazorpayEvent {
             statement.reached(Stage.CANCELED);
             return;
         }
-        statement.captured(amount);
+        if (kindOf(event.text("event")).equals("payment")) {
+            statement.captured(amount);
+        } else {
+            // A refund or a dispute comes later than the capture. The payment's creation is the better guess.
+            Instant guess = payment.unixTime("created_at").orElse(statement.at());
+            statement.add(new Fact.CapturedTotal(amount, Fact.Basis.RESTATED, guess));
+        }
         if (payment.has("amount_refunded")) {
             statement.refundedSoFar(payment.money("amount_refunded", amount.currency()));
         }
@@ -121,27 +146,27 @@ final class RazorpayEvent {
                 refund.unixTime("created_at"));
     }
 
-    /** Razorpay takes the money only once a dispute is lost. */
+    /** {@code amount_deducted} is what Razorpay has taken, which as a rule is nothing until the dispute is lost. */
     private void dispute(Fields dispute) {
-        Currency currency = dispute.currency("currency");
-        Money amount = dispute.money("amount", currency);
-        String id = dispute.id("id");
-        switch (dispute.text("status")) {
+        Money amount = dispute.money("amount", dispute.currency("currency"));
+        DisputeState state = switch (dispute.text("status")) {
             case "open", "under_review" ->
-                statement.dispute(
-                        id,
-                        amount,
-                        INQUIRY_PHASES.contains(dispute.text("phase")) ? DisputeState.INQUIRY : DisputeState.OPEN,
-                        Funds.UNSTATED,
-                        0);
-            case "lost" -> {
-                Money deducted = dispute.has("amount_deducted") ? dispute.money("amount_deducted", currency) : amount;
-                statement.dispute(
-                        id, deducted.minorUnits() > 0 ? deducted : amount, DisputeState.LOST, Funds.WITHDRAWN, 0);
-            }
-            case "won" -> statement.dispute(id, amount, DisputeState.WON, Funds.CLEARED, 0);
-            case "closed" -> statement.dispute(id, amount, DisputeState.CLOSED, Funds.UNSTATED, 0);
+                INQUIRY_PHASES.contains(dispute.text("phase")) ? DisputeState.INQUIRY : DisputeState.OPEN;
+            case "lost" -> DisputeState.LOST;
+            case "won" -> DisputeState.WON;
+            case "closed" -> DisputeState.CLOSED;
             default -> throw dispute.unknown("status");
+        };
+        long deducted = dispute.has("amount_deducted")
+                ? dispute.money("amount_deducted", amount.currency()).minorUnits()
+                : 0;
+        String id = dispute.id("id");
+        if (state == DisputeState.WON) {
+            statement.dispute(id, amount, state, Funds.CLEARED, 0);
+        } else if (deducted > 0) {
+            statement.dispute(id, new Money(deducted, amount.currency()), state, Funds.WITHDRAWN, 0);
+        } else {
+            statement.dispute(id, amount, state, state == DisputeState.LOST ? Funds.WITHDRAWN : Funds.UNSTATED, 0);
         }
     }
 }

@@ -67,6 +67,13 @@ public record Source(
                 event.unreadable());
     }
 
+    /** What a duplicate of a stored event means. For nearly every event, nothing. */
+    public List<Reading> readRepeat(Envelope envelope, Instant receivedAt) {
+        return envelope.mode() == null || envelope.mode() == mode
+                ? adapter.readRepeat(envelope.eventId(), receivedAt)
+                : List.of();
+    }
+
     /** What a stored event means under this source's present settings. */
     public List<Reading> read(Envelope envelope, byte[] payload, Instant receivedAt) {
         if (envelope.mode() != null && envelope.mode() != mode) {

@@ -8,6 +8,7 @@ import dev.semel.providers.Event;
 import dev.semel.providers.Example;
 import dev.semel.providers.Request;
 import dev.semel.providers.adapter.Adapter;
+import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
@@ -35,6 +36,19 @@ public final class SquareAdapter implements Adapter {
             List.of("EAAA", "sq0atp-", "sq0csp-", "sq0idp-", "sandbox-sq0"));
 
     private static final int FINGERPRINT_VERSION = 1;
+
+    private static final EventTypes TYPES = EventTypes.builder()
+            .booked("""
+                    payment.created payment.updated refund.created refund.updated dispute.created dispute.state.changed
+                    dispute.state.updated""")
+            // Invoices, orders and terminals take and return money through payments and refunds, which have their own
+            // events.
+            .movesNoMoney("""
+                    bank_account.* booking.* card.* catalog.* customer.* device.* dispute.evidence.* gift_card.*
+                    inventory.* invoice.* job.* labor.* location.* loyalty.* merchant.* oauth.* online_checkout.* order.*
+                    payout.failed payout.paid payout.sent subscription.* team_member.* terminal.* transfer_order.*
+                    vendor.*""")
+            .build();
 
     private final Verifier verifier;
 
@@ -84,6 +98,11 @@ public final class SquareAdapter implements Adapter {
                         object.at("amount_money").text("currency"),
                         object.at("total_money").text("amount"),
                         object.at("refunded_money").text("amount")));
+    }
+
+    @Override
+    public EventTypes eventTypes() {
+        return TYPES;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.semel.providers.square;
 
 import dev.semel.core.DisputeState;
+import dev.semel.core.Fact;
 import dev.semel.core.Fact.Funds;
 import dev.semel.core.Fact.Outcome;
 import dev.semel.core.Fact.ReferenceKind;
@@ -54,9 +55,12 @@ final class SquareEvent {
         switch (payment.text("status")) {
             case "PENDING" -> statement.reached(Stage.PROCESSING);
             case "APPROVED" -> statement.reached(Stage.AUTHORIZED);
-            case "COMPLETED" -> statement.captured(total);
+            case "COMPLETED" ->
+                statement.captured(
+                        total,
+                        payment.at("card_details").at("card_payment_timeline").time("captured_at"));
             case "CANCELED" -> statement.reached(Stage.CANCELED);
-            case "FAILED" -> statement.reached(Stage.FAILED);
+            case "FAILED" -> failed(statement, payment, total);
             default -> throw payment.unknown("status");
         }
         if (payment.has("refunded_money")) {
@@ -65,6 +69,14 @@ final class SquareEvent {
         statement.reference(ReferenceKind.ORDER, payment.text("reference_id"), payment.text("order_id"));
         statement.reference(ReferenceKind.CUSTOMER, payment.text("customer_id"));
         return statement.readings();
+    }
+
+    /** The status is final. A card loses its hold, and a bank debit that had completed comes back. */
+    private static void failed(Statement statement, Fields payment, Money total) {
+        statement.failedAndReleased();
+        if (!payment.text("source_type").equals("CARD")) {
+            statement.add(new Fact.Bounced(total, statement.at()));
+        }
     }
 
     private static List<Reading> refund(Fields refund, Instant at) {

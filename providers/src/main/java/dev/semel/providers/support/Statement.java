@@ -52,6 +52,11 @@ public final class Statement {
         add(new Fact.CapturedTotal(total, Fact.Basis.STATED, at));
     }
 
+    /** For an event that knows when the money moved, which may be long before the event. */
+    public void captured(Money total, Optional<Instant> capturedAt) {
+        add(new Fact.CapturedTotal(total, Fact.Basis.STATED, capturedAt.orElse(at)));
+    }
+
     public void refund(String id, Money amount, Fact.Outcome outcome, Optional<Instant> createdAt) {
         add(new Fact.Refund(id, amount, outcome, createdAt.orElse(at), at));
     }
@@ -66,6 +71,17 @@ public final class Statement {
     /** Reports of a higher {@code step} count as later, whatever their times. */
     public void dispute(String id, Money amount, DisputeState state, Fact.Funds funds, int step) {
         add(new Fact.Dispute(id, amount, state, funds, step, false, at));
+    }
+
+    /** {@code id} is that of the capture, refund or dispute which the caveat is about. */
+    public void caveat(Fact.CaveatKind kind, String id) {
+        add(new Fact.Caveat(kind, id, at));
+    }
+
+    /** The payment failed, and whatever was held for it is free again. */
+    public void failedAndReleased() {
+        reached(Fact.Stage.FAILED);
+        reached(Fact.Stage.RELEASED);
     }
 
     /** Takes the candidates from the best down. An empty one is passed over. */

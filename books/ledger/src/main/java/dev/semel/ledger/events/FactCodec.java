@@ -70,6 +70,8 @@ public final class FactCodec {
             return row("reference", f, f.kind(), f.value(), f.rank());
         } else if (fact instanceof Fact.Answer f) {
             return row("answer", f, f.operation(), f.outcome());
+        } else if (fact instanceof Fact.Caveat f) {
+            return row("caveat", f, f.kind(), f.id());
         } else if (fact instanceof Requested f) {
             return row("requested", f, f.say());
         } else if (fact instanceof Capture f) {
@@ -154,6 +156,7 @@ public final class FactCodec {
             return switch (kind) {
                 case "progress" -> new Progress(Stage.valueOf(text()), at);
                 case "start" -> new Fact.Start(flag(), at);
+                case "caveat" -> new Fact.Caveat(Fact.CaveatKind.valueOf(text()), text(), at);
                 case "answer" -> new Fact.Answer(text(), Outcome.valueOf(text()), at);
                 case "reference" ->
                     new Reference(

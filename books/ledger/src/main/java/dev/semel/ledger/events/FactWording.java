@@ -19,6 +19,8 @@ public final class FactWording {
             return word(f.kind()) + " " + f.value();
         } else if (fact instanceof Fact.Answer f) {
             return "call %s %s".formatted(f.operation(), word(f.outcome()));
+        } else if (fact instanceof Fact.Caveat f) {
+            return "to be checked: %s %s".formatted(word(f.kind()), f.id()).strip();
         } else if (fact instanceof Fact.Requested f) {
             return "amount " + f.amount();
         } else if (fact instanceof Fact.Capture f) {

@@ -2,6 +2,8 @@ package dev.semel.ledger.payloads;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.semel.core.Fingerprint;
+import dev.semel.core.Ids;
 import dev.semel.core.Reading;
 import dev.semel.ledger.events.Cause;
 import dev.semel.ledger.events.Evidence;
@@ -11,6 +13,7 @@ import dev.semel.topics.Envelope;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,6 +47,19 @@ public final class EventReader {
     public Evidence read(ConsumerRecord<byte[], byte[]> record, Envelope envelope, Cause cause) {
         Evidence evidence = unread(record, envelope, cause);
         return evidence.readAs(readings(envelope, requireNonNullElse(record.value(), new byte[0]), evidence));
+    }
+
+    /** Evidence that an event came again, where its provider can give two different events one ID. */
+    public Optional<Evidence> readRepeat(ConsumerRecord<byte[], byte[]> note, Envelope envelope) {
+        Instant at = Instant.ofEpochMilli(note.timestamp());
+        return sources.of(envelope)
+                .map(source -> source.readRepeat(envelope, at))
+                .filter(readings -> !readings.isEmpty())
+                .map(readings -> {
+                    ProviderKey key = new ProviderKey(envelope.account(), "repeat:" + Ids.digest(envelope.eventId()));
+                    return new Evidence(
+                            key, envelope.type(), Cause.WEBHOOK, Fingerprint.of(1, key.id()), at, null, readings);
+                });
     }
 
     private List<Reading> readings(Envelope envelope, byte[] payload, Evidence evidence) {
