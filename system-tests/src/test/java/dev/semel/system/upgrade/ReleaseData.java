@@ -105,7 +105,9 @@ final class ReleaseData {
     /** February's refund arrives before January's: once as refund objects, and once as a charge's running totals. */
     private void refundsOutOfOrder() {
         refund("re_february", "pi_refunds", "02-05", 2000);
+        awaitRefunded("pi_refunds", 2000);
         refund("re_january", "pi_refunds", "01-20", 1000);
+        awaitRefunded("pi_refunds", 3000);
         paid("evt_refunds", "pi_refunds", "01-15", 9000);
 
         paid("evt_totals", "pi_totals", "01-15", 7000);
@@ -114,6 +116,11 @@ final class ReleaseData {
         patiently()
                 .until(() -> semel.payment("pi_totals").path("state").asText().equals("PARTIALLY_REFUNDED"));
         refundedTotal("evt_total_january", "01-21", 700);
+    }
+
+    /** Events that are sent together may reach the clean topic in either order. */
+    private void awaitRefunded(String payment, long total) {
+        patiently().until(() -> semel.payment(payment).path("refunded").asLong() == total);
     }
 
     private void eventsThatOpenCases() {
