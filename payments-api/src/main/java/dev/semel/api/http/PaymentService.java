@@ -3,29 +3,37 @@ package dev.semel.api.http;
 import dev.semel.api.idempotency.IdempotencyKey;
 import dev.semel.api.idempotency.IdempotencyStore;
 import dev.semel.api.operation.LeaseRenewer;
-import dev.semel.api.operation.Operation;
+import dev.semel.api.operation.OperationEvidence;
+import dev.semel.api.operation.OperationRecords;
+import dev.semel.api.operation.OperationService;
 import dev.semel.api.operation.OperationStore;
 import dev.semel.api.operation.ProviderCaller;
-import dev.semel.api.operation.RetrySchedule;
-import dev.semel.api.operation.Settler;
+import dev.semel.api.operation.RefusedException;
+import dev.semel.api.operation.SqlOperationRecords;
 import dev.semel.api.resolution.Resolver;
 import dev.semel.common.BackgroundLoop;
+import dev.semel.common.BadInputException;
 import dev.semel.common.OperatorException;
 import dev.semel.common.OutageException;
+import dev.semel.common.Threads;
 import dev.semel.config.ApiSettings;
 import dev.semel.core.OperationKind;
+import dev.semel.core.operation.Finding;
+import dev.semel.core.operation.OperationMachine;
 import dev.semel.database.Database;
 import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
+import dev.semel.ledger.cases.CaseEvidence;
+import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.events.Cause;
 import dev.semel.ledger.query.PaymentView;
 import dev.semel.providers.UnreadableException;
-import dev.semel.providers.api.Finding;
 import dev.semel.providers.api.ProviderApi;
 import dev.semel.providers.source.Sources;
 import dev.semel.web.Problem;
 import dev.semel.web.Requests;
 import dev.semel.web.WorkerPool;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micronaut.http.HttpRequest;
@@ -34,17 +42,20 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiConsumer;
+import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Everything that calls a provider about a payment: merchants' writes, the resolver, and an operator's refresh. */
+/** Everything that calls a provider about a payment: merchants' writes, the resolver, and what operators do. */
 public final class PaymentService implements AutoCloseable {
     private static final int WRITERS = 256;
 
     private final Books background;
     private final Sources sources;
     private final ProviderCaller providers;
-    private final Settler settler;
+    private final Function<Sql, OperationRecords> records;
+    private final OperationService operations;
     private final LeaseRenewer leases;
     private final WriteHandler writes;
     private final Resolver resolver;
@@ -64,16 +75,27 @@ public final class PaymentService implements AutoCloseable {
             MeterRegistry metrics) {
         this.background = background;
         this.sources = sources;
-        this.providers = new ProviderCaller(sources, metrics, requests.clock());
-        this.settler = new Settler(
-                requests,
+        this.records = sql -> new SqlOperationRecords(sql, requests, ledgerIsCurrent, Receipts::body);
+        DoubleSupplier random = () -> ThreadLocalRandom.current().nextDouble();
+        Function<String, Counter> timeouts = account -> metrics.counter("semel.provider.timeouts", "account", account);
+        sources.all().forEach(source -> timeouts.apply(source.account()).increment(0));
+        this.providers = new ProviderCaller(
+                account -> sources.callerFor(account)
+                        .flatMap(source -> source.adapter().api()),
+                requests.clock(),
+                random,
+                Threads::sleep,
+                account -> timeouts.apply(account).increment());
+        this.operations = new OperationService(
+                OperationMachine::step,
                 providers,
-                new RetrySchedule(
-                        settings.resolveFor(), () -> ThreadLocalRandom.current().nextDouble()),
-                metrics);
+                requests.clock(),
+                random,
+                settings.resolveFor(),
+                metrics.timer("semel.resolution")::record);
         this.leases = new LeaseRenewer(background.database());
-        this.writes = new WriteHandler(requests, settler, providers, leases, ledgerIsCurrent, metrics);
-        this.resolver = new Resolver(background, settler, providers, leases, ledgerIsCurrent);
+        this.writes = new WriteHandler(requests.database(), records, operations, providers, leases, metrics);
+        this.resolver = new Resolver(background, records, operations, providers, leases);
         this.purge = BackgroundLoop.every(Duration.ofSeconds(5), "key-purge", () -> purgeKeys(settings.keyRetention()));
         FunctionCounter.builder("semel.api.transactions", requests.database(), Database::transactions)
                 .register(metrics);
@@ -106,12 +128,12 @@ public final class PaymentService implements AutoCloseable {
                         "Source %s cannot be asked: that needs provider stripe or adyen, and an api key in its settings"
                                 .formatted(payment.source())));
         Database database = background.database();
-        List<Operation> unresolved = database.transaction(sql -> OperationStore.unresolved(sql, payment.id()));
+        List<String> unresolved = database.transaction(sql -> OperationStore.unresolved(sql, payment.id()));
         if (unresolved.isEmpty() && !api.canLookUp()) {
             throw new OperatorException(
                     "This provider has no way to look a payment up. Have it send the payment's webhooks again, or reconcile its settlement report.");
         }
-        unresolved.forEach(operation -> database.transaction(sql -> OperationStore.take(sql, operation.id()))
+        unresolved.forEach(operation -> database.transaction(sql -> OperationStore.take(sql, operation))
                 .ifPresent(held -> resolver.resolve(held, true)));
         PaymentView now = database.transaction(
                         sql -> background.payments().find(sql, List.of(payment.account()), payment.id()))
@@ -119,10 +141,33 @@ public final class PaymentService implements AutoCloseable {
         if (now.providerId() != null) {
             try {
                 List<Finding> findings = api.retrieve(now.providerId(), now.subAccount());
-                database.run(sql -> settler.book(sql, payment.account(), findings, Cause.LOOKUP));
+                database.run(sql -> records.apply(sql)
+                        .book(OperationEvidence.of(
+                                payment.account(),
+                                findings,
+                                Cause.LOOKUP,
+                                background.clock().instant())));
             } catch (OutageException | UnreadableException e) {
                 throw new OperatorException(String.valueOf(e.getMessage()), e);
             }
+        }
+    }
+
+    /** Gives an operator's outcome to the operation that the case is about, in the caller's transaction. */
+    public void decide(Sql sql, Cases.Case found, boolean succeeded) {
+        onOperationOf(sql, found, (transaction, id) -> operations.decide(transaction, id, succeeded));
+    }
+
+    /** Takes that outcome back, and opens the case again. */
+    public void takeBack(Sql sql, Cases.Case found) {
+        onOperationOf(sql, found, operations::takeBack);
+    }
+
+    private void onOperationOf(Sql sql, Cases.Case found, BiConsumer<OperationRecords, String> action) {
+        try {
+            action.accept(records.apply(sql), ((CaseEvidence.UnresolvedCall) found.evidence()).operation());
+        } catch (RefusedException e) {
+            throw new BadInputException(e.refusal().message());
         }
     }
 

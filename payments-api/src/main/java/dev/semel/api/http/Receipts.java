@@ -1,21 +1,23 @@
 package dev.semel.api.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.api.idempotency.IdempotencyStore;
-import dev.semel.api.operation.Operation;
-import dev.semel.api.operation.Settler;
+import dev.semel.api.operation.OperationService;
 import dev.semel.common.Json;
-import dev.semel.database.Sql;
+import dev.semel.common.RawJson;
+import dev.semel.core.Ids;
+import dev.semel.core.OperationKind;
+import dev.semel.core.operation.Operation;
+import dev.semel.core.operation.OperationRefusal;
+import dev.semel.core.operation.OperationState;
+import dev.semel.core.operation.Reply;
 import dev.semel.ledger.query.PaymentView;
-import dev.semel.providers.api.Reply;
 import dev.semel.web.Problem;
 import dev.semel.web.Responses;
 import io.micronaut.http.MutableHttpResponse;
 import java.time.Duration;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The answers to writes. */
@@ -26,7 +28,7 @@ final class Receipts {
     private record OperationView(
             String id,
             String kind,
-            Operation.State state,
+            OperationState state,
             long amount,
             @Nullable String refundId,
             @Nullable String failureCode) {}
@@ -34,37 +36,54 @@ final class Receipts {
     private record Receipt(
             @JsonUnwrapped PaymentView payment,
             OperationView operation,
-            @Nullable JsonNode nextAction) {}
+            @Nullable RawJson nextAction) {}
 
     private Receipts() {}
 
-    /** 201 once the outcome is settled, and the same bytes from then on. Until then 202, with the state of the moment. */
-    static MutableHttpResponse<byte[]> of(Sql sql, IdempotencyStore.Claim claim, Settler.Standing standing) {
-        Operation operation = standing.operation();
+    static String body(PaymentView payment, Operation operation) {
         OperationView view = new OperationView(
                 operation.id(),
                 operation.kind().toString(),
                 operation.state(),
                 operation.instruction().amount(),
-                operation
-                        .refundIn(standing.payment())
-                        .map(PaymentView.Refund::id)
-                        .orElse(null),
-                operation.state().isSettled() ? operation.progress().failure() : null);
-        String body = Json.text(
-                new Receipt(standing.payment(), view, operation.progress().nextAction()));
-        return operation.state().isSettled()
-                ? stored(IdempotencyStore.store(sql, claim, body))
-                : Responses.json(202, body.getBytes(UTF_8))
-                        .header("Retry-After", Long.toString(WHILE_UNSETTLED.toSeconds()));
+                operation.kind() == OperationKind.REFUND ? Ids.refund(payment.account(), operation.id()) : null,
+                operation.state().isSettled() ? operation.status().failure() : null);
+        String nextAction = operation.status().nextAction();
+        return Json.text(new Receipt(payment, view, nextAction == null ? null : new RawJson(nextAction)));
     }
 
-    static MutableHttpResponse<byte[]> stored(String answer) {
-        return Responses.json(201, answer.getBytes(UTF_8));
+    /** 201 once the outcome is settled, and the same bytes from then on. Until then 202, with the state of the moment. */
+    static MutableHttpResponse<byte[]> response(OperationService.Next next) {
+        if (next instanceof OperationService.NotRun notRun) {
+            return notRun(notRun.reply()).response();
+        }
+        OperationService.Answer answer = (OperationService.Answer) next;
+        byte[] body = answer.body().getBytes(UTF_8);
+        return answer.settled()
+                ? Responses.json(201, body)
+                : Responses.json(202, body).header("Retry-After", Long.toString(WHILE_UNSETTLED.toSeconds()));
+    }
+
+    static Problem refused(OperationRefusal refusal) {
+        String detail = refusal.message();
+        Problem problem = switch (refusal.reason()) {
+            case ORDER_HAS_PAYMENT -> new Problem(409, detail).with("code", "order_has_payment");
+            case OPERATION_UNRESOLVED -> new Problem(409, detail).with("code", "operation_unresolved");
+            case WRONG_STATE -> new Problem(409, detail).with("code", "wrong_state");
+            case AMOUNT_TOO_LARGE -> new Problem(409, detail).with("code", "amount_too_large");
+            case KEY_IN_USE ->
+                new Problem(409, detail).with("code", "key_in_use").retryAfter(Duration.ofSeconds(1));
+            case KEY_REUSED -> new Problem(422, detail).with("code", "key_reused");
+            case PARTIAL_CANCELLATION -> Problem.badField("amount", detail);
+            case NO_SUCH_PAYMENT -> new Problem(404, detail);
+            case LEDGER_BEHIND -> Problem.unavailable(detail).with("code", "try_again");
+        };
+        new TreeMap<>(refusal.details()).forEach(problem::with);
+        return refusal.paymentId() == null ? problem : problem.with("payment_id", refusal.paymentId());
     }
 
     /** For a call that is proven to have had no effect. */
-    static Problem notRun(@Nullable Reply reply) {
+    private static Problem notRun(Reply reply) {
         if (reply instanceof Reply.Rejected rejected) {
             String detail = "The provider rejected the request (%s). Nothing happened, and the key is free."
                     .formatted(rejected.code());
@@ -73,7 +92,7 @@ final class Receipts {
                     : Problem.badField(rejected.field(), "is not accepted. " + detail);
             return problem.with("code", "provider_rejected").with("provider_code", rejected.code());
         }
-        Reply.NotRun notRun = (Reply.NotRun) requireNonNull(reply);
+        Reply.NotRun notRun = (Reply.NotRun) reply;
         String detail = "The provider did not run the request: %s. Nothing happened, and the key is free."
                 .formatted(notRun.reason());
         return notRun.needsOperator()

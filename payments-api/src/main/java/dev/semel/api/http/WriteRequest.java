@@ -4,7 +4,7 @@ import dev.semel.common.Json;
 import dev.semel.core.Ids;
 import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
-import dev.semel.providers.api.Instruction;
+import dev.semel.core.operation.Instruction;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
 import dev.semel.web.Problem;

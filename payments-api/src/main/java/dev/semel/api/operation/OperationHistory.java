@@ -1,5 +1,6 @@
 package dev.semel.api.operation;
 
+import dev.semel.core.operation.OperationState;
 import dev.semel.database.Sql;
 import dev.semel.ledger.query.PaymentView;
 import java.time.Instant;
@@ -16,7 +17,7 @@ public final class OperationHistory {
     public record Entry(
             String id,
             String kind,
-            Operation.State state,
+            OperationState state,
             long amount,
             String currency,
             String idempotencyKey,
@@ -28,34 +29,37 @@ public final class OperationHistory {
     /** The operations whose outcome is unknown. */
     public record Unknown(long count, @Nullable Instant oldest) {}
 
+    record StoredTry(String operationId, Instant at, String action, String outcome) {}
+
     private OperationHistory() {}
 
     public static List<Entry> of(Sql sql, PaymentView payment) {
         Map<String, List<Try>> attempts = new HashMap<>();
-        sql.each(
-                "SELECT operation_id, at, action, outcome FROM attempts WHERE operation_id = ANY(ARRAY(SELECT id FROM operations WHERE payment_id = ?)) ORDER BY at",
-                row -> attempts.computeIfAbsent(row.text("operation_id"), id -> new ArrayList<>())
-                        .add(new Try(row.time("at"), row.text("action"), row.text("outcome"))),
-                payment.id());
+        sql.list(
+                        "SELECT operation_id, at, action, outcome FROM attempts WHERE operation_id = ANY(ARRAY(SELECT id FROM operations WHERE payment_id = ?)) ORDER BY at",
+                        StoredTry.class,
+                        payment.id())
+                .forEach(row -> attempts.computeIfAbsent(row.operationId(), id -> new ArrayList<>())
+                        .add(new Try(row.at(), row.action(), row.outcome())));
         return OperationStore.of(sql, payment.id()).stream()
-                .map(operation -> new Entry(
-                        operation.id(),
-                        operation.kind().toString(),
-                        operation.state(),
-                        operation.instruction().amount(),
-                        operation.instruction().currency(),
-                        operation.idempotencyKey(),
-                        operation.progress().failure(),
-                        operation.createdAt(),
-                        operation.progress().nextAt(),
-                        attempts.getOrDefault(operation.id(), List.of())))
+                .map(stored -> new Entry(
+                        stored.instruction().operation(),
+                        stored.instruction().kind().toString(),
+                        stored.state(),
+                        stored.instruction().amount(),
+                        stored.instruction().currency(),
+                        stored.idempotencyKey(),
+                        stored.failure(),
+                        stored.createdAt(),
+                        stored.nextAt(),
+                        attempts.getOrDefault(stored.instruction().operation(), List.of())))
                 .toList();
     }
 
     public static Unknown unknown(Sql sql) {
         return sql.first(
-                        "SELECT count(*), min(created_at) FROM operations WHERE unresolved AND state = 'UNKNOWN'",
-                        row -> new Unknown(row.number("count"), row.optionalTime("min")))
+                        "SELECT count(*), min(created_at) AS oldest FROM operations WHERE unresolved AND state = 'UNKNOWN'",
+                        Unknown.class)
                 .orElseThrow();
     }
 }

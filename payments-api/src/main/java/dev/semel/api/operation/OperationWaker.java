@@ -9,7 +9,7 @@ public final class OperationWaker implements PaymentListener {
     @Override
     public void changed(Sql sql, List<String> paymentIds) {
         sql.update(
-                "UPDATE operations SET woken = true WHERE payment_id = ANY(?) AND unresolved AND NOT woken",
+                "UPDATE operations SET woken = true WHERE payment_id = ANY(?) AND (unresolved OR provisional) AND NOT woken",
                 paymentIds);
     }
 

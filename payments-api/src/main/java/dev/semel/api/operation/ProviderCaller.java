@@ -1,114 +1,137 @@
 package dev.semel.api.operation;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.semel.common.OutageException;
-import dev.semel.common.Threads;
+import dev.semel.core.operation.Attempt;
+import dev.semel.core.operation.Capabilities;
+import dev.semel.core.operation.Finding;
+import dev.semel.core.operation.Instruction;
+import dev.semel.core.operation.Operation;
+import dev.semel.core.operation.OperationCommand.AskProvider;
+import dev.semel.core.operation.Reply;
 import dev.semel.providers.UnreadableException;
-import dev.semel.providers.api.Finding;
+import dev.semel.providers.UnsupportedException;
+import dev.semel.providers.api.Call;
 import dev.semel.providers.api.ProviderApi;
-import dev.semel.providers.api.Reply;
-import dev.semel.providers.source.Sources;
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
+import java.util.function.Function;
 
-/** Calls providers, outside any transaction, and counts what comes of it. */
+/** Makes the calls that the machine asks for, outside any transaction. */
 public final class ProviderCaller {
     private static final int TRIES_WITHOUT_EFFECT = 3;
     private static final Duration LONGEST_INLINE_WAIT = Duration.ofSeconds(2);
 
-    private final Sources sources;
-    private final MeterRegistry metrics;
-    private final Clock clock;
+    private final Function<String, Optional<ProviderApi>> apis;
+    private final InstantSource clock;
+    private final DoubleSupplier random;
+    private final Consumer<Duration> sleep;
+    private final Consumer<String> timedOut;
 
-    public ProviderCaller(Sources sources, MeterRegistry metrics, Clock clock) {
-        this.sources = sources;
-        this.metrics = metrics;
+    /** {@code apis} and {@code timedOut} take an account. */
+    public ProviderCaller(
+            Function<String, Optional<ProviderApi>> apis,
+            InstantSource clock,
+            DoubleSupplier random,
+            Consumer<Duration> sleep,
+            Consumer<String> timedOut) {
+        this.apis = apis;
         this.clock = clock;
-        sources.all().forEach(source -> timeouts(source.account()));
+        this.random = random;
+        this.sleep = sleep;
+        this.timedOut = timedOut;
     }
 
     public Optional<ProviderApi> of(String account) {
-        return sources.callerFor(account).flatMap(source -> source.adapter().api());
+        return apis.apply(account);
     }
 
-    /** The first send. It is repeated only while every attempt is proven to have had no effect. */
-    public List<Attempt> sendFirst(Operation operation) {
-        List<Attempt> attempts = new ArrayList<>();
-        while (true) {
-            Attempt attempt = send(operation, "send");
-            attempts.add(attempt);
-            if (attempts.size() == TRIES_WITHOUT_EFFECT
-                    || !(attempt.reply() instanceof Reply.NotRun notRun)
-                    || notRun.needsOperator()
-                    || notRun.retryAfter().compareTo(LONGEST_INLINE_WAIT) > 0) {
-                return attempts;
-            }
-            long backoff = 100L << attempts.size();
-            Threads.sleep(
-                    notRun.retryAfter().plusMillis(ThreadLocalRandom.current().nextLong(backoff / 2, backoff)));
-        }
+    /** An account's capture setting can change between a payment's start and its authorisation, so both moments count. */
+    Capabilities capabilities(String account, Instant began) {
+        return of(account)
+                .map(api -> new Capabilities(
+                        api.keyLifetime(),
+                        api.canLookUp(),
+                        api.capturesSeparately(began) || api.capturesSeparately(clock.instant()),
+                        api.cancelsByReference()))
+                .orElse(Capabilities.NONE);
     }
 
-    /** Asks after an unsettled operation: with its own key while the provider is sure to know it, and by looking. */
-    public List<Attempt> ask(Operation operation, @Nullable String providerId) {
-        ProviderApi api = of(operation.account()).orElse(null);
+    Call prepare(String account, Instruction instruction) {
+        return of(account)
+                .orElseThrow(
+                        () -> new UnsupportedException(
+                                instruction.kind().makesPayment() ? "source" : "id",
+                                "leads to a source that Semel cannot call: it needs provider stripe or adyen, and an api key in its settings"))
+                .prepare(instruction);
+    }
+
+    public List<Attempt> ask(OperationService.Ask ask) {
+        AskProvider command = ask.command();
         List<Attempt> attempts = new ArrayList<>();
-        if (api == null) {
-            return attempts;
-        }
-        boolean keyIsRemembered = clock.instant().isBefore(operation.createdAt().plus(api.keyLifetime()));
-        // Also where a webhook has overtaken a lost reply: only the reply holds the shopper's next step.
-        if (operation.progress().resendable() && keyIsRemembered) {
-            Attempt resent = send(operation, "resend");
-            attempts.add(resent);
-            if ((resent.reply() instanceof Reply.Answered answered && !answered.replayed())
-                    || !resent.retryAfter().isZero()) {
-                return attempts;
+        boolean lookUp = command.lookUp();
+        if (command.sendBy() != null) {
+            Reply reply = send(ask, attempts);
+            while (command.isFirstSend() && attempts.size() < TRIES_WITHOUT_EFFECT && mayPassSoon(reply)) {
+                long backoff = 100L << attempts.size();
+                sleep.accept(reply.retryAfter().plusMillis((long) (backoff * (1 + random.getAsDouble()) / 2)));
+                reply = send(ask, attempts);
             }
+            lookUp = command.looksUpAfter(reply);
         }
-        if (api.canLookUp()) {
-            attempts.add(lookUp(api, operation, providerId != null ? providerId : namedIn(attempts)));
+        if (lookUp) {
+            of(ask.lease().account()).ifPresent(api -> attempts.add(lookUp(api, command, attempts)));
         }
         return attempts;
     }
 
-    private static @Nullable String namedIn(List<Attempt> attempts) {
-        return attempts.stream()
-                .flatMap(attempt -> attempt.findings().stream())
-                .map(finding -> finding.reading().subject().id())
-                .findFirst()
-                .orElse(null);
+    private static boolean mayPassSoon(Reply reply) {
+        return reply instanceof Reply.NotRun notRun
+                && !notRun.needsOperator()
+                && notRun.retryAfter().compareTo(LONGEST_INLINE_WAIT) <= 0;
     }
 
-    private Attempt send(Operation operation, String action) {
+    private Reply send(OperationService.Ask ask, List<Attempt> attempts) {
         Instant at = clock.instant();
-        Reply reply = of(operation.account())
-                .map(api -> api.send(operation.instruction(), operation.call(), operation.createdAt()))
-                .orElse(new Reply.NotRun("the source no longer has an API key", Duration.ZERO, true));
+        Operation operation = ask.command().operation();
+        // Checked again here, because a process can be frozen for any time after its commit.
+        Reply reply = !at.isBefore(requireNonNull(ask.command().sendBy()))
+                ? new Reply.NotRun("the provider may no longer know the call's key", Duration.ZERO, true)
+                : of(ask.lease().account())
+                        .map(api ->
+                                api.send(operation.instruction(), ask.lease().call(), operation.createdAt()))
+                        .orElseGet(() -> new Reply.NotRun("the source no longer has an API key", Duration.ZERO, true));
         if (reply instanceof Reply.Unknown unknown && unknown.timedOut()) {
-            timeouts(operation.account()).increment();
+            timedOut.accept(ask.lease().account());
         }
-        return Attempt.sent(at, action, reply);
+        attempts.add(Attempt.sent(at, ask.command().isFirstSend() ? "send" : "resend", reply));
+        return reply;
     }
 
-    private Attempt lookUp(ProviderApi api, Operation operation, @Nullable String providerId) {
+    private Attempt lookUp(ProviderApi api, AskProvider command, List<Attempt> earlier) {
         Instant at = clock.instant();
+        String providerId = command.providerId() != null
+                ? command.providerId()
+                : earlier.stream()
+                        .flatMap(attempt -> attempt.findings().stream())
+                        .map(finding -> finding.reading().subject().id())
+                        .findFirst()
+                        .orElse(null);
         try {
-            List<Finding> found = api.lookUp(operation.instruction(), providerId, operation.createdAt());
+            List<Finding> found = api.lookUp(
+                    command.operation().instruction(),
+                    providerId,
+                    command.operation().createdAt());
             return Attempt.lookedUp(at, found.isEmpty() ? "found nothing, which proves nothing" : "found", found);
         } catch (OutageException | UnreadableException e) {
             return Attempt.lookedUp(at, "failed: " + e.getMessage(), List.of());
         }
-    }
-
-    private Counter timeouts(String account) {
-        return metrics.counter("semel.provider.timeouts", "account", account);
     }
 }

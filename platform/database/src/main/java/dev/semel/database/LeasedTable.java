@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record LeasedTable(String name, String holderColumn) {
     /** A holder renews well within this time, so only a dead or frozen holder's lease ends. */
-    private static final Duration LENGTH = Duration.ofSeconds(10);
+    public static final Duration LENGTH = Duration.ofSeconds(10);
 
     /**
      * Takes the leases of free rows, and answers with those rows.

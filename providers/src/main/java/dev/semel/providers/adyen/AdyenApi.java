@@ -18,13 +18,14 @@ import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
 import dev.semel.core.Reading;
 import dev.semel.core.Subject;
+import dev.semel.core.operation.Finding;
+import dev.semel.core.operation.Instruction;
+import dev.semel.core.operation.Reply;
 import dev.semel.providers.UnreadableException;
 import dev.semel.providers.api.Call;
 import dev.semel.providers.api.Endpoint;
-import dev.semel.providers.api.Finding;
-import dev.semel.providers.api.Instruction;
 import dev.semel.providers.api.ProviderApi;
-import dev.semel.providers.api.Reply;
+import dev.semel.providers.api.Transport;
 import dev.semel.providers.support.Fields;
 import java.net.URLEncoder;
 import java.time.Duration;
@@ -47,7 +48,7 @@ final class AdyenApi implements ProviderApi {
     private static final String KEY_IN_FLIGHT = "704";
     private static final String THROTTLED = "705";
 
-    private final Endpoint endpoint;
+    private final Transport endpoint;
     private final Secret key;
     private final String merchantAccount;
     private final CaptureRules capture;
@@ -58,6 +59,18 @@ final class AdyenApi implements ProviderApi {
         this.key = api.required("key", Values::token).orElse(new Secret(""));
         this.merchantAccount = api.optional("merchant-account", Values::text).orElse(account);
         this.capture = capture;
+    }
+
+    private AdyenApi(AdyenApi configured, Transport transport) {
+        this.endpoint = transport;
+        this.key = configured.key;
+        this.merchantAccount = configured.merchantAccount;
+        this.capture = configured.capture;
+    }
+
+    @Override
+    public ProviderApi over(Transport transport) {
+        return new AdyenApi(this, transport);
     }
 
     @Override
@@ -143,7 +156,7 @@ final class AdyenApi implements ProviderApi {
                 && response.body().has("errorCode")
                 && !hint.equals("true");
         if (isVerdict) {
-            return new Reply.Rejected(code, null);
+            return new Reply.Rejected(code, null, false);
         }
         return new Reply.Unknown(
                 reason,
@@ -155,32 +168,36 @@ final class AdyenApi implements ProviderApi {
     /** Adyen answers a known key with its first answer, without comparing the requests. */
     private static void requireOurs(Instruction instruction, Fields reply) {
         String reference = reply.has("merchantReference") ? reply.text("merchantReference") : reply.text("reference");
-        boolean sameAmount = !reply.has("amount")
-                || reply.text("resultCode").equals("PartiallyAuthorised")
-                || amountOf(reply).equals(instruction.money());
-        if (!sameAmount || !(reference.isEmpty() || reference.startsWith(instruction.operation()))) {
-            throw new UnreadableException("its reference or amount is not the one that was sent");
+
+        if (!(reference.isEmpty() || reference.startsWith(instruction.operation()))) {
+            throw new UnreadableException("its reference is not the one that was sent");
         }
     }
 
-    private static Money amountOf(Fields reply) {
-        return AdyenFacts.UNITS.toIso(
-                reply.at("amount").integer("value"), reply.at("amount").currency("currency"), "amount.value");
+    private static Money amountOf(Instruction instruction, Fields reply) {
+        return !reply.has("amount")
+                ? instruction.money()
+                : AdyenFacts.UNITS.toIso(
+                        reply.at("amount").integer("value"), reply.at("amount").currency("currency"), "amount.value");
     }
 
     private Reply payment(Instruction instruction, Fields reply, Instant at) {
         String result = reply.id("resultCode");
         Stage stage = switch (result) {
-            case "Authorised" -> Stage.AUTHORIZED;
+            case "Authorised", "PartiallyAuthorised" -> Stage.AUTHORIZED;
             case "Refused", "Error", "Cancelled" -> Stage.FAILED;
             default -> Stage.PROCESSING;
         };
         // Waiting is the first word on a payment, so it is dated before any event.
         List<Fact> facts =
                 new ArrayList<>(List.of(new Fact.Progress(stage, stage == Stage.PROCESSING ? Instant.EPOCH : at)));
+        Money amount = amountOf(instruction, reply);
+        if (stage == Stage.AUTHORIZED) {
+            facts.add(new Fact.Requested(amount, Fact.Say.STATED, at));
+        }
         facts.add(new Fact.Reference(Fact.ReferenceKind.SUB_ACCOUNT, merchantAccountOf(instruction), 0, at));
         if (stage == Stage.AUTHORIZED && capture.capturesAtOnce(authorisation(instruction, reply, at))) {
-            facts.add(new Fact.CapturedTotal(instruction.money(), Fact.Basis.PRESUMED, at));
+            facts.add(new Fact.CapturedTotal(amount, Fact.Basis.PRESUMED, at));
         }
         Optional<String> psp =
                 stage == Stage.AUTHORIZED ? Optional.of(reply.id("pspReference")) : reply.optionalId("pspReference");
@@ -193,7 +210,11 @@ final class AdyenApi implements ProviderApi {
                 ? result.toLowerCase(Locale.ROOT) + "_" + Endpoint.code(reply.text("refusalReasonCode"), "no_code")
                 : null;
         return new Reply.Answered(
-                findings, failure, reply.has("action") ? reply.at("action").copy() : null, false);
+                findings,
+                failure,
+                reply.has("action") ? Json.text(reply.at("action").copy()) : null,
+                false,
+                amount);
     }
 
     private static CaptureRules.Authorisation authorisation(Instruction instruction, Fields reply, Instant at) {
@@ -212,11 +233,13 @@ final class AdyenApi implements ProviderApi {
     /** The reply only acknowledges receipt. A webhook gives the outcome. */
     private static Reply modification(Instruction instruction, Fields reply, Instant at) {
         String psp = reply.id("pspReference");
+        Money amount = amountOf(instruction, reply);
         Fact pending = instruction.kind() == OperationKind.REFUND
-                ? new Fact.Refund(psp, instruction.operation(), instruction.money(), Outcome.PENDING, at, at)
+                ? new Fact.Refund(psp, instruction.operation(), amount, Outcome.PENDING, at, at)
                 : new Fact.Answer(instruction.operation(), Outcome.PENDING, at);
         Subject payment = new Subject(requireNonNull(instruction.providerId()), Subject.Link.NAMED, List.of(psp));
-        return new Reply.Answered(List.of(finding(payment, psp, "received", List.of(pending), at)), null, null, false);
+        return new Reply.Answered(
+                List.of(finding(payment, psp, "received", List.of(pending), at)), null, null, false, amount);
     }
 
     private static Finding finding(Subject subject, String psp, String result, List<Fact> facts, Instant at) {
@@ -234,7 +257,7 @@ final class AdyenApi implements ProviderApi {
     }
 
     @Override
-    public boolean capturesSeparately() {
-        return capture.ofAccount(Instant.now()) == CaptureRules.Capture.MANUAL;
+    public boolean capturesSeparately(Instant at) {
+        return capture.ofAccount(at) == CaptureRules.Capture.MANUAL;
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.config.Section;
 import dev.semel.config.Values;
+import dev.semel.core.operation.Reply;
 import dev.semel.providers.UnreadableException;
 import dev.semel.providers.support.Fields;
 import java.net.ConnectException;
@@ -33,7 +34,7 @@ import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /** A provider's base URL, with its time limit and its rate limit. Redirects are not followed. */
-public final class Endpoint {
+public final class Endpoint implements Transport {
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
     private static final Pattern CODE = Pattern.compile("[\\w.\\[\\]-]{1,64}");
 
@@ -57,7 +58,7 @@ public final class Endpoint {
 
         private final transient Reply reply;
 
-        NoResponse(String reason, Reply reply) {
+        public NoResponse(String reason, Reply reply) {
             super(reason, null, false, false);
             this.reply = reply;
         }
@@ -84,10 +85,17 @@ public final class Endpoint {
                 api.optional("look-ups-per-second", Values.integer(1, 10_000)).orElse(20));
     }
 
+    @Override
+    public Instant now() {
+        return Instant.now();
+    }
+
+    @Override
     public boolean hasPath() {
         return base.getPath().length() > 1;
     }
 
+    @Override
     public int concurrency() {
         return concurrency;
     }
@@ -97,6 +105,7 @@ public final class Endpoint {
         return CODE.matcher(given).matches() ? given : otherwise;
     }
 
+    @Override
     public Response post(Call call, Map<String, String> headers) throws NoResponse {
         HttpRequest.Builder request = HttpRequest.newBuilder().POST(BodyPublishers.ofString(call.body()));
         call.headers().forEach(request::header);
@@ -104,6 +113,7 @@ public final class Endpoint {
     }
 
     /** Paced, so that look-ups leave most of the provider's rate limit to payments. */
+    @Override
     public Response get(String pathAndQuery, Map<String, String> headers) throws NoResponse {
         lookUps.await();
         return exchange(HttpRequest.newBuilder(), pathAndQuery, headers);

@@ -1,5 +1,8 @@
 package dev.semel.providers.api;
 
+import dev.semel.core.operation.Finding;
+import dev.semel.core.operation.Instruction;
+import dev.semel.core.operation.Reply;
 import dev.semel.providers.UnsupportedException;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,6 +15,9 @@ public interface ProviderApi {
     /** Refuses with {@link UnsupportedException} what this provider cannot do. */
     Call prepare(Instruction instruction);
 
+    /** The same settings over another transport. */
+    ProviderApi over(Transport transport);
+
     /** Makes one attempt, under the operation's ID as idempotency key. */
     Reply send(Instruction instruction, Call call, Instant firstSentAt);
 
@@ -21,8 +27,13 @@ public interface ProviderApi {
     /** How many calls may be under way at once. */
     int concurrency();
 
-    /** Whether a payment that is to be captured at once needs a capture call after its authorisation. */
-    default boolean capturesSeparately() {
+    /** Whether a payment that is made at this time, and is to be captured at once, needs a capture call after its authorisation. */
+    default boolean capturesSeparately(Instant at) {
+        return false;
+    }
+
+    /** Whether a payment that the provider has not named can be cancelled by the ID of its operation. */
+    default boolean cancelsByReference() {
         return false;
     }
 

@@ -2,17 +2,17 @@ package dev.semel.providers.stripe;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.common.Json;
+import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
+import dev.semel.core.operation.Finding;
+import dev.semel.core.operation.Instruction;
+import dev.semel.core.operation.Reply;
 import dev.semel.providers.UnreadableException;
 import dev.semel.providers.UnsupportedException;
 import dev.semel.providers.api.Call;
 import dev.semel.providers.api.Endpoint;
-import dev.semel.providers.api.Finding;
-import dev.semel.providers.api.Instruction;
 import dev.semel.providers.api.ProviderApi;
-import dev.semel.providers.api.Reply;
+import dev.semel.providers.api.Transport;
 import dev.semel.providers.support.Fields;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,6 +50,11 @@ final class StripeApi implements ProviderApi {
         this.client = client;
         this.lookUps = new StripeLookUps(client, orderKey);
         this.orderKey = orderKey;
+    }
+
+    @Override
+    public ProviderApi over(Transport transport) {
+        return new StripeApi(client.over(transport), orderKey);
     }
 
     @Override
@@ -152,26 +157,27 @@ final class StripeApi implements ProviderApi {
             return answered(instruction, error.at("payment_intent"), failure, replayed);
         }
         return response.status() == 402
-                ? new Reply.Answered(List.of(), failure, null, replayed)
-                : new Reply.Rejected(code, OUR_FIELDS.get(error.text("param")));
+                ? new Reply.Answered(List.of(), failure, null, replayed, null)
+                : new Reply.Rejected(code, OUR_FIELDS.get(error.text("param")), replayed);
     }
 
     private Reply answered(Instruction instruction, Fields object, @Nullable String failure, boolean replayed) {
         // A reply may be a replay, so it speaks for the object's first moment and never outdates an event.
         Instant at = instruction.kind() == OperationKind.CAPTURE || instruction.kind() == OperationKind.CANCEL
-                ? Instant.now().truncatedTo(ChronoUnit.SECONDS)
-                : object.unixTime("created").orElse(Instant.now());
-        JsonNode nextAction = object.has("next_action")
-                ? Json.object()
-                        .put("client_secret", object.text("client_secret"))
-                        .setAll(object.at("next_action").copy())
-                : null;
+                ? client.now().truncatedTo(ChronoUnit.SECONDS)
+                : object.unixTime("created").orElse(client.now());
+
         Finding finding = lookUps.read(
                 object,
                 instruction.subAccount(),
                 at,
                 instruction.kind().makesPayment() ? instruction.operation() : null);
-        return new Reply.Answered(List.of(finding), failure, nextAction, replayed);
+        // A capture's reply is the whole intent, and its facts tell how much was taken.
+        boolean namesAmount = instruction.kind().makesPayment() || instruction.kind() == OperationKind.REFUND;
+        Money amount = namesAmount
+                ? StripeFacts.UNITS.toIso(object.integer("amount"), object.currency("currency"), "amount")
+                : null;
+        return new Reply.Answered(List.of(finding), failure, finding.nextAction(), replayed, amount);
     }
 
     @Override

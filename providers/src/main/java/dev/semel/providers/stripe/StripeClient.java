@@ -9,6 +9,7 @@ import dev.semel.config.Section;
 import dev.semel.config.Values;
 import dev.semel.providers.api.Call;
 import dev.semel.providers.api.Endpoint;
+import dev.semel.providers.api.Transport;
 import dev.semel.providers.support.Fields;
 import java.net.URLEncoder;
 import java.time.Instant;
@@ -22,7 +23,7 @@ final class StripeClient {
     /** Pinned, so that an account's default version cannot change what a reply means. */
     private static final String VERSION = "2026-12-16.endive";
 
-    private final Endpoint endpoint;
+    private final Transport endpoint;
     private final Secret key;
 
     StripeClient(Section api, Mode mode) {
@@ -36,6 +37,19 @@ final class StripeClient {
                     return Values.token(value);
                 })
                 .orElse(new Secret(""));
+    }
+
+    private StripeClient(Transport endpoint, Secret key) {
+        this.endpoint = endpoint;
+        this.key = key;
+    }
+
+    StripeClient over(Transport transport) {
+        return new StripeClient(transport, key);
+    }
+
+    Instant now() {
+        return endpoint.now();
     }
 
     int concurrency() {

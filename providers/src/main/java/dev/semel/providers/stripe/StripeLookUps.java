@@ -1,15 +1,16 @@
 package dev.semel.providers.stripe;
 
+import dev.semel.common.Json;
 import dev.semel.common.OutageException;
 import dev.semel.core.Fact;
 import dev.semel.core.Ids;
 import dev.semel.core.OperationKind;
 import dev.semel.core.Reading;
 import dev.semel.core.Subject;
+import dev.semel.core.operation.Finding;
+import dev.semel.core.operation.Instruction;
 import dev.semel.providers.UnreadableException;
 import dev.semel.providers.api.Endpoint;
-import dev.semel.providers.api.Finding;
-import dev.semel.providers.api.Instruction;
 import dev.semel.providers.support.Fields;
 import java.time.Duration;
 import java.time.Instant;
@@ -131,6 +132,11 @@ final class StripeLookUps {
                 + object.optionalId("latest_charge").orElse(""));
         Reading.AboutPayment reading = new Reading.AboutPayment(
                 operation == null ? subject : subject.madeBy(operation), facts.list(), at, null);
-        return new Finding(Ids.digest(meaning.toArray(String[]::new)), kind, reading);
+        String nextAction = object.has("next_action")
+                ? Json.text(Json.object()
+                        .put("client_secret", object.text("client_secret"))
+                        .setAll(object.at("next_action").copy()))
+                : null;
+        return new Finding(Ids.digest(meaning.toArray(String[]::new)), kind, reading, nextAction);
     }
 }

@@ -1,19 +1,17 @@
 package dev.semel.server;
 
 import dev.semel.api.http.PaymentService;
-import dev.semel.api.operation.UnresolvedCase;
 import dev.semel.database.Sql;
 import dev.semel.forwarder.Redelivery;
-import dev.semel.ledger.Books;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.query.PaymentView;
 import dev.semel.repair.cases.CaseActions;
 
 /** Joins case decisions to the payments API and the forwarder's queue. */
-record ApiCaseActions(Books books, PaymentService payments) implements CaseActions {
+record ApiCaseActions(PaymentService payments) implements CaseActions {
     @Override
     public void decideOutcome(Sql sql, Cases.Case found, boolean succeeded) {
-        UnresolvedCase.decide(sql, books, found, succeeded);
+        payments.decide(sql, found, succeeded);
     }
 
     @Override

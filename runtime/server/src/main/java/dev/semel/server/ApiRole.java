@@ -106,7 +106,7 @@ final class ApiRole {
                         .run(sql -> BackfillSchedule.submitDue(
                                 sql, sources, setup.clock().instant())));
         setup.lifetime().add(backfills);
-        CaseResolver resolver = new CaseResolver(cluster, books, sources, new ApiCaseActions(books, payments));
+        CaseResolver resolver = new CaseResolver(cluster, books, sources, new ApiCaseActions(payments));
         return new ApiFeature(
                 List.of(resolver),
                 Map.of(

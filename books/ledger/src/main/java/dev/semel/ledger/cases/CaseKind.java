@@ -14,6 +14,8 @@ public enum CaseKind {
             "No event has named the payment that this belongs to. Have the provider send the payment's events again, or run semel backfill. The case then closes."),
     UNRESOLVED_PAYMENT(
             "Find the call at the provider by its operation ID. Try semel payments refresh; if the provider cannot be asked, resolve the case with --outcome succeeded or --outcome failed."),
+    DECISION_CONTRADICTED(
+            "The books are corrected, but the client was told the operator's outcome. Tell the merchant, check whether the order was shipped, paid again or refunded again, and then resolve the case."),
     ORDER_PAID_TWICE(
             "If one of the payments is a mistake, refund it, and the case closes. If the order was meant to be paid in parts, resolve the case."),
     UNDELIVERED_EVENT("Mend the handler and retry the case, or resolve it if the handler does not need the event."),

@@ -54,6 +54,15 @@ public final class Cases {
 
     /** Opens those that are new, and those that had closed by themselves. An operator's decision stands. */
     public static void open(Sql sql, Collection<NewCase> cases, Instant now) {
+        open(sql, cases, now, "WHERE stored.state = 'CLOSED'");
+    }
+
+    /** For a case that has a new cause, so that it opens even if an operator has resolved it. */
+    public static void reopen(Sql sql, NewCase again, Instant now) {
+        open(sql, List.of(again), now, "");
+    }
+
+    private static void open(Sql sql, Collection<NewCase> cases, Instant now, String unlessResolved) {
         Map<String, NewCase> distinct = new TreeMap<>();
         cases.forEach(opened -> distinct.putIfAbsent(opened.id(), opened));
         new Columns<NewCase>("cases")
@@ -69,8 +78,7 @@ public final class Cases {
                         ON CONFLICT (id) DO UPDATE
                         SET state = 'OPEN', summary = excluded.summary, evidence = excluded.evidence,
                             opened_at = excluded.opened_at, closed_at = NULL, closed_by = NULL, reason = NULL
-                        WHERE stored.state = 'CLOSED'
-                        """);
+                        """ + unlessResolved);
     }
 
     /** Present if that field of a case's evidence is an amount, in minor units. */

@@ -86,6 +86,7 @@ public final class CaseResolver {
                     REFUND_MISMATCH,
                     DOUBLE_BOOKED -> true;
             case CONFLICTING_EVENT,
+                    DECISION_CONTRADICTED,
                     ORDER_PAID_TWICE,
                     UNRECOGNISED_LINE,
                     DUPLICATE_IN_REPORT,
