@@ -82,5 +82,13 @@
         </form>
       @endif
     @endif
+    @if(file.canUndo() && !visit.readOnly())
+      <form method="post" action="${Links.caseFile(found.id())}">
+        @template.parts.formToken(visit = visit)
+        <input type="hidden" name="decision" value="undo">
+        <label>Why the decision was wrong <textarea name="reason" rows="2" required maxlength="${CaseResolver.LONGEST_REASON}"></textarea></label>
+        <div class="actions"><button name="step" value="resolve">Undo the decision</button></div>
+      </form>
+    @endif
   </section>
 `)

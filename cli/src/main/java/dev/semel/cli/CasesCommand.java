@@ -21,7 +21,8 @@ import picocli.CommandLine.Parameters;
             CasesCommand.Listing.class,
             CasesCommand.Show.class,
             CasesCommand.Retry.class,
-            CasesCommand.Resolve.class
+            CasesCommand.Resolve.class,
+            CasesCommand.Undo.class
         })
 final class CasesCommand {
     private CasesCommand() {}
@@ -138,6 +139,27 @@ final class CasesCommand {
         @Override
         public Integer call() {
             return cases.run("resolve", Json.object().put("reason", reason).put("decision", decision.word()));
+        }
+    }
+
+    @Command(
+            name = "undo",
+            description =
+                    "Take back the outcome that an operator gave an unresolved payment, and open its case again. Exits 1 if that could not be done.")
+    static final class Undo implements Callable<Integer> {
+        @Mixin
+        private CaseChoice cases = new CaseChoice();
+
+        @Option(
+                names = "--reason",
+                required = true,
+                paramLabel = "TEXT",
+                description = "Why. It is kept in the audit log.")
+        private String reason = "";
+
+        @Override
+        public Integer call() {
+            return cases.run("resolve", Json.object().put("reason", reason).put("decision", "undo"));
         }
     }
 

@@ -84,6 +84,14 @@ public record CaseFile(
         return fields;
     }
 
+    /** Whether an operator's outcome still holds its place in the books. */
+    public boolean canUndo() {
+        return found.kind() == CaseKind.UNRESOLVED_PAYMENT
+                && booked.stream()
+                        .anyMatch(event ->
+                                event.id().equals(found.id()) && !event.facts().isEmpty());
+    }
+
     public boolean canRetry() {
         return CaseResolver.canRetry(found.kind());
     }

@@ -15,6 +15,11 @@ record ApiCaseActions(PaymentService payments) implements CaseActions {
     }
 
     @Override
+    public void takeBackOutcome(Sql sql, Cases.Case found) {
+        payments.takeBack(sql, found);
+    }
+
+    @Override
     public void redeliver(Sql sql, Cases.Case found) {
         Redelivery.retry(sql, found);
     }

@@ -9,6 +9,9 @@ public interface CaseActions {
     /** Gives an operator's outcome to the API call that the case is about, in the caller's transaction. */
     void decideOutcome(Sql sql, Cases.Case found, boolean succeeded);
 
+    /** Takes that outcome back, in the caller's transaction. */
+    void takeBackOutcome(Sql sql, Cases.Case found);
+
     /** Queues an undelivered event for its handler again, in the caller's transaction. */
     void redeliver(Sql sql, Cases.Case found);
 

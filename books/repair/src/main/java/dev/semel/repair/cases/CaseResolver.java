@@ -51,7 +51,9 @@ public final class CaseResolver {
         TAKE_REPEAT,
         ACCEPT,
         SUCCEEDED,
-        FAILED;
+        FAILED,
+        /** Takes SUCCEEDED or FAILED back, and opens the case again. */
+        UNDO;
 
         @JsonValue
         @Override
@@ -116,6 +118,13 @@ public final class CaseResolver {
             PayloadReader payloads) {
         requireReason(reason);
         Consumer<Sql> booking = booking(found, decision, operator, reason, payloads);
+        if (decision == Decision.UNDO) {
+            return apply(dryRun, sql -> {
+                booking.accept(sql);
+                Audit.record(sql, operator, "undo decision", Map.of("case", found.id(), "reason", reason));
+                return "The decision is taken back, and the outcome is unknown again. " + paymentNow(sql, found);
+            });
+        }
         return apply(dryRun, sql -> {
             // An outcome can still be given later, or a case that was resolved without one would block its order for
             // good.
@@ -152,6 +161,10 @@ public final class CaseResolver {
                 ConsumerRecord<byte[], byte[]> record = payload(found, payloads);
                 Evidence repeat = new EventReader(sources).read(record, Envelope.of(record), Cause.OPERATOR);
                 yield sql -> KnownEvents.takeRepeat(sql, books.ledger(), repeat, operator, reason);
+            }
+            case UNDO -> {
+                requireKind(found, CaseKind.UNRESOLVED_PAYMENT, "Undoing a decision");
+                yield sql -> actions.takeBackOutcome(sql, found);
             }
             case SUCCEEDED, FAILED -> {
                 requireKind(found, CaseKind.UNRESOLVED_PAYMENT, "An outcome");
