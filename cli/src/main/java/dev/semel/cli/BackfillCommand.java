@@ -1,6 +1,9 @@
 package dev.semel.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static dev.semel.cli.output.CellFormat.text;
+
+import dev.semel.cli.output.Terminal;
+import dev.semel.repair.backfill.BackfillJob;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -15,10 +18,7 @@ import picocli.CommandLine.Parameters;
             "Fetch the events that the ledger lacks from Stripe's Events API, into the raw topic.",
             "Exits 1 if the range reaches back further than the provider's list, or a connected account cannot be read."
         })
-final class BackfillCommand implements Callable<Integer> {
-    @Mixin
-    private Service service = new Service();
-
+final class BackfillCommand extends ClientCommand implements Callable<Integer> {
     @Parameters(paramLabel = "SOURCE", description = "The source's name in the configuration.")
     private String source = "";
 
@@ -44,40 +44,28 @@ final class BackfillCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        OperatorClient client = service.client();
-        JsonNode result = JobWatch.result(
-                client,
-                client.post(
-                        "/sources/" + OperatorClient.segment(source) + "/backfill",
-                        new byte[0],
-                        "since",
-                        since,
-                        "until",
-                        range.until,
-                        "zone",
-                        range.zone,
-                        "sub_accounts",
-                        String.join(",", subAccounts),
-                        "dry_run",
-                        dryRun));
-        service.report(result, this::print);
-        return result.hasNonNull("unreachable_before")
-                        || !result.path("failures").isEmpty()
-                ? 1
-                : 0;
+        var answer = client().post("/sources/%s/backfill", source)
+                .with("since", since)
+                .with("until", range.until)
+                .with("zone", range.zone)
+                .with("sub_accounts", String.join(",", subAccounts))
+                .with("dry_run", dryRun)
+                .runJob(BackfillJob.Result.class);
+        return report(
+                answer,
+                this::print,
+                result ->
+                        result.unreachableBefore() == null && result.failures().isEmpty());
     }
 
-    private void print(JsonNode result) {
+    private void print(BackfillJob.Result result) {
+        String fetched = dryRun || result.missing() == 0 ? "" : ", which are now on their way to it";
         Terminal.line("The provider lists %s events, of the account and %d connected ones. The ledger lacked %s%s."
-                .formatted(
-                        result.path("listed"),
-                        result.path("sub_accounts").size(),
-                        result.path("missing"),
-                        dryRun || result.path("missing").asLong() == 0 ? "" : ", which are now on their way to it"));
-        result.path("failures").forEach(failure -> Terminal.line("NOT FETCHED: " + failure.asText()));
-        if (result.hasNonNull("unreachable_before")) {
+                .formatted(result.listed(), result.subAccounts().size(), result.missing(), fetched));
+        result.failures().forEach(failure -> Terminal.line("NOT FETCHED: " + failure));
+        if (result.unreachableBefore() != null) {
             Terminal.line("NOT FETCHED: the provider lists nothing before %s. For earlier days, run semel reconcile."
-                    .formatted(Cells.time(result.path("unreachable_before"))));
+                    .formatted(text(result.unreachableBefore())));
         }
     }
 }

@@ -1,23 +1,23 @@
 package dev.semel.cli;
 
+import static dev.semel.cli.output.CellFormat.amount;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.cli.output.Table;
+import dev.semel.cli.output.Terminal;
 import dev.semel.config.Times;
+import dev.semel.database.Page;
+import dev.semel.ledger.query.Balances;
 import dev.semel.ledger.query.JournalTime;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "balances", description = "Show what the journal holds, by source, sub-account and currency.")
-final class BalancesCommand implements Runnable {
-    @Mixin
-    private Service service = new Service();
-
+final class BalancesCommand extends ClientCommand implements Runnable {
     @Option(
             names = "--as-of",
             paramLabel = "WHEN",
@@ -37,41 +37,33 @@ final class BalancesCommand implements Runnable {
 
     @Override
     public void run() {
-        service.report(service.client().get("/balances", "as_of", asOf, "by", by, "zone", zone), balances -> {
-            if (asOf != null) {
-                Terminal.line(heading(asOf));
-            }
-            print(balances);
-        });
+        var request =
+                client().get("/balances").with("as_of", asOf).with("by", by).with("zone", zone);
+        report(request.page(Balances.Balance.class), this::print);
     }
 
     private String heading(String moment) {
         ZoneId stated = Times.zone(requireNonNullElse(zone, "UTC"));
-        return "Through %s (%s), by when %s."
-                .formatted(
-                        Times.through(moment, stated, Instant.now())
-                                .truncatedTo(ChronoUnit.MILLIS)
-                                .atZone(stated)
-                                .toOffsetDateTime(),
-                        stated,
-                        by == JournalTime.BOOKED ? "it was booked" : "the money moved");
+        Instant end = Times.through(moment, stated, Instant.now()).truncatedTo(ChronoUnit.MILLIS);
+        String when = by == JournalTime.BOOKED ? "it was booked" : "the money moved";
+        return "Through %s (%s), by when %s.".formatted(end.atZone(stated).toOffsetDateTime(), stated, when);
     }
 
-    private static void print(JsonNode balances) {
-        if (balances.path("data").isEmpty()) {
-            Terminal.line("No money is booked.");
-            return;
+    private void print(Page<Balances.Balance> balances) {
+        if (asOf != null) {
+            Terminal.line(heading(asOf));
         }
         Table table = new Table("SOURCE", "SUB-ACCOUNT", "CURRENCY", ">CAPTURED", ">REFUNDED", ">CHARGED BACK", ">NET");
-        balances.path("data")
-                .forEach(row -> table.row(
-                        row.path("source"),
-                        row.path("sub_account"),
-                        row.path("currency"),
-                        Cells.amount(row, "captured"),
-                        Cells.amount(row, "refunded"),
-                        Cells.amount(row, "charged_back"),
-                        Cells.amount(row, "net")));
-        table.print();
+        for (Balances.Balance row : balances.data()) {
+            table.row(
+                    row.source(),
+                    row.subAccount(),
+                    row.currency(),
+                    amount(row.captured(), row.currency()),
+                    amount(row.refunded(), row.currency()),
+                    amount(row.chargedBack(), row.currency()),
+                    amount(row.net(), row.currency()));
+        }
+        table.printOr("No money is booked.");
     }
 }

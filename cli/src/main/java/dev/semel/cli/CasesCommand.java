@@ -1,22 +1,29 @@
 package dev.semel.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.common.Json;
+import static dev.semel.cli.output.CellFormat.amount;
+
+import dev.semel.admin.CaseDetail;
+import dev.semel.admin.CaseSelection;
+import dev.semel.cli.output.Table;
+import dev.semel.cli.output.Terminal;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.CaseState;
 import dev.semel.ledger.cases.Cases;
-import java.util.Locale;
+import dev.semel.ledger.cases.EvidenceField;
+import dev.semel.repair.cases.CaseJob;
+import dev.semel.repair.cases.CaseResolver;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "cases",
-        description = "Work through whatever needs a person.",
+        description = "List, retry and resolve the problems that need a person.",
         subcommands = {
             CasesCommand.Listing.class,
             CasesCommand.Show.class,
@@ -25,16 +32,8 @@ import picocli.CommandLine.Parameters;
             CasesCommand.Undo.class
         })
 final class CasesCommand {
-    private CasesCommand() {}
-
     @Command(name = "list", description = "List open cases, newest first.")
-    static final class Listing implements Runnable {
-        @Mixin
-        private Service service = new Service();
-
-        @Mixin
-        private Paging paging = new Paging();
-
+    static final class Listing extends ListCommand {
         @Option(names = "--state", description = "One of ${COMPLETION-CANDIDATES}. Default: open.")
         private CaseState state = CaseState.OPEN;
 
@@ -46,32 +45,56 @@ final class CasesCommand {
 
         @Override
         public void run() {
-            service.report(paging.get(service.client(), "/cases", "state", all ? null : state, "kind", kind), page -> {
-                Table table = new Table("CASE", "KIND", "STATE", "SOURCE", "OPENED", "SUMMARY");
-                page.path("data")
-                        .forEach(found -> table.row(
-                                found.path("id"),
-                                found.path("kind"),
-                                found.path("state"),
-                                found.path("source"),
-                                Cells.time(found.path("opened_at")),
-                                found.path("summary")));
-                Paging.print(page, table, all ? "No cases." : "No " + state + " cases.");
-            });
+            Table table = new Table("CASE", "KIND", "STATE", "SOURCE", "OPENED", "SUMMARY");
+            list(
+                    client().get("/cases").with("state", all ? null : state).with("kind", kind),
+                    Cases.Case.class,
+                    table,
+                    row -> table.row(row.id(), row.kind(), row.state(), row.source(), row.openedAt(), row.summary()),
+                    all ? "No cases." : "No " + state + " cases.");
         }
     }
 
     @Command(name = "show", description = "Show a case with its evidence and the next step.")
-    static final class Show implements Runnable {
-        @Mixin
-        private Service service = new Service();
-
+    static final class Show extends ClientCommand implements Runnable {
         @Parameters(paramLabel = "CASE", description = "The case's ID.")
         private String id = "";
 
         @Override
         public void run() {
-            service.report(service.client().get("/cases/" + OperatorClient.segment(id)), CasesCommand::print);
+            report(client().get("/cases/%s", id).read(CaseDetail.class), CasesCommand::print);
+        }
+    }
+
+    /** A command that acts on the cases that its options select. */
+    abstract static class Action extends ClientCommand implements Callable<Integer> {
+        @Parameters(paramLabel = "CASE", description = "The cases' IDs.")
+        private List<String> ids = new ArrayList<>();
+
+        @Option(names = "--kind", description = "Instead: every open case of this kind.")
+        private @Nullable CaseKind kind;
+
+        @Option(names = "--source", paramLabel = "NAME", description = "Instead: every open case of this source.")
+        private @Nullable String source;
+
+        @Option(names = "--all", description = "Instead: every open case.")
+        private boolean all;
+
+        @Option(names = "--dry-run", description = "Change nothing, and show what would happen.")
+        private boolean dryRun;
+
+        int run(String path, @Nullable String reason, CaseResolver.Decision decision) {
+            CaseSelection selection = new CaseSelection(ids, kind, source, all, reason, decision, dryRun);
+            var answer = client().post(path).body(selection).runJob(CaseJob.Result.class);
+            return report(answer, this::print, result -> result.refused() == 0);
+        }
+
+        private void print(CaseJob.Result result) {
+            Table table = new Table("CASE", "KIND", "STATE", "");
+            result.data().forEach(row -> table.row(row.id(), row.kind(), row.state(), row.note()));
+            table.printOr("No open case matches.");
+            Terminal.line("%s%s done, %s not."
+                    .formatted(dryRun ? "Dry run, so nothing changed: " : "", result.done(), result.refused()));
         }
     }
 
@@ -79,13 +102,11 @@ final class CasesCommand {
             name = "retry",
             description =
                     "Try again what failed: read the event, ask the provider, or call the handler. Exits 1 if any could not be.")
-    static final class Retry implements Callable<Integer> {
-        @Mixin
-        private CaseChoice cases = new CaseChoice();
+    static final class Retry extends Action {
 
         @Override
         public Integer call() {
-            return cases.run("retry", Json.object());
+            return run("/cases/retry", null, CaseResolver.Decision.NONE);
         }
     }
 
@@ -93,7 +114,7 @@ final class CasesCommand {
             name = "resolve",
             description =
                     "Close cases in your name. Money is booked only with one of the decisions below. Exits 1 if any could not be closed.")
-    static final class Resolve implements Callable<Integer> {
+    static final class Resolve extends Action {
         private enum Outcome {
             SUCCEEDED,
             FAILED
@@ -114,17 +135,15 @@ final class CasesCommand {
                             "For an unresolved payment: succeeded or failed, as the provider has confirmed to you.")
             private @Nullable Outcome outcome;
 
-            String word() {
+            CaseResolver.Decision chosen() {
+                if (outcome != null) {
+                    return CaseResolver.Decision.valueOf(outcome.name());
+                }
                 return takeRepeat
-                        ? "take_repeat"
-                        : accept
-                                ? "accept"
-                                : outcome == null ? "none" : outcome.name().toLowerCase(Locale.ROOT);
+                        ? CaseResolver.Decision.TAKE_REPEAT
+                        : accept ? CaseResolver.Decision.ACCEPT : CaseResolver.Decision.NONE;
             }
         }
-
-        @Mixin
-        private CaseChoice cases = new CaseChoice();
 
         @Option(
                 names = "--reason",
@@ -138,7 +157,7 @@ final class CasesCommand {
 
         @Override
         public Integer call() {
-            return cases.run("resolve", Json.object().put("reason", reason).put("decision", decision.word()));
+            return run("/cases/resolve", reason, decision.chosen());
         }
     }
 
@@ -146,9 +165,7 @@ final class CasesCommand {
             name = "undo",
             description =
                     "Take back the outcome that an operator gave an unresolved payment, and open its case again. Exits 1 if that could not be done.")
-    static final class Undo implements Callable<Integer> {
-        @Mixin
-        private CaseChoice cases = new CaseChoice();
+    static final class Undo extends Action {
 
         @Option(
                 names = "--reason",
@@ -159,39 +176,37 @@ final class CasesCommand {
 
         @Override
         public Integer call() {
-            return cases.run("resolve", Json.object().put("reason", reason).put("decision", "undo"));
+            return run("/cases/resolve", reason, CaseResolver.Decision.UNDO);
         }
     }
 
-    private static void print(JsonNode found) {
+    
+    private static void print(CaseDetail detail) {
+        Cases.Case found = detail.details();
         Table fields = Table.ofFields()
-                .field("Case", found.path("id"))
-                .field("Kind", found.path("kind"))
-                .field("State", found.path("state"))
-                .field("Source", found.path("source"))
-                .row("Opened", Cells.time(found.path("opened_at")))
-                .field("Event", found.path("event_id"))
-                .field("Payment", found.path("payment_id"))
-                .field("Summary", found.path("summary"));
-        JsonNode evidence = found.path("evidence");
-        evidence.properties().forEach(item -> {
-            String label = "  " + item.getKey().replace('_', ' ');
-            Cases.currencyOf(evidence, item.getKey())
-                    .ifPresentOrElse(
-                            currency -> fields.row(label, Cells.amount(item.getValue(), currency)),
-                            () -> fields.field(label, item.getValue()));
-        });
-        if (found.hasNonNull("closed_at")) {
-            fields.row("Closed", Cells.time(found.path("closed_at")))
-                    .field("By", found.path("closed_by"))
-                    .field("Reason", found.path("reason"));
+                .field("Case", found.id())
+                .field("Kind", found.kind())
+                .field("State", found.state())
+                .field("Source", found.source())
+                .field("Opened", found.openedAt())
+                .field("Event", found.eventId())
+                .field("Payment", found.paymentId())
+                .field("Summary", found.summary());
+        for (EvidenceField field : EvidenceField.of(found.evidence())) {
+            Object value = field.currency() == null ? field.value() : amount((Number) field.value(), field.currency());
+            fields.row("  " + field.name().replace('_', ' '), value);
+        }
+        if (found.closedAt() != null) {
+            fields.field("Closed", found.closedAt())
+                    .field("By", found.closedBy())
+                    .field("Reason", found.reason());
         } else {
-            fields.field("Next step", found.path("next_step"));
+            fields.field("Next step", found.nextStep());
         }
         fields.print();
-        if (!found.path("booked").isEmpty()) {
+        if (!detail.booked().isEmpty()) {
             Terminal.lines("\nWhat the ledger holds:");
-            PaymentPrinter.events(found.path("booked"));
+            PaymentPrinter.events(detail.booked());
         }
     }
 }

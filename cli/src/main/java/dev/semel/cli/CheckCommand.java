@@ -1,5 +1,7 @@
 package dev.semel.cli;
 
+import dev.semel.cli.output.Table;
+import dev.semel.cli.output.Terminal;
 import dev.semel.common.Check;
 import dev.semel.common.RoleName;
 import dev.semel.config.TopicSettings;
@@ -27,7 +29,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "check",
-        description = "Try the settings, connections and permissions before a deployment. Exits 1 on a problem.")
+        description = "Test the settings, connections and permissions before a deployment. Exits 1 on a problem.")
 final class CheckCommand implements Callable<Integer> {
     private record Topic(String name, int partitions, int replication, Map<String, String> settings) {}
 
@@ -36,7 +38,7 @@ final class CheckCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "ROLE",
             arity = "0..*",
-            description = "The roles whose secrets and permissions to try: ${COMPLETION-CANDIDATES}. Default: all.")
+            description = "The roles whose secrets and permissions to test: ${COMPLETION-CANDIDATES}. Default: all.")
     private List<RoleName> named = new ArrayList<>();
 
     @Option(names = "--config", paramLabel = "FILE", description = "Default: semel.yaml in the data folder.")
@@ -94,10 +96,10 @@ final class CheckCommand implements Callable<Integer> {
                 topic.replication(),
                 spaced(topic.settings().entrySet())));
         topicTable.print();
-        Terminal.line("");
+
         Table aclTable = new Table("ROLE", "RESOURCE", "OPERATIONS");
         acls.forEach(acl -> aclTable.row(acl.role(), acl.resource(), spaced(acl.operations())));
-        aclTable.print();
+        aclTable.printSpaced();
     }
 
     private static String spaced(Collection<?> items) {

@@ -1,15 +1,18 @@
 package dev.semel.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.cli.demo.BooksComparison;
-import dev.semel.cli.demo.Checkout;
-import dev.semel.cli.demo.MessyTraffic;
-import dev.semel.cli.demo.Scratch;
-import dev.semel.common.Json;
+import dev.semel.admin.PipelineStatus;
+import dev.semel.cli.client.InputFiles;
+import dev.semel.cli.client.OperatorClient;
+import dev.semel.cli.output.Table;
+import dev.semel.cli.output.Terminal;
 import dev.semel.common.Threads;
 import dev.semel.core.Money;
 import dev.semel.database.jobs.Upload;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.query.Balances;
+import dev.semel.ledger.query.PaymentView;
 import dev.semel.reconciliation.Reconciler;
+import dev.semel.repair.verify.VerifyJob;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Paid;
 import dev.semel.sandbox.Sandbox;
@@ -18,6 +21,10 @@ import dev.semel.server.Configuration;
 import dev.semel.server.DataFolder;
 import dev.semel.server.Lifecycle;
 import dev.semel.server.Logs;
+import dev.semel.server.demo.BooksComparison;
+import dev.semel.server.demo.DemoCheckout;
+import dev.semel.server.demo.DemoSetup;
+import dev.semel.server.demo.DemoTraffic;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,9 +39,9 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
-        description = "Send messy traffic to a scratch Semel, and compare its ledger with what was really paid.")
+        description = "Send messy traffic to a temporary Semel, and compare its ledger with what was really paid.")
 final class DemoCommand implements Callable<Integer> {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     @Option(names = "--seed", description = "Chooses the traffic. Default: ${DEFAULT-VALUE}.")
     private long seed = 1;
@@ -45,33 +52,34 @@ final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         try (Lifecycle lifetime = new Lifecycle(keep ? 0 : 1)) {
-            Scratch scratch = lifetime.add(new Scratch());
+            DemoSetup setup = lifetime.add(new DemoSetup());
             Sandbox sandbox = lifetime.add(Sandbox.builder().seed(seed).start());
-            DataFolder folder = lifetime.add(DataFolder.open(scratch.folder()));
+            DataFolder folder = lifetime.add(DataFolder.open(setup.folder()));
             Configuration configuration =
-                    Configuration.read(folder.file("semel.yaml", () -> scratch.configuration(sandbox)));
+                    Configuration.read(folder.file("semel.yaml", () -> setup.configuration(sandbox)));
             Logs.toFile(folder.log());
             Terminal.line("Starting Kafka, PostgreSQL and Semel in a scratch folder.");
             AllRoles.up(configuration, folder, lifetime);
             DataFolder.Running running = DataFolder.running(folder.path()).orElseThrow();
             OperatorClient client = new OperatorClient(running.url(), running.token());
-            Checkout checkout = new Checkout(sandbox, configuration.settings(), scratch);
+            DemoCheckout checkout = new DemoCheckout(sandbox, configuration.settings(), setup);
 
-            MessyTraffic.Result sent =
-                    new MessyTraffic(configuration.settings().webhooks().localUrl(), scratch).send(seed);
+            DemoTraffic.Result sent =
+                    new DemoTraffic(configuration.settings().webhooks().localUrl(), setup).send(seed);
             boolean right = tell(sent);
             right &= tell("A shopper double-clicks", checkout.doubleClick());
             right &= tell("The provider's reply is lost", checkout.lostReply());
-            sandbox.webhooks().awaitDelivered(PATIENCE);
+            sandbox.webhooks().awaitDelivered(TIMEOUT);
             BooksComparison comparison = compare(
                     client,
                     Stream.concat(sent.paid().stream(), sandbox.books().payments().stream())
                             .toList(),
                     lifetime);
             print(comparison);
-            JsonNode proof = VerifyCommand.verify(client);
-            VerifyCommand.print(proof);
-            right &= comparison.agrees() && proof.path("ok").asBoolean();
+            VerifyJob.Result verified =
+                    client.post("/verify").runJob(VerifyJob.Result.class).value();
+            VerifyCommand.print(verified);
+            right &= comparison.agrees() && verified.ok();
             Terminal.line(right ? "The books agree: every payment counted once." : "The books DO NOT agree.");
             right &= findsMissedRefund(client, checkout, sandbox, folder);
             if (keep) {
@@ -84,7 +92,7 @@ final class DemoCommand implements Callable<Integer> {
         }
     }
 
-    private static boolean tell(MessyTraffic.Result sent) {
+    private static boolean tell(DemoTraffic.Result sent) {
         Terminal.lines("\nSimulated Stripe and Adyen accounts made %d payments, with refunds, declines and disputes."
                 .formatted(sent.paid().size()));
         Terminal.line("Their %d events came as %d deliveries, shuffled: %d were acknowledged."
@@ -93,49 +101,56 @@ final class DemoCommand implements Callable<Integer> {
         return sent.forgedRefused() == sent.forged();
     }
 
-    private static boolean tell(String mishap, Checkout.Story story) {
-        Terminal.line("%s: %s. Debits: %d.".formatted(mishap, String.join(", then ", story.answers()), story.debits()));
-        return story.debits() == 1;
+    private static boolean tell(String scenario, DemoCheckout.Result result) {
+        Terminal.line(
+                "%s: %s. Debits: %d.".formatted(scenario, String.join(", then ", result.answers()), result.debits()));
+        return result.debits() == 1;
     }
 
     private static boolean findsMissedRefund(
-            OperatorClient client, Checkout checkout, Sandbox sandbox, DataFolder folder) {
+            OperatorClient client, DemoCheckout checkout, Sandbox sandbox, DataFolder folder) {
         String payment = checkout.refundWithoutWebhook();
-        Upload report = Uploader.send(
+        Upload report = InputFiles.upload(
                 client, folder.file("settlement.csv", () -> sandbox.books().settlementReport(Gateway.STRIPE)));
-        JsonNode result = JobWatch.result(
-                client,
-                client.post(
-                        "/reconciliations",
-                        Json.bytes(new Reconciler.Request(Checkout.SOURCE, List.of(report), null, null, null))));
+        Reconciler.Outcome result = client.post("/reconciliations")
+                .body(new Reconciler.Request(DemoCheckout.SOURCE, List.of(report), null, null, null))
+                .runJob(Reconciler.Outcome.class)
+                .value();
         Terminal.lines(
                 "\nThen a refund's webhook is never sent. The provider's settlement report has %s lines; %s match the ledger, and %s does not:"
-                        .formatted(result.path("lines"), result.path("matched"), result.path("discrepancy_count")));
-        List<JsonNode> cases =
-                client.get("/cases", "state", "open").path("data").valueStream().toList();
-        cases.forEach(found -> Terminal.line("  %s: %s"
-                .formatted(found.path("kind").asText(), found.path("summary").asText())));
+                        .formatted(
+                                result.summary().lines(),
+                                result.counts().matched(),
+                                result.counts().discrepancyCount()));
+        var cases = client.get("/cases")
+                .with("state", "open")
+                .page(Cases.Case.class)
+                .value()
+                .data();
+        cases.forEach(found -> Terminal.line("  " + found.kind() + ": " + found.summary()));
         return cases.size() == 1
-                && cases.get(0).path("payment_id").asText().equals(PaymentsCommand.theOne(client, payment));
+                && PaymentsCommand.paymentId(client, payment)
+                        .equals(cases.get(0).paymentId());
     }
 
-    /** Only once every delivery is through: a duplicate still on its way could change the result. */
+    /** Waits until no stage lags, because a duplicate that is still on its way could change the result. */
     private static BooksComparison compare(OperatorClient client, List<Paid> paid, Lifecycle lifetime) {
-        Instant deadline = Instant.now().plus(PATIENCE);
+        Instant deadline = Instant.now().plus(TIMEOUT);
         for (int quiet = 0; quiet < 2 && Instant.now().isBefore(deadline); ) {
             lifetime.checkNotStopping();
             Threads.sleep(Duration.ofMillis(300));
-            quiet = client.get("/status")
-                            .path("stages")
-                            .valueStream()
-                            .allMatch(stage -> stage.path("lag").asLong() == 0)
-                    ? quiet + 1
-                    : 0;
+            var stages =
+                    client.get("/status").read(PipelineStatus.class).value().stages();
+            quiet = stages.stream().allMatch(stage -> stage.lag() == null || stage.lag() == 0) ? quiet + 1 : 0;
         }
         return BooksComparison.of(
                 paid,
-                client.get("/payments", "limit", 1_000).path("data"),
-                client.get("/balances").path("data"));
+                client.get("/payments")
+                        .with("limit", 1_000)
+                        .page(PaymentView.class)
+                        .value()
+                        .data(),
+                client.get("/balances").page(Balances.Balance.class).value().data());
     }
 
     private static void print(BooksComparison comparison) {
@@ -156,8 +171,7 @@ final class DemoCommand implements Callable<Integer> {
                     Money.format(paid.net(), currency),
                     booked.equals(paid) ? "same" : "DIFFERS");
         }
-        Terminal.line("");
-        table.print();
+        table.printSpaced();
         Terminal.lines("\nThe ledger holds %d payments; %d of the providers' %d have the same state and totals."
                 .formatted(comparison.paymentsBooked(), comparison.paymentsAlike(), comparison.paymentsPaid()));
     }

@@ -1,20 +1,23 @@
 package dev.semel.cli;
 
+import static dev.semel.cli.output.CellFormat.text;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.cli.client.OperatorRequest;
+import dev.semel.cli.output.Table;
 import dev.semel.common.BadInputException;
-import dev.semel.common.Json;
 import dev.semel.common.Threads;
 import dev.semel.config.Values;
+import dev.semel.database.Page;
+import dev.semel.forwarder.HandlerStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -30,13 +33,8 @@ import picocli.CommandLine.Spec;
             ForwardCommand.Skip.class
         })
 final class ForwardCommand {
-    private ForwardCommand() {}
-
     @Command(name = "status", description = "Show each handler's backlog and last error.")
-    static final class Status implements Callable<Integer> {
-        @Mixin
-        private Service service = new Service();
-
+    static final class Status extends ClientCommand implements Callable<Integer> {
         @Option(
                 names = "--wait",
                 paramLabel = "SPAN",
@@ -45,23 +43,18 @@ final class ForwardCommand {
 
         @Override
         public Integer call() {
-            Instant deadline = Instant.now().plus(patience());
-            OperatorClient client = service.client();
-            JsonNode status = client.get("/forwarding");
-            while (!isDrained(status) && Instant.now().isBefore(deadline)) {
+            Instant deadline = Instant.now().plus(longestWait());
+            OperatorRequest request = client().get("/forwarding");
+            var answer = request.page(HandlerStatus.class);
+            while (!isDrained(answer.value()) && Instant.now().isBefore(deadline)) {
                 Threads.sleep(Duration.ofMillis(500));
-                status = client.get("/forwarding");
+                answer = request.page(HandlerStatus.class);
             }
-            service.report(status, answer -> {
-                if (answer.path("data").isEmpty()) {
-                    Terminal.line("No source has a forward setting.");
-                }
-                print(answer);
-            });
-            return wait == null || isDrained(status) ? 0 : 1;
+            report(answer, handlers -> table(handlers.data()).printOr("No source has a forward setting."));
+            return wait == null || isDrained(answer.value()) ? 0 : 1;
         }
 
-        private Duration patience() {
+        private Duration longestWait() {
             try {
                 return wait == null ? Duration.ZERO : Values.duration(wait);
             } catch (IllegalArgumentException e) {
@@ -69,33 +62,27 @@ final class ForwardCommand {
             }
         }
 
-        private static boolean isDrained(JsonNode status) {
-            return status.path("data")
-                    .valueStream()
-                    .allMatch(handler -> handler.path("backlog").asLong() == 0
-                            && handler.path("unread").asLong(-1) == 0);
+        private static boolean isDrained(Page<HandlerStatus> handlers) {
+            return handlers.data().stream()
+                    .allMatch(handler -> handler.backlog() == 0 && Objects.equals(handler.unread(), 0L));
         }
     }
 
-    /** Its name is the operator API's. */
-    abstract static class Change implements Runnable {
+    /** The subcommand's name is also the last segment of its route. */
+    abstract static class Change extends ClientCommand implements Runnable {
         @Spec
         private @Nullable CommandSpec spec;
-
-        @Mixin
-        private Service service = new Service();
 
         @Parameters(paramLabel = "SOURCE", description = "The source whose handler is meant.")
         private String source = "";
 
         @Override
         public void run() {
-            String path = "/forwarding/%s/%s"
-                    .formatted(
-                            OperatorClient.segment(source), requireNonNull(spec).name());
-            service.report(
-                    service.client().post(path, new byte[0]),
-                    handler -> print(Json.tree(Map.of("data", List.of(handler)))));
+            var request = client().post(
+                            "/forwarding/%s/%s", source, requireNonNull(spec).name());
+            report(
+                    request.read(HandlerStatus.class),
+                    handler -> table(List.of(handler)).print());
         }
     }
 
@@ -104,7 +91,7 @@ final class ForwardCommand {
             description = "Hold a source's deliveries. Its events are still received, booked and queued.")
     static final class Pause extends Change {}
 
-    @Command(name = "resume", description = "Send what was held, in order, and go on.")
+    @Command(name = "resume", description = "Send the held deliveries in order, then continue.")
     static final class Resume extends Change {}
 
     @Command(
@@ -113,11 +100,7 @@ final class ForwardCommand {
                     "Never send what was received until now, as when the handler got it another way. semel replay --to-handler can still send it.")
     static final class Skip extends Change {}
 
-    /** Takes the answer of {@code GET /admin/forwarding}, and prints nothing if no source forwards. */
-    static void print(JsonNode forwarding) {
-        if (forwarding.path("data").isEmpty()) {
-            return;
-        }
+    static Table table(List<HandlerStatus> handlers) {
         Table table = new Table(
                 "HANDLER OF",
                 "STATE",
@@ -127,29 +110,24 @@ final class ForwardCommand {
                 "OLDEST WAITING",
                 "LAST DELIVERED",
                 "LAST ERROR");
-        forwarding
-                .path("data")
-                .forEach(handler -> table.row(
-                        handler.path("source"),
-                        stateOf(handler),
-                        handler.path("backlog"),
-                        handler.path("failing"),
-                        handler.path("given_up"),
-                        Cells.time(handler.path("oldest_waiting")),
-                        Cells.time(handler.path("last_delivered_at")),
-                        (Cells.time(handler.path("last_error_at")) + " "
-                                        + handler.path("last_error").asText(""))
-                                .strip()));
-        table.print();
+        for (HandlerStatus handler : handlers) {
+            table.row(
+                    handler.source(),
+                    stateOf(handler),
+                    handler.backlog(),
+                    handler.failing(),
+                    handler.givenUp(),
+                    handler.oldestWaiting(),
+                    handler.lastDeliveredAt(),
+                    text(handler.lastErrorAt()) + " " + requireNonNullElse(handler.lastError(), ""));
+        }
+        return table;
     }
 
-    private static String stateOf(JsonNode handler) {
-        if (handler.path("paused").asBoolean()) {
+    private static String stateOf(HandlerStatus handler) {
+        if (handler.paused()) {
             return "paused";
         }
-        if (!handler.path("running").asBoolean()) {
-            return "no forward role";
-        }
-        return handler.path("down").asBoolean() ? "handler down" : "forwarding";
+        return !handler.running() ? "no forward role" : handler.down() ? "handler down" : "forwarding";
     }
 }

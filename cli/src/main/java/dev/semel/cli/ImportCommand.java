@@ -1,15 +1,19 @@
 package dev.semel.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.common.Json;
+import static dev.semel.cli.output.CellFormat.amount;
+
+import dev.semel.cli.client.InputFiles;
+import dev.semel.cli.output.Table;
+import dev.semel.cli.output.Terminal;
 import dev.semel.database.jobs.Upload;
 import dev.semel.importer.ImportRequest;
+import dev.semel.importer.ImportTotals;
+import dev.semel.importer.Importer;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -20,10 +24,7 @@ import picocli.CommandLine.Parameters;
                     + "provider_id, created_at, currency, amount, captured and refunded.",
             "Importing a file again changes nothing. Exit 1 if a payment does not add up or, in a dry run, if one made since the source's start differs from the ledger."
         })
-final class ImportCommand implements Callable<Integer> {
-    @Mixin
-    private Service service = new Service();
-
+final class ImportCommand extends ClientCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", description = "The CSV file.")
     private Path file = Path.of("");
 
@@ -77,13 +78,14 @@ final class ImportCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         request(new Upload("", "", 0)).check(Instant.now());
-        OperatorClient client = service.client();
-        JsonNode result =
-                JobWatch.result(client, client.post("/imports", Json.bytes(request(Uploader.send(client, file)))));
-        service.report(result, this::print);
-        boolean findings = result.at("/doubts/count").asLong() > 0
-                || (dryRun && result.at("/differences/count").asLong() > 0);
-        return findings ? 1 : 0;
+        var answer = client().post("/imports")
+                .body(request(InputFiles.upload(client(), file)))
+                .runJob(Importer.Result.class);
+        return report(answer, this::print, result -> isClean(result.tally()));
+    }
+
+    private boolean isClean(ImportTotals totals) {
+        return totals.doubts().count() == 0 && !(dryRun && totals.differences().count() > 0);
     }
 
     private ImportRequest request(Upload upload) {
@@ -91,48 +93,44 @@ final class ImportCommand implements Callable<Integer> {
                 source, upload, dryRun, asOf, timeZone, dateOrder, decimalMark, minorUnits, orderColumn, subAccount);
     }
 
-    private void print(JsonNode result) {
-        Table counts = Table.ofFields()
-                .row("Rows", result.at("/rows/all"))
-                .row("New payments", result.path("added"))
-                .row("Imported before, now changed", result.path("changed"))
-                .row("Imported before, the same", result.path("unchanged"));
-        unlessZero(counts, "Made since the start, only compared", result.path("since_start"));
-        unlessZero(counts, "Failed or cancelled, left out", result.at("/rows/without_money"));
-        unlessZero(counts, "Repeated rows, left out", result.at("/rows/repeated"));
-        counts.print();
-        if (!result.path("booked").isEmpty()) {
-            Terminal.line("");
-            Table booked = new Table(dryRun ? "TO BOOK" : "BOOKED", ">CAPTURED", ">REFUNDED", ">CHARGED BACK");
-            result.path("booked")
-                    .forEach(sum -> booked.row(
-                            sum.path("currency"),
-                            Cells.amount(sum, "captured"),
-                            Cells.amount(sum, "refunded"),
-                            Cells.amount(sum, "charged_back")));
-            booked.print();
+    private void print(Importer.Result result) {
+        ImportTotals totals = result.tally();
+        Table.ofFields()
+                .row("Rows", result.rows().all())
+                .row("New payments", totals.added())
+                .row("Imported before, now changed", totals.changed())
+                .row("Imported before, the same", totals.unchanged())
+                .field("Made since the start, only compared", unlessZero(totals.sinceStart()))
+                .field("Failed or cancelled, left out", unlessZero(result.rows().withoutMoney()))
+                .field("Repeated rows, left out", unlessZero(result.rows().repeated()))
+                .print();
+        Table booked = new Table(dryRun ? "TO BOOK" : "BOOKED", ">CAPTURED", ">REFUNDED", ">CHARGED BACK");
+        for (ImportTotals.Sum sum : totals.booked()) {
+            booked.row(
+                    sum.currency(),
+                    amount(sum.captured(), sum.currency()),
+                    amount(sum.refunded(), sum.currency()),
+                    amount(sum.chargedBack(), sum.currency()));
         }
-        findings("Payments that do not add up", result.path("doubts"));
-        findings("Payments since the start that differ from the ledger", result.path("differences"));
-        result.path("notes").forEach(note -> Terminal.lines("\n" + note.asText()));
+        booked.printIfAny();
+        findings("Payments that do not add up", totals.doubts());
+        findings("Payments since the start that differ from the ledger", totals.differences());
+        result.notes().forEach(note -> Terminal.lines("\n" + note));
         if (dryRun) {
             Terminal.lines("\nThis was a dry run. Nothing was booked.");
         }
     }
 
-    private static void unlessZero(Table table, String name, JsonNode count) {
-        if (count.asLong() > 0) {
-            table.row(name, count);
-        }
+    private static @Nullable Long unlessZero(long count) {
+        return count == 0 ? null : count;
     }
 
-    private static void findings(String title, JsonNode findings) {
-        long count = findings.path("count").asLong();
-        if (count > 0) {
-            Terminal.lines("\n%s: %d%s"
-                    .formatted(title, count, count > findings.path("first").size() ? ", the first of them below" : ""));
+    private static void findings(String title, ImportTotals.Findings findings) {
+        if (findings.count() > 0) {
+            String cut = findings.count() > findings.first().size() ? ", the first of them below" : "";
+            Terminal.lines("\n" + title + ": " + findings.count() + cut);
             Table table = Table.ofFields();
-            findings.path("first").forEach(finding -> table.row(finding.path("provider_id"), finding.path("what")));
+            findings.first().forEach(finding -> table.row(finding.providerId(), finding.what()));
             table.print();
         }
     }

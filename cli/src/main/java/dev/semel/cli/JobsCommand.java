@@ -1,77 +1,66 @@
 package dev.semel.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.semel.cli.output.Table;
+import dev.semel.database.jobs.Job;
+import java.util.Map;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "jobs",
-        description = "List or cancel long work: replays, backfills, proofs, reconciliations and imports.",
+        description = "List or cancel background jobs: replays, backfills, verifications, reconciliations and imports.",
         subcommands = {JobsCommand.Listing.class, JobsCommand.Show.class, JobsCommand.Cancel.class})
 final class JobsCommand {
-    private JobsCommand() {}
-
     @Command(name = "list", description = "List jobs, newest first.")
-    static final class Listing implements Runnable {
-        @Mixin
-        private Service service = new Service();
-
-        @Mixin
-        private Paging paging = new Paging();
-
+    static final class Listing extends ListCommand {
         @Override
         public void run() {
-            service.report(paging.get(service.client(), "/jobs"), page -> {
-                Table table = new Table("JOB", "KIND", "STATE", ">DONE", ">OF", "BY", "STARTED", "");
-                page.path("data")
-                        .forEach(job -> table.row(
-                                job.path("id"),
-                                job.path("kind"),
-                                job.path("state"),
-                                job.path("done"),
-                                job.path("total"),
-                                job.path("operator"),
-                                Cells.time(job.path("created_at")),
-                                job.path("error").asText("")));
-                Paging.print(page, table, "No jobs.");
-            });
+            Table table = new Table("JOB", "KIND", "STATE", ">DONE", ">OF", "BY", "STARTED", "");
+            list(
+                    client().get("/jobs"),
+                    Job.class,
+                    table,
+                    job -> table.row(
+                            job.id(),
+                            job.kind(),
+                            job.state(),
+                            job.done(),
+                            job.total(),
+                            job.operator(),
+                            job.createdAt(),
+                            requireNonNullElse(job.error(), "")),
+                    "No jobs.");
         }
     }
 
     @Command(name = "show", description = "Show a job with its request and its result.")
-    static final class Show implements Runnable {
-        @Mixin
-        private Service service = new Service();
-
+    static final class Show extends ClientCommand implements Runnable {
         @Parameters(paramLabel = "JOB", description = "The job's ID.")
         private String id = "";
 
         @Override
         public void run() {
-            service.report(service.client().get("/jobs/" + OperatorClient.segment(id)), JobsCommand::print);
+            report(client().get("/jobs/%s", id).read(Map.class), JobsCommand::print);
         }
     }
 
     @Command(name = "cancel", description = "Stop a job. What it has already done stays done.")
-    static final class Cancel implements Runnable {
-        @Mixin
-        private Service service = new Service();
-
+    static final class Cancel extends ClientCommand implements Runnable {
         @Parameters(paramLabel = "JOB", description = "The job's ID.")
         private String id = "";
 
         @Override
         public void run() {
-            service.report(
-                    service.client().post("/jobs/" + OperatorClient.segment(id) + "/cancel", new byte[0]),
-                    JobsCommand::print);
+            report(client().post("/jobs/%s/cancel", id).read(Map.class), JobsCommand::print);
         }
     }
 
-    private static void print(JsonNode job) {
+    /** Prints every field, so that a job of any kind can be shown. */
+    private static void print(Map<?, ?> job) {
         Table fields = Table.ofFields();
-        job.properties().forEach(field -> fields.field(field.getKey().replace('_', ' '), field.getValue()));
+        job.forEach((name, value) -> fields.field(name.toString().replace('_', ' '), value));
         fields.print();
     }
 }

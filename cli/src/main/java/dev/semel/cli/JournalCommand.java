@@ -5,18 +5,12 @@ import dev.semel.ledger.query.JournalTime;
 import java.time.YearMonth;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "journal", description = "Export the journal.", subcommands = JournalCommand.Export.class)
 final class JournalCommand {
-    private JournalCommand() {}
-
     @Command(name = "export", description = "Write a period's journal entries to standard output, as CSV.")
-    static final class Export implements Runnable {
-        @Mixin
-        private Service service = new Service();
-
+    static final class Export extends ClientCommand implements Runnable {
         @Option(names = "--month", paramLabel = "YYYY-MM", description = "A whole month, in place of --from and --to.")
         private @Nullable String month;
 
@@ -48,7 +42,7 @@ final class JournalCommand {
 
         @Override
         public void run() {
-            if (service.json()) {
+            if (json) {
                 throw new BadInputException("The journal is exported as CSV; leave --json out");
             }
             if (month != null) {
@@ -59,8 +53,12 @@ final class JournalCommand {
                 from = YearMonth.parse(month).atDay(1).toString();
                 to = YearMonth.parse(month).atEndOfMonth().toString();
             }
-            SheetOutput.print(
-                    service.client(), "/journal", "from", from, "to", to, "by", by, "zone", zone, "source", source);
+            printCsv(client().get("/journal")
+                    .with("from", from)
+                    .with("to", to)
+                    .with("by", by)
+                    .with("zone", zone)
+                    .with("source", source));
         }
     }
 }

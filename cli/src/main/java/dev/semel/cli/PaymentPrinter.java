@@ -1,165 +1,132 @@
 package dev.semel.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static dev.semel.cli.output.CellFormat.amount;
+import static dev.semel.cli.output.CellFormat.text;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
-/** Payments, for people. */
+import dev.semel.api.http.FullHistory;
+import dev.semel.api.operation.OperationHistory;
+import dev.semel.cli.output.CellFormat;
+import dev.semel.cli.output.Table;
+import dev.semel.forwarder.DeliveryAttempt;
+import dev.semel.forwarder.Forwarding;
+import dev.semel.ledger.query.PaymentHistory;
+import dev.semel.ledger.query.PaymentView;
+import dev.semel.reconciliation.Settlements;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Prints a payment and its history. */
 final class PaymentPrinter {
     private PaymentPrinter() {}
 
-    static void list(JsonNode page) {
-        Table table = new Table(
-                "PAYMENT", "SOURCE", "PROVIDER ID", "ORDER", "STATE", "CURRENCY", ">AMOUNT", ">CAPTURED", ">REFUNDED");
-        page.path("data")
-                .forEach(payment -> table.row(
-                        payment.path("id"),
-                        payment.path("source"),
-                        payment.path("provider_id"),
-                        payment.path("order_id"),
-                        payment.path("state"),
-                        payment.path("currency"),
-                        Cells.amount(payment, "amount"),
-                        Cells.amount(payment, "captured"),
-                        Cells.amount(payment, "refunded")));
-        Paging.print(page, table, "No payments.");
-    }
-
-    static void payment(JsonNode payment) {
+    static void payment(PaymentView payment) {
+        String currency = payment.currency();
         Table fields = Table.ofFields()
-                .field("Payment", payment.path("id"))
-                .field("State", payment.path("state"))
-                .field("Source", payment.path("source"))
-                .field("Sub-account", payment.path("sub_account"))
-                .field("Provider ID", payment.path("provider_id"))
-                .field("Order", payment.path("order_id"))
-                .field("Idempotency key", payment.path("idempotency_key"))
-                .field("Invoice", payment.path("invoice_id"))
-                .field("Subscription", payment.path("subscription_id"))
-                .field("Customer", payment.path("customer_id"))
-                .field("Currency", payment.path("currency"))
-                .row("Amount", Cells.amount(payment, "amount"))
-                .row("Captured", Cells.amount(payment, "captured"))
-                .row("Refunded", Cells.amount(payment, "refunded"))
-                .row("Charged back", Cells.amount(payment, "charged_back"));
-        if (payment.path("incomplete_history").asBoolean()) {
+                .field("Payment", payment.id())
+                .field("State", payment.state())
+                .field("Source", payment.source())
+                .field("Sub-account", payment.subAccount())
+                .field("Provider ID", payment.providerId())
+                .field("Order", payment.orderId())
+                .field("Idempotency key", payment.idempotencyKey())
+                .field("Invoice", payment.invoiceId())
+                .field("Subscription", payment.subscriptionId())
+                .field("Customer", payment.customerId())
+                .field("Currency", currency)
+                .field("Amount", amount(payment.amount(), currency))
+                .field("Captured", amount(payment.captured(), currency))
+                .field("Refunded", amount(payment.refunded(), currency))
+                .field("Charged back", amount(payment.chargedBack(), currency));
+        if (payment.incompleteHistory()) {
             fields.row(
                     "History",
-                    payment.path("imported").asBoolean()
+                    payment.imported()
                             ? "incomplete: it begins with imported totals"
                             : "incomplete: its beginning was not received, so its totals may be too low");
         }
-        payment.path("refunds").forEach(refund -> fields.row("Refund", part(refund, payment)));
-        payment.path("disputes").forEach(dispute -> fields.row("Dispute", part(dispute, payment)));
+        for (PaymentView.Refund refund : payment.refunds()) {
+            fields.row("Refund", spaced(amount(refund.amount(), currency), refund.state(), refund.providerId()));
+        }
+        for (PaymentView.Dispute dispute : payment.disputes()) {
+            fields.row("Dispute", spaced(amount(dispute.amount(), currency), dispute.state(), dispute.providerId()));
+        }
         fields.print();
     }
 
-    private static String part(JsonNode part, JsonNode payment) {
-        return "%s %s %s"
-                .formatted(
-                        Cells.amount(part.path("amount"), payment.path("currency")),
-                        Cells.text(part.path("state")),
-                        Cells.text(part.path("provider_id")));
-    }
-
-    static void history(JsonNode history) {
-        payment(history.path("payment"));
-        events(history.path("events"));
-        operations(history.path("operations"));
-        deliveries(history.path("deliveries"));
-        SettlementPrinter.print(history.path("settlements"));
-        Terminal.line("");
+    static void history(FullHistory history) {
+        payment(history.payment());
+        events(history.events());
+        operations(history.operations());
+        deliveries(history.deliveries());
+        settlements(history.settlements());
         Table transitions = new Table("AT", "FROM", "TO", "CAUSE", "EVENT");
-        history.path("transitions")
-                .forEach(step -> transitions.row(
-                        Cells.time(step.path("at")),
-                        step.path("from"),
-                        step.path("to"),
-                        step.path("cause"),
-                        step.path("event_id")));
-        transitions.print();
-        if (history.path("journal").isEmpty()) {
-            return;
+        for (PaymentHistory.Transition step : history.transitions()) {
+            transitions.row(step.at(), step.from(), step.to(), step.cause(), step.eventId());
         }
-        Terminal.line("");
+        transitions.printSpaced();
         Table journal = new Table("BOOKED", "OCCURRED", "DEBIT", "CREDIT", ">AMOUNT", "", "EVENT");
-        history.path("journal")
-                .forEach(entry -> journal.row(
-                        Cells.time(entry.path("booked_at")),
-                        Cells.time(entry.path("occurred_at")),
-                        entry.path("debit"),
-                        entry.path("credit"),
-                        Cells.amount(entry, "amount"),
-                        entry.path("currency"),
-                        entry.path("event_id")));
-        journal.print();
+        for (PaymentHistory.Entry row : history.journal()) {
+            String amount = amount(row.amount(), row.currency());
+            journal.row(
+                    row.bookedAt(), row.occurredAt(), row.debit(), row.credit(), amount, row.currency(), row.eventId());
+        }
+        journal.printIfAny();
     }
 
-    private static void operations(JsonNode operations) {
-        if (operations.isEmpty()) {
-            return;
-        }
-        Terminal.line("");
-        Table table = new Table("AT", "API CALL", "KEY", ">AMOUNT", "");
-        for (JsonNode operation : operations) {
-            table.row(
-                    Cells.time(operation.path("created_at")),
-                    operation.path("kind"),
-                    operation.path("idempotency_key"),
-                    Cells.amount(operation, "amount"),
-                    operation.path("state").asText() + " "
-                            + operation.path("id").asText());
-            operation
-                    .path("attempts")
-                    .forEach(attempt -> table.row(
-                            Cells.time(attempt.path("at")),
-                            "  " + attempt.path("action").asText(),
-                            "",
-                            "",
-                            attempt.path("outcome")));
-        }
-        table.print();
-    }
-
-    private static void deliveries(JsonNode deliveries) {
-        if (deliveries.isEmpty()) {
-            return;
-        }
-        Terminal.line("");
-        Table table = new Table("FORWARDED", "EVENT", "HANDLER OF", ">ATTEMPT", "RESULT");
-        deliveries.forEach(delivery -> {
-            long number =
-                    delivery.path("attempts").asLong() - delivery.path("latest").size();
-            for (JsonNode attempt : delivery.path("latest")) {
-                table.row(
-                        Cells.time(attempt.path("at")),
-                        delivery.path("event_id"),
-                        delivery.path("source"),
-                        ++number,
-                        attempt.path("error").asText("delivered"));
-            }
-            if (!delivery.path("state").asText().equals("delivered")) {
-                String next = delivery.hasNonNull("next_attempt_at")
-                        ? ", due " + Cells.time(delivery.path("next_attempt_at"))
-                        : "";
-                table.row(
-                        "-",
-                        delivery.path("event_id"),
-                        delivery.path("source"),
-                        "-",
-                        delivery.path("state").asText() + next);
-            }
-        });
-        table.print();
-    }
-
-    static void events(JsonNode events) {
-        Terminal.line("");
+    static void events(List<PaymentHistory.Event> events) {
         Table table = new Table("RECEIVED", "EVENT", "TYPE", ">DUPLICATES", "FACTS");
-        events.forEach(event -> table.row(
-                Cells.time(event.path("received_at")),
-                event.path("id"),
-                event.path("type"),
-                event.path("duplicates"),
-                event.path("facts")));
-        table.print();
+        events.forEach(row -> table.row(row.receivedAt(), row.id(), row.type(), row.duplicates(), row.facts()));
+        table.printSpaced();
+    }
+
+    private static void operations(List<OperationHistory.Entry> calls) {
+        Table table = new Table("AT", "API CALL", "KEY", ">AMOUNT", "");
+        for (OperationHistory.Entry call : calls) {
+            String amount = amount(call.amount(), call.currency());
+            table.row(call.createdAt(), call.kind(), call.idempotencyKey(), amount, spaced(call.state(), call.id()));
+            call.attempts().forEach(row -> table.row(row.at(), "  " + row.action(), "", "", row.outcome()));
+        }
+        table.printIfAny();
+    }
+
+    private static void deliveries(List<Forwarding.Sent> deliveries) {
+        Table table = new Table("FORWARDED", "EVENT", "HANDLER OF", ">ATTEMPT", "RESULT");
+        for (Forwarding.Sent sent : deliveries) {
+            long number = sent.attempts() - sent.latest().size();
+            for (DeliveryAttempt attempt : sent.latest()) {
+                String result = requireNonNullElse(attempt.error(), "delivered");
+                table.row(attempt.at(), sent.eventId(), sent.source(), ++number, result);
+            }
+            if (!sent.state().equals("delivered")) {
+                String next = sent.nextAttemptAt() == null ? "" : ", due " + text(sent.nextAttemptAt());
+                table.row("-", sent.eventId(), sent.source(), "-", sent.state() + next);
+            }
+        }
+        table.printIfAny();
+    }
+
+    private static void settlements(List<Settlements.Settlement> lines) {
+        Table table =
+                new Table("REPORTED", "MOVEMENT", "STATUS", ">AMOUNT", "", ">FEE", ">NET", "", "PAYOUT", "LINE", "");
+        lines.forEach(line -> table.row(
+                line.occurredAt(),
+                line.movement(),
+                line.status(),
+                amount(line.amount(), line.currency()),
+                line.currency(),
+                amount(line.fee(), line.settledCurrency()),
+                amount(line.net(), line.settledCurrency()),
+                line.settledCurrency(),
+                line.payout(),
+                line.file() + ":" + line.line(),
+                line.acceptedBy() == null ? "" : "accepted by " + line.acceptedBy() + ": " + line.reason()));
+        table.printIfAny();
+    }
+
+    private static String spaced(@Nullable Object... values) {
+        return Stream.of(values).map(CellFormat::text).collect(joining(" "));
     }
 }

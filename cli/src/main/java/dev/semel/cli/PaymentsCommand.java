@@ -1,12 +1,19 @@
 package dev.semel.cli;
 
+import static dev.semel.cli.output.CellFormat.amount;
+
+import dev.semel.admin.RefreshedPayment;
+import dev.semel.api.http.FullHistory;
+import dev.semel.cli.client.OperatorClient;
+import dev.semel.cli.output.Table;
+import dev.semel.cli.output.Terminal;
 import dev.semel.common.BadInputException;
 import dev.semel.common.OperatorException;
 import dev.semel.core.PaymentState;
+import dev.semel.ledger.query.PaymentView;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -18,16 +25,8 @@ final class PaymentsCommand {
     private static final String ANY_ID =
             "A payment, provider, charge, refund, order, event, invoice, subscription or customer ID, or an idempotency key.";
 
-    private PaymentsCommand() {}
-
     @Command(name = "list", description = "List payments, newest first.")
-    static final class Listing implements Runnable {
-        @Mixin
-        private Service service = new Service();
-
-        @Mixin
-        private Paging paging = new Paging();
-
+    static final class Listing extends ListCommand {
         @Parameters(arity = "0..1", paramLabel = "ID", description = ANY_ID)
         private @Nullable String id;
 
@@ -36,56 +35,70 @@ final class PaymentsCommand {
 
         @Override
         public void run() {
-            service.report(
-                    paging.get(service.client(), "/payments", "any_id", id, "state", state), PaymentPrinter::list);
+            Table table = new Table(
+                    "PAYMENT",
+                    "SOURCE",
+                    "PROVIDER ID",
+                    "ORDER",
+                    "STATE",
+                    "CURRENCY",
+                    ">AMOUNT",
+                    ">CAPTURED",
+                    ">REFUNDED");
+            list(
+                    client().get("/payments").with("any_id", id).with("state", state),
+                    PaymentView.class,
+                    table,
+                    row -> table.row(
+                            row.id(),
+                            row.source(),
+                            row.providerId(),
+                            row.orderId(),
+                            row.state(),
+                            row.currency(),
+                            amount(row.amount(), row.currency()),
+                            amount(row.captured(), row.currency()),
+                            amount(row.refunded(), row.currency())),
+                    "No payments.");
         }
     }
 
     @Command(name = "show", description = "Show a payment with its events, transitions and journal entries.")
-    static final class Show implements Runnable {
-        @Mixin
-        private Service service = new Service();
-
+    static final class Show extends ClientCommand implements Runnable {
         @Parameters(paramLabel = "ID", description = ANY_ID)
         private String id = "";
 
         @Override
         public void run() {
-            OperatorClient client = service.client();
-            service.report(client.get("/payments/" + theOne(client, id) + "/history"), PaymentPrinter::history);
+            var request = client().get("/payments/%s/history", paymentId(client(), id));
+            report(request.read(FullHistory.class), PaymentPrinter::history);
         }
     }
 
     @Command(name = "refresh", description = "Ask the provider about a payment now, and book what it says.")
-    static final class Refresh implements Runnable {
-        @Mixin
-        private Service service = new Service();
-
+    static final class Refresh extends ClientCommand implements Runnable {
         @Parameters(paramLabel = "ID", description = ANY_ID)
         private String id = "";
 
         @Override
         public void run() {
-            OperatorClient client = service.client();
-            service.report(client.post("/payments/" + theOne(client, id) + "/refresh", new byte[0]), answer -> {
-                PaymentPrinter.payment(answer.path("payment"));
+            var request = client().post("/payments/%s/refresh", paymentId(client(), id));
+            report(request.read(RefreshedPayment.class), answer -> {
+                PaymentPrinter.payment(answer.payment());
                 Terminal.lines(
-                        answer.path("changed").asBoolean()
-                                ? "\nThe provider's answer changed the payment."
-                                : "\nNothing changed.");
+                        answer.changed() ? "\nThe provider's answer changed the payment." : "\nNothing changed.");
             });
         }
     }
 
     /** The ID of the one payment that an identifier of any kind names. */
-    static String theOne(OperatorClient client, String identifier) {
+    static String paymentId(OperatorClient client, String identifier) {
         if (identifier.isEmpty()) {
             throw new BadInputException("The identifier is empty");
         }
-        List<String> ids = client.get("/payments", "any_id", identifier, "limit", 10)
-                .path("data")
-                .valueStream()
-                .map(payment -> payment.path("id").asText())
+        var request = client.get("/payments").with("any_id", identifier).with("limit", 10);
+        List<String> ids = request.page(PaymentView.class).value().data().stream()
+                .map(PaymentView::id)
                 .toList();
         if (ids.isEmpty()) {
             throw new OperatorException("No payment has the identifier " + identifier);

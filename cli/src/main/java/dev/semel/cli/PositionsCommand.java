@@ -1,28 +1,24 @@
 package dev.semel.cli;
 
+import dev.semel.admin.ResetPositions;
+import dev.semel.cli.output.Table;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "positions",
-        description = "Mend a stage that has lost its place in Kafka.",
+        description = "Repair a stage that has lost its position in Kafka.",
         subcommands = PositionsCommand.Reset.class)
 final class PositionsCommand {
-    private PositionsCommand() {}
-
     @Command(
             name = "reset",
             description = {
-                "Let a halted stage go on from the oldest record that Kafka holds, in the partitions where its position is lost.",
+                "Let a halted stage continue from the oldest record that Kafka holds, in the partitions where its position is lost.",
                 "Nothing is booked twice. What Kafka no longer holds is skipped: recover it with replay --from raw, or with backfill, then run verify."
             })
-    static final class Reset implements Runnable {
-        @Mixin
-        private Service service = new Service();
-
+    static final class Reset extends ClientCommand implements Runnable {
         @Parameters(arity = "0..1", paramLabel = "STAGE", description = "dedup or ledger. Default: both.")
         private @Nullable String stage;
 
@@ -31,15 +27,12 @@ final class PositionsCommand {
 
         @Override
         public void run() {
-            service.report(
-                    service.client().post("/positions/reset", new byte[0], "stage", stage, "dry_run", dryRun),
-                    answer -> {
-                        Table table = new Table("PARTITION", ">FROM", ">TO", "WHY");
-                        answer.path("data")
-                                .forEach(step -> table.row(
-                                        step.path("partition"), step.path("from"), step.path("to"), step.path("why")));
-                        Paging.print(answer, table, "Every position is sound, and none was moved.");
-                    });
+            var request = client().post("/positions/reset").with("stage", stage).with("dry_run", dryRun);
+            report(request.read(ResetPositions.class), reset -> {
+                Table table = new Table("PARTITION", ">FROM", ">TO", "WHY");
+                reset.data().forEach(step -> table.row(step.partition(), step.from(), step.to(), step.why()));
+                table.printOr("Every position is sound, and none was moved.");
+            });
         }
     }
 }

@@ -1,8 +1,8 @@
 package dev.semel.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.cli.client.InputFiles;
+import dev.semel.cli.client.OperatorRequest;
 import dev.semel.common.BadInputException;
-import dev.semel.common.Json;
 import dev.semel.database.jobs.Upload;
 import dev.semel.reconciliation.Reconciler;
 import java.nio.file.Path;
@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -18,10 +17,7 @@ import picocli.CommandLine.Parameters;
         name = "reconcile",
         description =
                 "Compare settlement reports with the ledger, and open a case for each difference. Exits 0 if there is none, 1 if there are some, and 2 for an unusable file.")
-final class ReconcileCommand implements Callable<Integer> {
-    @Mixin
-    private Service service = new Service();
-
+final class ReconcileCommand extends ClientCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "FILE",
             arity = "1..*",
@@ -60,25 +56,23 @@ final class ReconcileCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (csv && service.json()) {
+        if (csv && json) {
             throw new BadInputException("Give --csv or --json, not both");
         }
-        OperatorClient client = service.client();
         List<Upload> uploads =
-                files.stream().map(file -> Uploader.send(client, file)).toList();
-        JsonNode result = JobWatch.result(
-                client,
-                client.post(
-                        "/reconciliations",
-                        Json.bytes(new Reconciler.Request(source, uploads, timeZone, dateOrder, decimalMark))));
-        ReconciliationPrinter printer = new ReconciliationPrinter(client, result);
+                files.stream().map(file -> InputFiles.upload(client(), file)).toList();
+        var request = new Reconciler.Request(source, uploads, timeZone, dateOrder, decimalMark);
+        var answer = client().post("/reconciliations").body(request).runJob(Reconciler.Outcome.class);
+        Reconciler.Outcome outcome = answer.value();
+        OperatorRequest discrepancies = client().get("/reconciliations/%s/discrepancies", outcome.id());
         if (csv) {
-            printer.sheet();
-        } else if (service.json()) {
-            printer.json();
+            printCsv(client().get("/reconciliations/%s/sheet", outcome.id()));
+        } else if (json) {
+            ReconciliationPrinter.json(answer.json(), discrepancies);
         } else {
-            printer.forPeople();
+            ReconciliationPrinter.summary(outcome.summary(), outcome.counts());
+            ReconciliationPrinter.discrepancies(outcome, discrepancies);
         }
-        return result.path("discrepancy_count").asLong() == 0 ? 0 : 1;
+        return outcome.counts().discrepancyCount() == 0 ? 0 : 1;
     }
 }

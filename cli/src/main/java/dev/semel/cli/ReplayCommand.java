@@ -1,9 +1,16 @@
 package dev.semel.cli;
 
+import static dev.semel.cli.output.CellFormat.amount;
+import static dev.semel.cli.output.CellFormat.count;
+import static dev.semel.cli.output.CellFormat.text;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.cli.output.Table;
+import dev.semel.cli.output.Terminal;
 import dev.semel.common.BadInputException;
+import dev.semel.repair.replay.ReplayEffects;
+import dev.semel.repair.replay.ReplayGap;
+import dev.semel.repair.replay.ReplayJob;
 import dev.semel.repair.replay.ReplayRequest;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -16,13 +23,10 @@ import picocli.CommandLine.Option;
 @Command(
         name = "replay",
         description = {
-            "Read stored events again: into the ledger, which mends the books by correcting entries, or for a downstream service.",
+            "Read stored events again: into the ledger, which posts correcting entries where the books differ, or for a downstream service.",
             "Exits 1 if retention has removed part of the range."
         })
-final class ReplayCommand implements Callable<Integer> {
-    @Mixin
-    private Service service = new Service();
-
+final class ReplayCommand extends ClientCommand implements Callable<Integer> {
     @Option(names = "--since", paramLabel = "WHEN", description = "From this time of receipt: " + RangeOptions.WHEN)
     private @Nullable String since;
 
@@ -74,114 +78,85 @@ final class ReplayCommand implements Callable<Integer> {
         if (Stream.of(since, range.until, source, type, payment, toTopic).anyMatch(""::equals)) {
             throw new BadInputException("An option is empty. Leave it out to select everything.");
         }
-        OperatorClient client = service.client();
-        JsonNode result = JobWatch.result(
-                client,
-                client.post(
-                        "/replay",
-                        new byte[0],
-                        "since",
-                        since,
-                        "until",
-                        range.until,
-                        "zone",
-                        range.zone,
-                        "source",
-                        source,
-                        "type",
-                        type,
-                        "payment",
-                        payment,
-                        "partition",
-                        partition,
-                        "from_offset",
-                        fromOffset,
-                        "to_offset",
-                        toOffset,
-                        "from",
-                        from,
-                        "to_topic",
-                        toTopic,
-                        "to_handler",
-                        toHandler,
-                        "dry_run",
-                        dryRun));
-        service.report(result, this::print);
-        return result.path("gaps").isEmpty() ? 0 : 1;
+        var answer = client().post("/replay")
+                .with("since", since)
+                .with("until", range.until)
+                .with("zone", range.zone)
+                .with("source", source)
+                .with("type", type)
+                .with("payment", payment)
+                .with("partition", partition)
+                .with("from_offset", fromOffset)
+                .with("to_offset", toOffset)
+                .with("from", from)
+                .with("to_topic", toTopic)
+                .with("to_handler", toHandler)
+                .with("dry_run", dryRun)
+                .runJob(ReplayJob.Result.class);
+        return report(answer, this::print, result -> result.gaps().isEmpty());
     }
 
-    private void print(JsonNode result) {
+    private void print(ReplayJob.Result result) {
         if (toTopic != null || toHandler) {
-            Terminal.line("%s %s to %s."
-                    .formatted(
-                            result.path("read"),
-                            dryRun ? "would be sent" : toHandler ? "queued to be sent" : "sent",
-                            requireNonNullElse(toTopic, "the handler")));
+            String verb = dryRun ? "would be sent" : toHandler ? "queued to be sent" : "sent";
+            Terminal.line(
+                    result.effects().read() + " " + verb + " to " + requireNonNullElse(toTopic, "the handler") + ".");
         } else {
-            printEffects(result);
+            printEffects(result.effects(), result.changed());
         }
-        for (JsonNode gap : result.path("gaps")) {
+        for (ReplayGap gap : result.gaps()) {
+            String received = gap.before() == null ? "" : ", received before " + text(gap.before());
             Terminal.line("NOT REPLAYED: retention has removed %s before offset %s%s."
-                    .formatted(
-                            gap.path("partition").asText(),
-                            gap.path("first_offset"),
-                            gap.hasNonNull("before") ? ", received before " + Cells.time(gap.path("before")) : ""));
+                    .formatted(gap.partition(), gap.firstOffset(), received));
         }
-        if (!result.path("gaps").isEmpty() && (from == null || from == ReplayRequest.Origin.CLEAN)) {
+        if (!result.gaps().isEmpty() && (from == null || from == ReplayRequest.Origin.CLEAN)) {
             Terminal.line("The raw topic keeps events longer: try --from raw.");
         }
     }
 
-    private void printEffects(JsonNode result) {
+    private void printEffects(ReplayEffects effects, long changed) {
         Terminal.line("Read %s: %s new to the ledger, %s unreadable. %s %s."
                 .formatted(
-                        Cells.count(result.path("read"), "event", "events"),
-                        result.path("added"),
-                        result.path("unreadable"),
-                        Cells.count(result.path("changed"), "payment", "payments"),
+                        count(effects.read(), "event", "events"),
+                        effects.added(),
+                        effects.unreadable(),
+                        count(changed, "payment", "payments"),
                         dryRun ? "would change" : "changed"));
-        if (result.path("payments").isEmpty()) {
+        if (effects.payments().isEmpty()) {
             return;
         }
         Table payments =
                 new Table("PAYMENT", "PROVIDER ID", "STATE", "CURRENCY", ">CAPTURED", ">REFUNDED", ">CHARGED BACK");
-        result.path("payments").forEach(row -> {
-            Function<String, String> amount =
-                    field -> step(row, side -> Cells.amount(side.path(field), row.path("currency")));
+        for (ReplayEffects.Difference row : effects.payments()) {
             payments.row(
-                    row.path("id"),
-                    row.path("provider_id"),
-                    step(row, side -> side.path("state").asText()),
-                    row.path("currency"),
-                    amount.apply("captured"),
-                    amount.apply("refunded"),
-                    amount.apply("charged_back"));
-        });
-        Terminal.line("");
-        payments.print();
-        long unlisted =
-                result.path("changed").asLong() - result.path("payments").size();
+                    row.id(),
+                    row.providerId(),
+                    change(row, side -> text(side.state())),
+                    row.currency(),
+                    change(row, side -> amount(side.captured(), row.currency())),
+                    change(row, side -> amount(side.refunded(), row.currency())),
+                    change(row, side -> amount(side.chargedBack(), row.currency())));
+        }
+        payments.printSpaced();
+        long unlisted = changed - effects.payments().size();
         Terminal.line(unlisted > 0 ? "and " + unlisted + " more." : "");
         Table balances =
                 new Table("BALANCE OF", "SUB-ACCOUNT", "CURRENCY", ">CAPTURED BY", ">REFUNDED BY", ">CHARGED BACK BY");
-        result.path("balances")
-                .forEach(row -> balances.row(
-                        row.path("source"),
-                        row.path("sub_account"),
-                        row.path("currency"),
-                        Cells.amount(row, "captured"),
-                        Cells.amount(row, "refunded"),
-                        Cells.amount(row, "charged_back")));
-        if (result.path("balances").isEmpty()) {
-            Terminal.line("No balance moves.");
-        } else {
-            balances.print();
+        for (ReplayEffects.Shift row : effects.balances()) {
+            balances.row(
+                    row.source(),
+                    row.subAccount(),
+                    row.currency(),
+                    amount(row.captured(), row.currency()),
+                    amount(row.refunded(), row.currency()),
+                    amount(row.chargedBack(), row.currency()));
         }
+        balances.printOr("No balance moves.");
     }
 
-    private static String step(JsonNode row, Function<JsonNode, String> text) {
-        String after = text.apply(row.path("after"));
-        String before = row.hasNonNull("before") ? text.apply(row.path("before")) : "none";
+    private static String change(ReplayEffects.Difference payment, Function<ReplayEffects.Figures, String> figure) {
+        String after = figure.apply(payment.after());
+        String before = payment.before() == null ? "none" : figure.apply(payment.before());
         return before.equals(after) ? after : before + " -> " + after;
     }
 }

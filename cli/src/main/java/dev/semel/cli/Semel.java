@@ -1,11 +1,13 @@
 package dev.semel.cli;
 
+import dev.semel.cli.output.Terminal;
 import dev.semel.common.BadInputException;
 import dev.semel.common.OperatorException;
 import dev.semel.common.OutageException;
 import dev.semel.config.ConfigException;
 import dev.semel.embedded.EmbeddedException;
 import dev.semel.web.Problem;
+import java.util.List;
 import java.util.concurrent.CompletionException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -17,8 +19,9 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Semel.Version.class,
-        usageHelpWidth = 100,
-        subcommands = {
+        usageHelpWidth = 100)
+public final class Semel {
+    private static final List<Class<?>> COMMANDS = List.of(
             UpCommand.class,
             DemoCommand.class,
             ServeCommand.class,
@@ -39,14 +42,19 @@ import picocli.CommandLine.Command;
             ForwardCommand.class,
             SignatureCommand.class,
             JobsCommand.class,
-            AuditCommand.class
-        })
-public final class Semel {
+            AuditCommand.class);
+
     private Semel() {}
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Semel())
-                .setCaseInsensitiveEnumValuesAllowed(true)
+        // Building every command's options is slow, so only the command that is named is built.
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> arguments.length > 0
+                        && command.getAnnotation(Command.class).name().equals(arguments[0]))
+                .toList();
+        CommandLine semel = new CommandLine(new Semel());
+        (named.isEmpty() ? COMMANDS : named).forEach(semel::addSubcommand);
+        System.exit(semel.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure))
                 .execute(arguments));
@@ -62,7 +70,7 @@ public final class Semel {
                 || failure instanceof OutageException
                 || failure instanceof EmbeddedException;
         if (badInput || expected) {
-            Terminal.error(String.valueOf(failure.getMessage()));
+            Terminal.note("semel: " + failure.getMessage());
             return badInput ? 2 : 1;
         }
         failure.printStackTrace(System.err);

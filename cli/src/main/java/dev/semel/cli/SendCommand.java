@@ -1,35 +1,31 @@
 package dev.semel.cli;
 
+import static dev.semel.cli.output.CellFormat.text;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.admin.WebhookSender;
+import dev.semel.cli.client.Answer;
+import dev.semel.cli.client.InputFiles;
+import dev.semel.cli.output.Terminal;
 import dev.semel.common.BadInputException;
 import dev.semel.common.Json;
 import dev.semel.providers.Example;
 import dev.semel.providers.source.Source;
 import dev.semel.server.Configuration;
 import dev.semel.topics.Topics;
-import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "send", description = "Sign an event as its provider would, and deliver it to a source.")
-final class SendCommand implements Callable<Integer> {
-    @Mixin
-    private Service service = new Service();
-
+final class SendCommand extends ClientCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "SOURCE", description = "The source's name in the configuration.")
     private String source = "";
 
@@ -71,41 +67,32 @@ final class SendCommand implements Callable<Integer> {
         }
         Example kind = file == null ? requireNonNullElse(example, Example.PAYMENT) : null;
         byte[] body = file == null ? new byte[0] : read(file);
-        JsonNode sent = config != null
-                ? signHere(Configuration.read(config, Set.of()), kind, body)
-                : service.client()
-                        .post(
-                                "/sources/" + OperatorClient.segment(source) + "/send",
-                                body,
-                                "example",
-                                kind,
-                                "label",
-                                label,
-                                "times",
-                                times);
-        service.report(sent, SendCommand::print);
-        return sent.path("statuses").valueStream().allMatch(status -> status.asInt() == 200) ? 0 : 1;
+        Answer<WebhookSender.Sent> answer = config != null
+                ? Answer.of(signHere(Configuration.read(config, Set.of()), kind, body), WebhookSender.Sent.class)
+                : client().post("/sources/%s/send", source)
+                        .with("example", kind)
+                        .with("label", label)
+                        .with("times", times)
+                        .body(body)
+                        .read(WebhookSender.Sent.class);
+        return report(
+                answer, SendCommand::print, sent -> sent.statuses().stream().allMatch(status -> status == 200));
     }
 
-    private JsonNode signHere(Configuration configuration, @Nullable Example kind, byte[] body) {
+    private WebhookSender.Sent signHere(Configuration configuration, @Nullable Example kind, byte[] body) {
         WebhookSender sender = new WebhookSender(
                 configuration.sources(), configuration.settings().webhooks().localUrl(), Clock.systemUTC());
         Source target = sender.source(source);
-        return Json.tree(sender.send(target, kind == null ? body : sender.example(target, kind, label), times));
+        return sender.send(target, kind == null ? body : sender.example(target, kind, label), times);
     }
 
     private byte[] read(Path event) {
-        byte[] bytes;
-        try (InputStream content = Files.newInputStream(event)) {
-            bytes = content.readNBytes(Topics.MAX_BODY_BYTES + 1);
-        } catch (IOException e) {
-            throw Uploader.unreadable(event, e);
-        }
+        byte[] bytes = InputFiles.read(event, Topics.MAX_BODY_BYTES);
         if (bytes.length > Topics.MAX_BODY_BYTES) {
             throw new BadInputException(event + ": larger than 1 MiB, the limit for a webhook");
         }
         try {
-            // Written anew, so that it goes out as a provider's would however an editor saved it.
+            // Serialized again, so that an editor's byte order mark or line endings do not reach the signature.
             return raw ? bytes : Json.bytes(Json.read(bytes, ObjectNode.class));
         } catch (UncheckedIOException e) {
             throw new BadInputException("%s: not one JSON object in UTF-8%s. To send it all the same, add --raw."
@@ -113,23 +100,14 @@ final class SendCommand implements Callable<Integer> {
         }
     }
 
-    private static void print(JsonNode sent) {
-        for (JsonNode event : sent.path("events")) {
+    private static void print(WebhookSender.Sent sent) {
+        for (WebhookSender.SentEvent event : sent.events()) {
+            String subject = event.providerId() == null ? "" : " for " + event.providerId();
             Terminal.line(
-                    event.hasNonNull("unreadable")
-                            ? "Sent an event that will become a case: "
-                                    + event.path("unreadable").asText()
-                            : "Sent %s %s%s"
-                                    .formatted(
-                                            event.path("type").asText(),
-                                            event.path("id").asText(),
-                                            event.hasNonNull("provider_id")
-                                                    ? " for "
-                                                            + event.path("provider_id")
-                                                                    .asText()
-                                                    : ""));
+                    event.unreadable() != null
+                            ? "Sent an event that will become a case: " + event.unreadable()
+                            : "Sent " + event.type() + " " + event.id() + subject);
         }
-        Terminal.line(sent.path("source").asText() + " answered "
-                + Cells.text(sent.path("statuses")).replace(';', ','));
+        Terminal.line(sent.source() + " answered " + text(sent.statuses()).replace(';', ','));
     }
 }

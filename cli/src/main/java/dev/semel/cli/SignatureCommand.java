@@ -3,33 +3,33 @@ package dev.semel.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.semel.admin.WebhookSender;
+import dev.semel.cli.client.Answer;
+import dev.semel.cli.client.InputFiles;
+import dev.semel.cli.output.Table;
+import dev.semel.cli.output.Terminal;
 import dev.semel.common.BadInputException;
-import dev.semel.common.Json;
 import dev.semel.config.Times;
 import dev.semel.providers.diagnosis.CapturedRequest;
 import dev.semel.providers.diagnosis.Diagnosis;
+import dev.semel.providers.diagnosis.Explanation;
 import dev.semel.providers.source.Source;
+import dev.semel.providers.source.Sources;
 import dev.semel.server.Configuration;
+import dev.semel.topics.IngestActivity;
 import dev.semel.topics.Topics;
+import dev.semel.web.Listing;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -38,59 +38,44 @@ import picocli.CommandLine.Parameters;
         description = "Find out why a source refuses requests.",
         subcommands = {SignatureCommand.Refusals.class, SignatureCommand.Explain.class})
 final class SignatureCommand {
-    private SignatureCommand() {}
+    /** A refused request, with the source that it was sent to. */
+    record Refused(String source, @JsonUnwrapped IngestActivity.RecentRefusal refusal) {
+        static final Comparator<Refused> NEWEST_FIRST =
+                Comparator.comparing(Refused::refusal, IngestActivity.RecentRefusal.NEWEST_FIRST);
+
+        static Table table(List<Refused> refusals) {
+            Table table = new Table("REFUSED", "SOURCE", "REASON", "");
+            refusals.forEach(
+                    row -> table.row(row.refusal.at(), row.source, row.refusal.reason(), row.refusal.detail()));
+            return table;
+        }
+    }
 
     @Command(name = "refusals", description = "List recent refusals with their reasons, newest first.")
-    static final class Refusals implements Runnable {
-        @Mixin
-        private Service service = new Service();
-
+    static final class Refusals extends ClientCommand implements Runnable {
         @Parameters(arity = "0..1", paramLabel = "SOURCE", description = "Only this source's.")
         private @Nullable String source;
 
         @Override
         public void run() {
-            List<JsonNode> chosen = service.client().sources(source);
-            List<JsonNode> refusals = newestFirst(chosen.stream());
-            service.report(Json.tree(Map.of("data", refusals)), answer -> print(refusals));
-        }
-
-        /** Each with the name of its source. */
-        static List<JsonNode> newestFirst(Stream<JsonNode> sources) {
-            return sources.flatMap(entry -> entry.path("recent_refusals")
-                            .valueStream()
-                            .map(refusal -> Json.object()
-                                    .put("source", entry.path("source").asText())
-                                    .<JsonNode>setAll((ObjectNode) refusal)))
-                    .sorted(Comparator.comparing((JsonNode refusal) ->
-                                    Instant.parse(refusal.path("at").asText()))
-                            .reversed())
+            List<Refused> refusals = client().sources(source).stream()
+                    .flatMap(entry ->
+                            entry.recentRefusals().stream().map(refusal -> new Refused(entry.source(), refusal)))
+                    .sorted(Refused.NEWEST_FIRST)
                     .toList();
-        }
-
-        static void print(List<JsonNode> refusals) {
-            if (refusals.isEmpty()) {
-                Terminal.line("No recent refusals.");
-                return;
+            if (json) {
+                Terminal.json(new Listing<>(refusals));
+            } else {
+                Refused.table(refusals).printOr("No recent refusals.");
             }
-            Table table = new Table("REFUSED", "SOURCE", "REASON", "");
-            refusals.forEach(refusal -> table.row(
-                    Cells.time(refusal.path("at")),
-                    refusal.path("source"),
-                    refusal.path("reason"),
-                    refusal.path("detail")));
-            table.print();
         }
     }
 
     @Command(
             name = "explain",
             description = "Name the likely cause of a captured request's refusal. Exits 1 unless it is authentic.")
-    static final class Explain implements Callable<Integer> {
+    static final class Explain extends ClientCommand implements Callable<Integer> {
         private static final int LARGEST_CAPTURE = 2 * Topics.MAX_BODY_BYTES;
-
-        @Mixin
-        private Service service = new Service();
 
         @Parameters(index = "0", paramLabel = "SOURCE", description = "The source that the request was sent to.")
         private String source = "";
@@ -124,18 +109,21 @@ final class SignatureCommand {
         public Integer call() {
             Instant arrival = arrival();
             byte[] capture = capture();
-            JsonNode answer = config != null
+            Answer<Explanation> answer = config != null
                     ? explainHere(
-                            Configuration.read(config, Set.of()), capture, requireNonNullElse(arrival, Instant.now()))
-                    : service.client()
-                            .post("/sources/" + OperatorClient.segment(source) + "/explain", capture, "at", arrival);
-            service.report(answer, Explain::print);
-            return answer.path("authentic").asBoolean() ? 0 : 1;
+                            Configuration.read(config, Set.of()).sources(),
+                            capture,
+                            requireNonNullElse(arrival, Instant.now()))
+                    : client().post("/sources/%s/explain", source)
+                            .with("at", arrival)
+                            .body(capture)
+                            .read(Explanation.class);
+            return report(answer, Explain::print, Explanation::authentic);
         }
 
-        private JsonNode explainHere(Configuration configuration, byte[] capture, Instant arrival) {
-            Source target = WebhookSender.named(configuration.sources(), source);
-            return Json.tree(Diagnosis.of(configuration.sources(), target, CapturedRequest.parse(capture), arrival));
+        private Answer<Explanation> explainHere(Sources sources, byte[] capture, Instant arrival) {
+            Source target = WebhookSender.named(sources, source);
+            return Answer.of(Diagnosis.of(sources, target, CapturedRequest.parse(capture), arrival), Explanation.class);
         }
 
         private @Nullable Instant arrival() {
@@ -154,23 +142,18 @@ final class SignatureCommand {
             if (!headers.isEmpty()) {
                 capture.writeBytes((String.join("\r\n", headers) + "\r\n\r\n").getBytes(UTF_8));
             }
-            try (InputStream content = Files.newInputStream(file)) {
-                capture.writeBytes(content.readNBytes(LARGEST_CAPTURE + 1));
-            } catch (IOException e) {
-                throw Uploader.unreadable(file, e);
-            }
+            capture.writeBytes(InputFiles.read(file, LARGEST_CAPTURE));
             if (capture.size() > (config == null ? Topics.MAX_BODY_BYTES : LARGEST_CAPTURE)) {
                 throw new BadInputException(file + ": too large. The limit is 1 MiB, or 2 MiB with --config.");
             }
             return capture.toByteArray();
         }
 
-        private static void print(JsonNode answer) {
-            if (!answer.path("authentic").asBoolean()) {
-                Terminal.line((answer.path("certain").asBoolean() ? "Cause: " : "Likely cause: ")
-                        + answer.path("cause").asText());
+        private static void print(Explanation explanation) {
+            if (!explanation.authentic()) {
+                Terminal.line((explanation.certain() ? "Cause: " : "Likely cause: ") + explanation.cause());
             }
-            Terminal.line(answer.path("detail").asText());
+            Terminal.line(explanation.detail());
         }
     }
 }

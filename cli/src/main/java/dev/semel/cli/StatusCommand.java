@@ -1,134 +1,123 @@
 package dev.semel.cli;
 
+import static dev.semel.cli.output.CellFormat.text;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.common.Json;
+import dev.semel.admin.PipelineStatus;
+import dev.semel.cli.SignatureCommand.Refused;
+import dev.semel.cli.client.Answer;
+import dev.semel.cli.output.Table;
+import dev.semel.cli.output.Terminal;
+import dev.semel.config.ReloadState;
+import dev.semel.forwarder.HandlerStatus;
+import dev.semel.ledger.booking.UnknownTypes;
+import dev.semel.topics.IngestActivity;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 @Command(name = "status", description = "Show the health and lag of each stage. Exits 1 unless all are up.")
-final class StatusCommand implements Callable<Integer> {
+final class StatusCommand extends ClientCommand implements Callable<Integer> {
     private static final int REFUSALS_SHOWN = 5;
 
-    @Mixin
-    private Service service = new Service();
+    /** What this command adds to the service's status, from two other routes. */
+    private record Additions(
+            @Nullable ReloadState configuration, @Nullable List<HandlerStatus> forwarding) {}
+
+    /** The part of the list of sources that is added, left unparsed so that {@code --json} prints all of it. */
+    private record SourceList(JsonNode configuration) {}
 
     @Override
     public Integer call() {
-        OperatorClient client = service.client();
-        ObjectNode status = (ObjectNode) client.get("/status");
-        // Ingest tells of its settings through Kafka, so there is no use asking while that is away.
-        if (isUp(status, "kafka")) {
-            status.set("configuration", client.get("/sources").path("configuration"));
+        Answer<PipelineStatus> answer = client().get("/status").read(PipelineStatus.class);
+        PipelineStatus status = answer.value();
+        ObjectNode whole = answer.json();
+        // Both routes read Kafka, so they would fail while it is down.
+        if (status.isUp("kafka")) {
+            whole.set(
+                    "configuration",
+                    client().get("/sources").read(SourceList.class).value().configuration());
+            if (status.isUp("database")) {
+                whole.putArray("forwarding")
+                        .addAll(client().get("/forwarding")
+                                .page(JsonNode.class)
+                                .value()
+                                .data());
+            }
         }
-        if (isUp(status, "database") && isUp(status, "kafka")) {
-            status.set("forwarding", client.get("/forwarding").path("data"));
-        }
-        service.report(status, StatusCommand::print);
-        return status.path("healthy").asBoolean() ? 0 : 1;
+        report(Answer.of(whole, Additions.class), additions -> print(status, additions));
+        return status.healthy() ? 0 : 1;
     }
 
-    private static boolean isUp(JsonNode status, String name) {
-        return status.path("stages")
-                .valueStream()
-                .anyMatch(stage -> stage.path("name").asText().equals(name)
-                        && stage.path("state").asText().equals("UP"));
-    }
-
-    private static void print(JsonNode status) {
+    private static void print(PipelineStatus status, Additions additions) {
         Table stages = new Table("STAGE", "STATE", ">LAG", "");
-        status.path("stages")
-                .forEach(stage ->
-                        stages.row(stage.path("name"), stage.path("state"), stage.path("lag"), stage.path("detail")));
+        status.stages().forEach(stage -> stages.row(stage.name(), stage.state(), stage.lag(), stage.detail()));
         stages.print();
-        Terminal.line("");
         Table sources = new Table("SOURCE", ">ACCEPTED", ">UNAVAILABLE", "LAST EVENT", "REFUSED");
-        status.path("sources")
-                .forEach(source -> sources.row(
-                        source.path("source"),
-                        source.path("accepted"),
-                        source.path("unavailable"),
-                        Cells.time(source.path("last_accepted_at")),
-                        source.path("refused")));
-        sources.print();
-        if (!status.path("forwarding").isEmpty()) {
-            Terminal.line("");
-            ForwardCommand.print(Json.object().set("data", status.path("forwarding")));
+        for (IngestActivity.SourceActivity row : status.sources()) {
+            sources.row(row.source(), row.accepted(), row.unavailable(), row.lastAcceptedAt(), row.refused());
         }
-        printSecrets(status.path("sources"));
-        printRefusals(status.path("sources"));
-        printUnknownTypes(status.path("unknown_event_types"));
-        printConfiguration(status.path("configuration"));
-        Terminal.line("");
-        Terminal.line("Open cases: "
-                + (status.path("open_cases").isEmpty() ? "none" : Cells.text(status.path("open_cases"))));
+        sources.printSpaced();
+        ForwardCommand.table(requireNonNullElse(additions.forwarding(), List.of()))
+                .printIfAny();
+        printSecrets(status.sources());
+        printRefusals(status.sources());
+        printUnknownTypes(status.unknownEventTypes());
+        printConfiguration(requireNonNullElse(additions.configuration(), ReloadState.UNCHANGED));
+        Terminal.lines("\nOpen cases: " + (status.openCases().isEmpty() ? "none" : text(status.openCases())));
     }
 
-    private static void printUnknownTypes(JsonNode counts) {
-        if (counts.isEmpty()) {
-            return;
+    private static void printUnknownTypes(@Nullable List<UnknownTypes.Count> counts) {
+        // A service of the first release sends none.
+        if (counts != null && !counts.isEmpty()) {
+            Table table = new Table("SOURCE", "UNKNOWN EVENT TYPE", ">EVENTS", "LAST RECEIVED", "LAST EVENT");
+            counts.forEach(row -> table.row(row.source(), row.type(), row.events(), row.lastAt(), row.lastEventId()));
+            table.printSpaced();
+            Terminal.line(
+                    "Semel does not know these types. Look in the provider's manual for whether they move money.");
         }
-        Table table = new Table("SOURCE", "UNKNOWN EVENT TYPE", ">EVENTS", "LAST RECEIVED", "LAST EVENT");
-        counts.forEach(count -> table.row(
-                count.path("source"),
-                count.path("type"),
-                count.path("events"),
-                Cells.time(count.path("last_at")),
-                count.path("last_event_id")));
-        Terminal.line("");
-        table.print();
-        Terminal.line("Semel does not know these types. Look in the provider's manual for whether they move money.");
     }
 
-    private static void printSecrets(JsonNode sources) {
-        if (sources.valueStream().allMatch(source -> source.path("secrets").isEmpty())) {
-            return;
-        }
+    private static void printSecrets(List<IngestActivity.SourceActivity> sources) {
         Table secrets = new Table("SOURCE", "SECRET", "LAST VERIFIED", "EXPIRES");
-        sources.forEach(source -> source.path("secrets")
-                .forEach(secret -> secrets.row(
-                        source.path("source"),
-                        (secret.path("place").asText() + " "
-                                        + secret.path("name").asText(""))
-                                .strip(),
-                        secret.hasNonNull("last_used_at")
-                                ? Cells.time(secret.path("last_used_at"))
-                                : "not since " + Cells.time(secret.path("watched_since")),
-                        Cells.time(secret.path("expires_at"))
-                                + (hasPassed(secret.path("expires_at")) ? " (expired)" : ""))));
-        Terminal.line("");
-        secrets.print();
-    }
-
-    private static boolean hasPassed(JsonNode time) {
-        return time.isTextual() && Instant.parse(time.asText()).isBefore(Instant.now());
-    }
-
-    private static void printRefusals(JsonNode sources) {
-        List<JsonNode> refusals = SignatureCommand.Refusals.newestFirst(sources.valueStream());
-        if (!refusals.isEmpty()) {
-            Terminal.line("");
-            SignatureCommand.Refusals.print(
-                    refusals.stream().limit(REFUSALS_SHOWN).toList());
+        for (IngestActivity.SourceActivity source : sources) {
+            for (IngestActivity.SecretUse secret : source.secrets()) {
+                boolean expired =
+                        secret.expiresAt() != null && secret.expiresAt().isBefore(Instant.now());
+                secrets.row(
+                        source.source(),
+                        (secret.place() + " " + requireNonNullElse(secret.name(), "")).strip(),
+                        secret.lastUsedAt() != null ? secret.lastUsedAt() : "not since " + text(secret.watchedSince()),
+                        text(secret.expiresAt()) + (expired ? " (expired)" : ""));
+            }
         }
+        secrets.printIfAny();
+    }
+
+    private static void printRefusals(List<IngestActivity.SourceActivity> sources) {
+        List<Refused> refusals = sources.stream()
+                .flatMap(entry -> entry.recentRefusals().stream().map(refusal -> new Refused(entry.source(), refusal)))
+                .sorted(Refused.NEWEST_FIRST)
+                .toList();
+        Refused.table(refusals.stream().limit(REFUSALS_SHOWN).toList()).printIfAny();
         if (refusals.size() > REFUSALS_SHOWN) {
             Terminal.line("More with: semel signature refusals");
         }
     }
 
-    private static void printConfiguration(JsonNode configuration) {
-        if (configuration.hasNonNull("rejected")) {
-            Terminal.lines("\nAn edit to the configuration was not taken up, and the old settings hold:\n"
-                    + configuration.path("rejected").asText());
-        } else if (configuration.hasNonNull("reloaded_at")) {
-            Terminal.lines("\nConfiguration reloaded at " + Cells.time(configuration.path("reloaded_at")));
+    private static void printConfiguration(ReloadState state) {
+        if (state.rejected() != null) {
+            Terminal.lines(
+                    "\nAn edit to the configuration was not taken up, and the old settings hold:\n" + state.rejected());
+        } else if (state.reloadedAt() != null) {
+            Terminal.lines("\nConfiguration reloaded at " + text(state.reloadedAt()));
         }
-        if (!configuration.path("needs_restart").isEmpty()) {
-            Terminal.line("Edited settings that need a restart: "
-                    + Cells.text(configuration.path("needs_restart")).replace(';', ','));
+        if (!state.needsRestart().isEmpty()) {
+            Terminal.line("Edited settings that need a restart: " + String.join(", ", state.needsRestart()));
         }
     }
 }

@@ -1,21 +1,23 @@
 package dev.semel.cli;
 
+import static dev.semel.cli.output.CellFormat.text;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.admin.EventTail;
+import dev.semel.cli.client.Answer;
+import dev.semel.cli.output.Terminal;
 import dev.semel.common.BadInputException;
+import dev.semel.database.Page;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "tail",
         description = "Show events as they arrive, with duplicates marked. With --json, one object a line.")
-final class TailCommand implements Callable<Integer> {
-    @Mixin
-    private Service service = new Service();
-
+final class TailCommand extends ClientCommand implements Callable<Integer> {
     @Option(
             names = "--since",
             paramLabel = "WHEN",
@@ -33,38 +35,45 @@ final class TailCommand implements Callable<Integer> {
         if (count < 1) {
             throw new BadInputException("--count must be 1 or more");
         }
-        OperatorClient client = service.client();
         if (source != null) {
-            client.sources(source);
+            client().sources(source);
         }
-        JsonNode page = client.get("/events", "since", since);
-        if (!service.json()) {
+        Page<JsonNode> page = client().get("/events")
+                .with("since", since)
+                .page(JsonNode.class)
+                .value();
+        if (!json) {
             Terminal.note("Waiting for events. Ctrl-C stops.");
         }
         long shown = 0;
         while (!Terminal.isClosed()) {
-            for (JsonNode event : page.path("data")) {
-                if (source == null || source.equals(event.path("source").asText())) {
-                    service.report(event, TailCommand::print);
+            for (JsonNode item : page.data()) {
+                Answer<EventTail.Arrival> event = Answer.of(item, EventTail.Arrival.class);
+                if (source == null || source.equals(event.value().source())) {
+                    report(event, TailCommand::print);
                     if (++shown >= count) {
                         return 0;
                     }
                 }
             }
-            page = client.get("/events", "cursor", page.path("next_cursor").asText());
+            page = client().get("/events")
+                    .with("cursor", page.nextCursor())
+                    .page(JsonNode.class)
+                    .value();
         }
         return 0;
     }
 
-    private static void print(JsonNode event) {
-        String verdict = event.path("verdict").asText();
+    private static void print(EventTail.Arrival event) {
+        String verdict =
+                event.verdict().equals("first") ? "new" : event.verdict().toUpperCase(Locale.ROOT);
         Terminal.line("%s  %-10s  %s  %s  %s  %s"
                 .formatted(
-                        Cells.time(event.path("received_at")),
-                        verdict.equals("first") ? "new" : verdict.toUpperCase(Locale.ROOT),
-                        Cells.text(event.path("source")),
-                        Cells.text(event.path("type")),
-                        Cells.text(event.path("id")),
-                        Cells.text(event.path("provider_id"))));
+                        text(event.receivedAt()),
+                        verdict,
+                        event.source(),
+                        event.type(),
+                        event.id(),
+                        text(event.providerId())));
     }
 }

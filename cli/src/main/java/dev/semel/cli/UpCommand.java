@@ -1,5 +1,7 @@
 package dev.semel.cli;
 
+import dev.semel.cli.output.Table;
+import dev.semel.cli.output.Terminal;
 import dev.semel.config.Mode;
 import dev.semel.config.Settings;
 import dev.semel.server.AllRoles;

@@ -20,6 +20,17 @@ public record PipelineStatus(
         Map<String, Long> openCases,
         List<UnknownTypes.Count> unknownEventTypes) {
 
+    public Stage stage(String name) {
+        return stages.stream()
+                .filter(stage -> stage.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public boolean isUp(String name) {
+        return stage(name).state() == Health.State.UP;
+    }
+
     /** {@code lag} is in Kafka offsets, and null where there is none to tell. */
     public record Stage(
             String name, Health.State state, @Nullable Long lag, String detail) {

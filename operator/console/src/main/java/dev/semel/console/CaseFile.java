@@ -2,21 +2,21 @@ package dev.semel.console;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.common.Json;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.Cases;
+import dev.semel.ledger.cases.EvidenceField;
 import dev.semel.ledger.events.ProviderKey;
 import dev.semel.ledger.query.PaymentHistory;
 import dev.semel.ledger.query.PaymentView;
 import dev.semel.repair.cases.CaseResolver;
 import dev.semel.topics.Cluster;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +58,7 @@ public record CaseFile(
         String place = found.evidence() instanceof CaseEvidence.ReceivedEvent event ? event.place() : null;
         return new CaseFile(
                 found,
-                labelled(Json.tree(found.evidence())),
+                labelled(found.evidence()),
                 place == null ? null : Payload.fetch(cluster, place, key),
                 payments,
                 booked.subList(Math.max(0, booked.size() - MOST_EVENTS), booked.size()),
@@ -67,20 +67,18 @@ public record CaseFile(
                         : null);
     }
 
-    private static Map<String, String> labelled(JsonNode evidence) {
+    private static Map<String, String> labelled(CaseEvidence evidence) {
         Map<String, String> fields = new LinkedHashMap<>();
-        evidence.properties().forEach(field -> {
-            String name = field.getKey();
-            JsonNode value = field.getValue();
-            Optional<JsonNode> currency = Cases.currencyOf(evidence, name);
-            if (currency.isPresent()) {
-                fields.put(
-                        Words.label(name),
-                        Words.money(value.asLong(), currency.get().asText()));
-            } else if (!value.isNull() && !name.endsWith("_currency")) {
-                fields.put(Words.label(name), name.endsWith("_at") ? Words.time(value) : Words.text(value));
+        for (EvidenceField field : EvidenceField.of(evidence)) {
+            String label = Words.label(field.name());
+            if (field.currency() != null) {
+                fields.put(label, Words.money(((Number) field.value()).longValue(), field.currency()));
+            } else if (field.name().endsWith("_at")) {
+                fields.put(label, Words.time(Instant.parse(field.value().toString())));
+            } else if (!field.name().endsWith("_currency")) {
+                fields.put(label, Words.text(Json.tree(field.value())));
             }
-        });
+        }
         return fields;
     }
 

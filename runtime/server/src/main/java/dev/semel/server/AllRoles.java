@@ -4,6 +4,7 @@ import dev.semel.common.Health;
 import dev.semel.common.Role;
 import dev.semel.common.RoleName;
 import dev.semel.common.Threads;
+import dev.semel.common.Tokens;
 import dev.semel.config.Address;
 import dev.semel.config.Secret;
 import dev.semel.config.Settings;

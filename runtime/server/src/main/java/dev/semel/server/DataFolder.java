@@ -2,6 +2,7 @@ package dev.semel.server;
 
 import dev.semel.common.Json;
 import dev.semel.common.OperatorException;
+import dev.semel.common.Tokens;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;

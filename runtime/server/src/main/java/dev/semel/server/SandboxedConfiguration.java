@@ -2,6 +2,7 @@ package dev.semel.server;
 
 import dev.semel.common.BadInputException;
 import dev.semel.common.OperatorException;
+import dev.semel.common.Tokens;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Sandbox;
 import java.io.IOException;

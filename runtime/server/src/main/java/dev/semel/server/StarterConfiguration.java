@@ -1,5 +1,7 @@
 package dev.semel.server;
 
+import dev.semel.common.Tokens;
+
 /** The file that {@code semel up} writes when it is given none. */
 public final class StarterConfiguration {
     private StarterConfiguration() {}

@@ -1,7 +1,6 @@
 package dev.semel.ledger.cases;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.common.Json;
 import dev.semel.database.Columns;
 import dev.semel.database.Cursor;
@@ -17,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The one queue of whatever needs a person. */
@@ -79,17 +77,6 @@ public final class Cases {
                         SET state = 'OPEN', summary = excluded.summary, evidence = excluded.evidence,
                             opened_at = excluded.opened_at, closed_at = NULL, closed_by = NULL, reason = NULL
                         """ + unlessResolved);
-    }
-
-    /** Present if that field of a case's evidence is an amount, in minor units. */
-    public static Optional<JsonNode> currencyOf(JsonNode evidence, String field) {
-        if (!evidence.path(field).isIntegralNumber() || !field.matches(".*amount|captured|refunded|charged_back")) {
-            return Optional.empty();
-        }
-        return Stream.of(field.replaceFirst("_amount$", "") + "_currency", "currency")
-                .map(evidence::path)
-                .filter(JsonNode::isTextual)
-                .findFirst();
     }
 
     public static void closeByItself(Sql sql, Collection<String> ids, String reason, Instant now) {

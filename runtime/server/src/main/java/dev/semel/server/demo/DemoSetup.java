@@ -1,9 +1,9 @@
-package dev.semel.cli.demo;
+package dev.semel.server.demo;
 
 import dev.semel.common.OperatorException;
+import dev.semel.common.Tokens;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Sandbox;
-import dev.semel.server.Tokens;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -18,7 +18,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
 /** A temporary folder with a configuration on free ports. Closing it deletes it. */
-public final class Scratch implements AutoCloseable {
+public final class DemoSetup implements AutoCloseable {
     static final Map<Gateway, String> SOURCES = new EnumMap<>(Map.of(
             Gateway.STRIPE,
             "stripe",
@@ -31,7 +31,7 @@ public final class Scratch implements AutoCloseable {
     private final String secret = Tokens.random(32);
     private final String apiKey = Tokens.random(24);
 
-    public Scratch() {
+    public DemoSetup() {
         try {
             // Under root, PostgreSQL runs as another user, who must be able to pass through.
             folder = Files.createTempDirectory(
@@ -76,13 +76,13 @@ public final class Scratch implements AutoCloseable {
                         sandbox.url());
     }
 
-    /** Below the range from which the system gives out ports by itself, so that none is taken while Semel starts. */
+    /** From below the system's ephemeral range, so that no outgoing connection takes one while Semel starts. */
     private static List<Integer> freePorts(int count) {
         return ThreadLocalRandom.current()
                 .ints(10_000, 12_000)
                 .limit(1_000)
                 .distinct()
-                .filter(Scratch::isFree)
+                .filter(DemoSetup::isFree)
                 .limit(count)
                 .boxed()
                 .toList();

@@ -1,4 +1,4 @@
-package dev.semel.server;
+package dev.semel.common;
 
 import java.security.SecureRandom;
 import java.util.HexFormat;

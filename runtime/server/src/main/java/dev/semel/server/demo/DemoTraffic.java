@@ -1,13 +1,13 @@
-package dev.semel.cli.demo;
+package dev.semel.server.demo;
 
 import dev.semel.common.Threads;
+import dev.semel.common.Tokens;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Histories;
 import dev.semel.sandbox.Paid;
 import dev.semel.sandbox.SignedRequest;
 import dev.semel.sandbox.Signer;
 import dev.semel.sandbox.Webhook;
-import dev.semel.server.Tokens;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -26,8 +26,8 @@ import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Plays providers on a bad day: webhooks shuffled and repeated, with a forger's among them. */
-public final class MessyTraffic {
+/** Sends the webhooks of simulated payments, shuffled and repeated, with forged ones among them. */
+public final class DemoTraffic {
     private static final int PAYMENTS_PER_GATEWAY = 100;
     private static final int CONNECTIONS = 16;
 
@@ -40,11 +40,11 @@ public final class MessyTraffic {
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final URI webhooks;
-    private final Scratch scratch;
+    private final DemoSetup setup;
 
-    public MessyTraffic(URI webhooks, Scratch scratch) {
+    public DemoTraffic(URI webhooks, DemoSetup setup) {
         this.webhooks = webhooks;
-        this.scratch = scratch;
+        this.setup = setup;
     }
 
     public Result send(long seed) {
@@ -104,11 +104,11 @@ public final class MessyTraffic {
         for (int attempt = 0; attempt < 5 && status == 503; attempt++) {
             SignedRequest signed = Signer.sign(
                     delivery.gateway(),
-                    delivery.forged() ? Tokens.random(32) : scratch.secret(),
+                    delivery.forged() ? Tokens.random(32) : setup.secret(),
                     delivery.webhook(),
                     Instant.now());
             HttpRequest.Builder request = HttpRequest.newBuilder(
-                            webhooks.resolve("/webhooks/" + Scratch.SOURCES.get(delivery.gateway())))
+                            webhooks.resolve("/webhooks/" + DemoSetup.SOURCES.get(delivery.gateway())))
                     .POST(BodyPublishers.ofString(signed.body()));
             signed.headers().forEach(request::header);
             status = http.sendAsync(request.build(), BodyHandlers.discarding())

@@ -1,4 +1,4 @@
-package dev.semel.cli;
+package dev.semel.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,43 +6,40 @@ import dev.semel.common.Json;
 import java.io.PrintStream;
 import java.util.regex.Pattern;
 
-/** Standard output and error. Text from a provider or a merchant cannot move the cursor or change its direction. */
-final class Terminal {
+/** Standard output and error. Control characters are escaped, so that a provider's or a merchant's text cannot steer the terminal. */
+public final class Terminal {
     private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]");
     private static final PrintStream OUT = new PrintStream(System.out, true, UTF_8);
     private static final PrintStream ERROR = new PrintStream(System.err, true, UTF_8);
 
     private Terminal() {}
 
-    static String safe(String text) {
+    public static String safe(String text) {
         return UNSAFE.matcher(text)
                 .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
     }
 
-    static void line(String text) {
+    public static void line(String text) {
         OUT.println(safe(text));
     }
 
     /** Semel's own text, of several lines. */
-    static void lines(String text) {
+    public static void lines(String text) {
         text.lines().forEach(Terminal::line);
     }
 
-    /** The escapes are JSON's own, so the value is the same. */
-    static void json(Object value) {
+    /** Control characters get escapes that JSON understands, so the value stays the same. */
+    public static void json(Object value) {
         line(Json.text(value));
     }
 
-    static void note(String text) {
+    /** Writes to standard error. */
+    public static void note(String text) {
         text.lines().forEach(line -> ERROR.println(safe(line)));
     }
 
-    static void error(String text) {
-        note("semel: " + text);
-    }
-
     /** Whether the reader has gone, as after {@code | head}. */
-    static boolean isClosed() {
+    public static boolean isClosed() {
         return System.out.checkError();
     }
 }

@@ -1,6 +1,7 @@
-package dev.semel.cli.demo;
+package dev.semel.server.demo;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.ledger.query.Balances;
+import dev.semel.ledger.query.PaymentView;
 import dev.semel.sandbox.Paid;
 import java.util.HashMap;
 import java.util.List;
@@ -28,11 +29,11 @@ public record BooksComparison(
             return captured - refunded - chargedBack;
         }
 
-        static Sums of(JsonNode row) {
+        static Sums of(Balances.Balance row) {
             return new Sums(
-                    row.path("captured").asLong(),
-                    row.path("refunded").asLong(),
-                    row.path("charged_back").asLong());
+                    row.captured().longValueExact(),
+                    row.refunded().longValueExact(),
+                    row.chargedBack().longValueExact());
         }
 
         static Sums of(Paid paid) {
@@ -40,21 +41,21 @@ public record BooksComparison(
         }
     }
 
-    /** Takes the operator API's payments and balances. */
-    public static BooksComparison of(List<Paid> truth, JsonNode payments, JsonNode balances) {
-        Map<String, JsonNode> byProviderId = new HashMap<>();
-        payments.forEach(payment -> byProviderId.put(payment.path("provider_id").asText(), payment));
+    public static BooksComparison of(List<Paid> truth, List<PaymentView> payments, List<Balances.Balance> balances) {
+        Map<String, PaymentView> byProviderId = new HashMap<>();
+        payments.forEach(payment -> byProviderId.put(payment.providerId(), payment));
         SortedMap<String, Sums> paid = new TreeMap<>();
         SortedMap<String, Sums> booked = new TreeMap<>();
         truth.forEach(payment -> paid.merge(payment.currency(), Sums.of(payment), Sums::plus));
-        balances.forEach(row -> booked.merge(row.path("currency").asText(), Sums.of(row), Sums::plus));
+        balances.forEach(row -> booked.merge(row.currency(), Sums.of(row), Sums::plus));
         paid.values().removeIf(Sums.ZERO::equals);
         long alike = truth.stream()
                 .filter(payment -> {
-                    JsonNode found = byProviderId.get(payment.providerId());
+                    PaymentView found = byProviderId.get(payment.providerId());
                     return found != null
-                            && found.path("state").asText().equals(payment.state())
-                            && Sums.of(found).equals(Sums.of(payment));
+                            && found.state().name().equals(payment.state())
+                            && new Sums(found.captured(), found.refunded(), found.chargedBack())
+                                    .equals(Sums.of(payment));
                 })
                 .count();
         return new BooksComparison(truth.size(), alike, payments.size(), paid, booked);

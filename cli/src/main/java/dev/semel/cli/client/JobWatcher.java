@@ -1,10 +1,16 @@
-package dev.semel.cli;
+package dev.semel.cli.client;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.cli.output.Terminal;
 import dev.semel.common.BadInputException;
+import dev.semel.common.Json;
 import dev.semel.common.OperatorException;
 import dev.semel.common.OutageException;
 import dev.semel.common.Threads;
+import dev.semel.database.jobs.Job;
 import java.time.Duration;
 import java.time.Instant;
 import me.tongfei.progressbar.ProgressBar;
@@ -12,50 +18,53 @@ import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 
 /** Follows a job to its end, with a progress bar on standard error. Ctrl-C cancels the job. */
-final class JobWatch {
+final class JobWatcher {
     private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(2);
 
-    private JobWatch() {}
+    private JobWatcher() {}
 
-    /** Takes the job as the operator API gave it, and answers with its result. */
-    static JsonNode result(OperatorClient client, JsonNode submitted) {
-        String path = "/jobs/" + submitted.path("id").asText();
+    /** Takes the answer that started the job, and returns the job's result. */
+    static JsonNode result(OperatorClient client, byte[] submitted) {
+        Job<JsonNode, JsonNode> job = parse(submitted);
+        OperatorRequest cancellation = client.post("/jobs/%s/cancel", job.id());
         Thread cancel = new Thread(() -> {
-            client.post(path + "/cancel", new byte[0]);
+            cancellation.send();
             Terminal.note("\nCancelled. What was already done stays done.");
         });
         Runtime.getRuntime().addShutdownHook(cancel);
-        JsonNode job;
         try {
-            job = follow(client, path, submitted);
+            job = follow(client, job);
         } finally {
-            forget(cancel);
+            removeHook(cancel);
         }
-        String error = job.path("error").asText();
-        return switch (job.path("state").asText()) {
-            case "done" -> job.path("result");
-            case "refused" -> throw new BadInputException(error);
-            case "canceled" -> throw new OperatorException("The job was cancelled");
-            default -> throw new OperatorException(error);
+        String error = String.valueOf(job.error());
+        return switch (job.state()) {
+            case DONE -> requireNonNull(job.result());
+            case REFUSED -> throw new BadInputException(error);
+            case CANCELED -> throw new OperatorException("The job was cancelled");
+            case FAILED, RUNNING -> throw new OperatorException(error);
         };
     }
 
-    private static JsonNode follow(OperatorClient client, String path, JsonNode submitted) {
-        JsonNode job = submitted;
+    @SuppressWarnings("unchecked")
+    private static Job<JsonNode, JsonNode> parse(byte[] job) {
+        return Json.read(job, Job.class, JsonNode.class, JsonNode.class);
+    }
+
+    private static Job<JsonNode, JsonNode> follow(OperatorClient client, Job<JsonNode, JsonNode> job) {
         Instant started = Instant.now();
         ProgressBar bar = null;
         try {
-            while (job.path("state").asText().equals("running")) {
+            while (job.state() == Job.State.RUNNING) {
                 Threads.sleep(Duration.ofMillis(150));
-                job = ask(client, path);
+                job = parse(poll(client.get("/jobs/%s", job.id())));
                 if (bar == null && Instant.now().isAfter(started.plusSeconds(1))) {
-                    bar = bar(job.path("kind").asText());
+                    bar = bar(job.kind());
                 }
                 if (bar != null) {
-                    long total = job.path("total").asLong();
-                    bar.maxHint(total > 0 ? total : -1)
-                            .stepTo(job.path("done").asLong())
-                            .setExtraMessage(Terminal.safe(job.path("error").asText("")));
+                    bar.maxHint(job.total() > 0 ? job.total() : -1)
+                            .stepTo(job.done())
+                            .setExtraMessage(Terminal.safe(requireNonNullElse(job.error(), "")));
                 }
             }
             return job;
@@ -74,12 +83,12 @@ final class JobWatch {
                 .build();
     }
 
-    /** The job survives a restart of the service, so its watcher waits one out. */
-    private static JsonNode ask(OperatorClient client, String path) {
+    /** A job survives a restart of the service, so an outage is retried for a while. */
+    private static byte[] poll(OperatorRequest request) {
         Instant deadline = Instant.now().plus(LONGEST_OUTAGE);
         while (true) {
             try {
-                return client.get(path);
+                return request.send();
             } catch (OutageException e) {
                 if (Instant.now().isAfter(deadline)) {
                     throw new OperatorException(
@@ -90,7 +99,7 @@ final class JobWatch {
         }
     }
 
-    private static void forget(Thread hook) {
+    private static void removeHook(Thread hook) {
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
         } catch (IllegalStateException alreadyRunning) {

@@ -1,7 +1,5 @@
-package dev.semel.cli.demo;
+package dev.semel.server.demo;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
 import dev.semel.common.Threads;
 import dev.semel.config.Settings;
@@ -17,33 +15,37 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Plays a shop's checkout against the payments API, with the sandbox as its provider. */
-public final class Checkout {
+public final class DemoCheckout {
     public static final String SOURCE = "checkout";
 
     /** The answers that the client got, in order, and how often the card was really debited. */
-    public record Story(List<String> answers, long debits) {}
+    public record Result(List<String> answers, long debits) {}
+
+    private record Charge(String source, String orderId, long amount, String currency, String paymentMethod) {}
+
+    /** A payment has a state, and an error has a code. */
+    private record Reply(@Nullable String state, @Nullable String code) {}
 
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final Sandbox sandbox;
     private final URI api;
-    private final Scratch scratch;
+    private final DemoSetup setup;
 
-    public Checkout(Sandbox sandbox, Settings settings, Scratch scratch) {
+    public DemoCheckout(Sandbox sandbox, Settings settings, DemoSetup setup) {
         this.sandbox = sandbox;
         this.api = settings.api().localUrl();
-        this.scratch = scratch;
+        this.setup = setup;
         sandbox.webhooks()
-                .sendTo(
-                        Gateway.STRIPE,
-                        settings.webhooks().localUrl().resolve("/webhooks/" + SOURCE),
-                        scratch.secret());
+                .sendTo(Gateway.STRIPE, settings.webhooks().localUrl().resolve("/webhooks/" + SOURCE), setup.secret());
     }
 
-    public Story doubleClick() {
+    public Result doubleClick() {
         List<CompletableFuture<HttpResponse<byte[]>>> clicks =
                 List.of(pay("double-click", "pm_sandbox_slow_reply"), pay("double-click", "pm_sandbox_slow_reply"));
         return retryUntilSettled(
@@ -55,14 +57,14 @@ public final class Checkout {
                         .toList());
     }
 
-    public Story lostReply() {
+    public Result lostReply() {
         return retryUntilSettled(
                 "lost-reply",
                 "pm_sandbox_lost_reply",
                 List.of(pay("lost-reply", "pm_sandbox_lost_reply").join()));
     }
 
-    /** Refunds the first payment in the provider's dashboard, as it were, with a webhook that is never sent. Answers with the payment. */
+    /** Refunds the first payment at the provider, and withholds the webhook. Returns the payment's provider ID. */
     public String refundWithoutWebhook() {
         String payment = sandbox.books().payments().get(0).providerId();
         sandbox.webhooks().setEnabled(false);
@@ -78,16 +80,16 @@ public final class Checkout {
         return payment;
     }
 
-    private Story retryUntilSettled(String order, String method, List<HttpResponse<byte[]>> first) {
+    private Result retryUntilSettled(String order, String method, List<HttpResponse<byte[]>> first) {
         List<String> answers =
-                new ArrayList<>(first.stream().map(Checkout::describe).toList());
+                new ArrayList<>(first.stream().map(DemoCheckout::describe).toList());
         HttpResponse<byte[]> retry = pay(order, method).join();
         for (int attempt = 0; attempt < 100 && retry.statusCode() != 201; attempt++) {
             Threads.sleep(Duration.ofMillis(300));
             retry = pay(order, method).join();
         }
         answers.add(describe(retry));
-        return new Story(
+        return new Result(
                 answers,
                 sandbox.books().debits().stream()
                         .filter(debit -> order.equals(debit.metadata().get("order_id")))
@@ -95,15 +97,10 @@ public final class Checkout {
     }
 
     private CompletableFuture<HttpResponse<byte[]>> pay(String order, String method) {
-        ObjectNode body = Json.object()
-                .put("source", SOURCE)
-                .put("order_id", order)
-                .put("amount", 4_200)
-                .put("currency", "EUR")
-                .put("payment_method", method);
+        Charge body = new Charge(SOURCE, order, 4_200, "EUR", method);
         return http.sendAsync(
                 HttpRequest.newBuilder(api.resolve("/v1/payments"))
-                        .header("Authorization", "Bearer " + scratch.apiKey())
+                        .header("Authorization", "Bearer " + setup.apiKey())
                         .header("Idempotency-Key", "key-" + order)
                         .POST(BodyPublishers.ofByteArray(Json.bytes(body)))
                         .build(),
@@ -111,9 +108,9 @@ public final class Checkout {
     }
 
     private static String describe(HttpResponse<byte[]> answer) {
-        JsonNode body = Json.read(answer.body(), JsonNode.class);
+        Reply body = Json.read(answer.body(), Reply.class);
         return answer.statusCode() + " "
-                + body.path("state").asText(body.path("code").asText())
+                + Objects.toString(body.state(), body.code())
                 + (answer.headers().firstValue("Idempotent-Replayed").isPresent() ? " (replayed)" : "");
     }
 }

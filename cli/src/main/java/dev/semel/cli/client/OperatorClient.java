@@ -1,0 +1,97 @@
+package dev.semel.cli.client;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.semel.admin.SourceOverview;
+import dev.semel.common.BadInputException;
+import dev.semel.common.Json;
+import dev.semel.common.OperatorException;
+import dev.semel.common.OutageException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/** Calls the operator API. */
+public final class OperatorClient {
+    private record Failure(@Nullable String detail) {}
+
+    private final HttpClient http = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(5))
+            .build();
+    private final String url;
+    private final String token;
+
+    public OperatorClient(String url, String token) {
+        if (!url.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~-]*)?")) {
+            throw new BadInputException("SEMEL_URL must look like http://127.0.0.1:8081");
+        }
+        if (!token.strip().matches("\\p{Print}+")) {
+            throw new BadInputException("SEMEL_TOKEN must be printable ASCII");
+        }
+        this.url = url.replaceFirst("/+$", "");
+        this.token = token.strip();
+    }
+
+    /** Each {@code %s} in the path is replaced by a segment, URL-encoded. */
+    public OperatorRequest get(String path, String... segments) {
+        return new OperatorRequest(this, "GET", path, segments);
+    }
+
+    public OperatorRequest post(String path, String... segments) {
+        return new OperatorRequest(this, "POST", path, segments);
+    }
+
+    byte[] send(String method, String target, byte[] body) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + "/admin" + target))
+                .header("Authorization", "Bearer " + token)
+                .timeout(Duration.ofMinutes(2));
+        if (method.equals("POST")) {
+            request.header("Content-Type", "application/json").POST(BodyPublishers.ofByteArray(body));
+        }
+        HttpResponse<byte[]> response;
+        try {
+            response =
+                    http.sendAsync(request.build(), BodyHandlers.ofByteArray()).join();
+        } catch (CompletionException e) {
+            throw new OutageException("Semel at " + url, requireNonNullElse(e.getCause(), e));
+        }
+        if (!response.headers().firstValue("Content-Type").orElse("").contains("json")) {
+            throw new OperatorException(
+                    "%s answered %d, and not as Semel's api port does".formatted(url, response.statusCode()));
+        }
+        if (response.statusCode() / 100 == 2) {
+            return response.body();
+        }
+        String detail =
+                requireNonNullElse(Json.read(response.body(), Failure.class).detail(), "");
+        throw switch (response.statusCode()) {
+            case 400, 403, 404, 409, 413, 422 -> new BadInputException(detail);
+            case 401 ->
+                new OperatorException("Semel at " + url + " knows no operator with that token; check SEMEL_TOKEN");
+            case 503 -> new OutageException("Semel at " + url, detail);
+            default -> new OperatorException(detail);
+        };
+    }
+
+    /** The source with that name, or all of them if it is null. */
+    public List<SourceOverview.Entry> sources(@Nullable String name) {
+        var all = get("/sources").page(SourceOverview.Entry.class).value().data();
+        var chosen = all.stream()
+                .filter(entry -> name == null || entry.source().equals(name))
+                .toList();
+        if (chosen.isEmpty()) {
+            throw new BadInputException("No such source. The sources are: "
+                    + all.stream().map(SourceOverview.Entry::source).collect(joining(", ")));
+        }
+        return chosen;
+    }
+}
