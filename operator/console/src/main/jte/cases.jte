@@ -1,10 +1,11 @@
 @import dev.semel.console.*
+@import dev.semel.console.view.*
 @import dev.semel.ledger.cases.CaseKind
 @import dev.semel.ledger.cases.CaseState
-@param Visit visit
-@param CasesController.Listing page
-!{Form query = visit.query();}
-@template.layout(visit = visit, title = "Cases", section = "cases", content = @`
+@param PageContext context
+@param CasePageController.Listing page
+!{Form query = context.query();}
+@template.layout(context = context, title = "Cases", section = "cases", content = @`
   <div class="heading spread">
     <h1>Cases</h1>
     <form class="filters" action="/console/cases">

@@ -1,9 +1,10 @@
-@import static dev.semel.console.Words.*
+@import static dev.semel.console.view.DisplayFormat.*
 @import dev.semel.console.*
-@param Visit visit
-@param PaymentsController.EventDetail page
-@template.layout(visit = visit, title = "Event", section = "payments", content = @`
-  <div class="heading"><h1>${page.event().type()}</h1>@template.parts.state(of = page.fate().outcome())</div>
+@import dev.semel.console.view.*
+@param PageContext context
+@param PaymentPageController.EventDetail page
+@template.layout(context = context, title = "Event", section = "payments", content = @`
+  <div class="heading"><h1>${page.event().type()}</h1>@template.parts.state(of = page.result().outcome())</div>
   <div class="sided">
     <section class="card">
       <h2>Details</h2>
@@ -12,7 +13,7 @@
         @template.parts.field(name = "Source", value = page.source())
         @template.parts.field(name = "Received", value = time(page.event().receivedAt()), isId = false)
         @template.parts.field(name = "Delivered", value = label(times(page.event().duplicates() + 1)), isId = false)
-        @template.parts.field(name = "Note", value = page.fate().note(), isId = false)
+        @template.parts.field(name = "Note", value = page.result().note(), isId = false)
         @template.parts.field(name = "Facts", value = text(String.join("; ", page.event().facts())), isId = false)
         @template.parts.field(name = "Place in Kafka", value = page.event().place())
       </dl>

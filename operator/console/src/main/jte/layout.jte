@@ -1,7 +1,8 @@
-@import static dev.semel.console.Words.*
+@import static dev.semel.console.view.DisplayFormat.*
 @import dev.semel.console.*
+@import dev.semel.console.view.*
 @import gg.jte.Content
-@param Visit visit
+@param PageContext context
 @param String title
 @param String section = ""
 @param Content content
@@ -11,23 +12,23 @@
   <meta charset="utf-8">
   <meta name="viewport" content="width=device-width, initial-scale=1">
   <title>${title} · Semel</title>
-  <link rel="icon" href="${Assets.link("icon.svg")}">
-  <link rel="stylesheet" href="${Assets.link("console.css")}">
-  <script defer src="${Assets.link("console.js")}"></script>
+  <link rel="icon" href="${AssetController.link("icon.svg")}">
+  <link rel="stylesheet" href="${AssetController.link("console.css")}">
+  <script defer src="${AssetController.link("console.js")}"></script>
 </head>
 <body>
-@if(visit.isSignedIn())
+@if(context.isSignedIn())
   <a class="skip" href="#main">Skip to the content</a>
   <header class="top">
-    <a class="brand" href="/"><img src="${Assets.link("icon.svg")}" alt="" width="24" height="24">Semel</a>
+    <a class="brand" href="/"><img src="${AssetController.link("icon.svg")}" alt="" width="24" height="24">Semel</a>
     <form class="search" role="search" action="/console/payments">
-      <input id="search" type="search" name="q" value="${visit.query().get("q")}" maxlength="1000" autocomplete="off" spellcheck="false"
+      <input id="search" type="search" name="q" value="${context.query().get("q")}" maxlength="1000" autocomplete="off" spellcheck="false"
              aria-label="Search" aria-keyshortcuts="/" placeholder="Order, payment, provider or event ID, or idempotency key">
     </form>
     <form class="who" method="post" action="/console/sign-out">
-      @template.parts.formToken(visit = visit)
-      <span>${visit.operator()}</span>
-      @if(visit.readOnly())<span class="tag plain">Read-only</span>@endif
+      @template.parts.formToken(context = context)
+      <span>${context.operator()}</span>
+      @if(context.readOnly())<span class="tag plain">Read-only</span>@endif
       <button class="quiet">Sign out</button>
     </form>
     <nav aria-label="Pages">
@@ -37,11 +38,11 @@
     </nav>
   </header>
 @endif
-<main id="main" class="${visit.isSignedIn() ? null : "alone"}">
+<main id="main" class="${context.isSignedIn() ? null : "alone"}">
   <p id="stale" class="notice bad" role="alert" hidden>Semel is not answering, so this page is out of date. It keeps trying.</p>
   ${content}
 </main>
-@if(visit.isSignedIn())
+@if(context.isSignedIn())
   <footer>Times are in UTC. Press <kbd>/</kbd> to search.</footer>
 @endif
 </body>

@@ -1,8 +1,9 @@
-@import static dev.semel.console.Words.*
+@import static dev.semel.console.view.DisplayFormat.*
 @import dev.semel.console.*
-@param Visit visit
+@import dev.semel.console.view.*
+@param PageContext context
 @param OverviewController.Overview page
-@template.layout(visit = visit, title = "Overview", section = "overview", content = @`
+@template.layout(context = context, title = "Overview", section = "overview", content = @`
   <div id="health" class="heading" data-live="5">
     <h1>Overview</h1>
     <span class="tag ${page.status().healthy() ? "good" : "bad"}">${page.status().healthy() ? "Every stage is running" : "Needs attention"}</span>

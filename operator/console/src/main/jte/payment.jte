@@ -1,9 +1,10 @@
-@import static dev.semel.console.Words.*
+@import static dev.semel.console.view.DisplayFormat.*
 @import dev.semel.console.*
-@param Visit visit
-@param PaymentsController.Detail page
+@import dev.semel.console.view.*
+@param PageContext context
+@param PaymentPageController.Detail page
 !{var payment = page.payment();}
-@template.layout(visit = visit, title = "Payment", section = "payments", content = @`
+@template.layout(context = context, title = "Payment", section = "payments", content = @`
   <div class="heading">
     <h1>Payment@if(payment.currency() != null) of ${money(payment.amount(), payment.currency())}@endif</h1>
     @template.parts.state(of = payment.state())
@@ -48,18 +49,18 @@
     <section class="card">
       <h2>Timeline</h2>
       <ol class="timeline">
-        @for(Timeline.Moment moment : page.timeline())
-          <li data-lane="${moment.lane()}">
-            <p class="stamp"><b>${moment.lane()}</b> <time datetime="${moment.at().toString()}">${time(moment.at())}</time></p>
+        @for(Timeline.Item item : page.timeline())
+          <li data-lane="${item.category()}">
+            <p class="stamp"><b>${item.category()}</b> <time datetime="${item.at().toString()}">${time(item.at())}</time></p>
             <div>
               <p class="heading">
-                @if(moment.caseId() != null)<a href="${Links.caseFile(moment.caseId())}"><b>${moment.title()}</b></a>@else<b>${moment.title()}</b>@endif
-                @if(!moment.tag().isEmpty())<span class="tag ${moment.tone()}">${moment.tag()}</span>@endif
+                @if(item.caseId() != null)<a href="${Links.caseDetail(item.caseId())}"><b>${item.title()}</b></a>@else<b>${item.title()}</b>@endif
+                @if(!item.tag().text().isEmpty())<span class="tag ${item.tag().tone()}">${item.tag().text()}</span>@endif
               </p>
-              @if(!moment.reference().isEmpty())<small class="id">${moment.reference()}</small>@endif
-              @for(String line : moment.lines())<small>${line}</small>@endfor
-              @if(moment.payload() != null)
-                <details data-payload><summary>Payload</summary><a href="${moment.payload()}">Open the event</a></details>
+              @if(!item.reference().isEmpty())<small class="id">${item.reference()}</small>@endif
+              @for(String line : item.lines())<small>${line}</small>@endfor
+              @if(item.payload() != null)
+                <details data-payload><summary>Payload</summary><a href="${item.payload()}">Open the event</a></details>
               @endif
             </div>
           </li>

@@ -1,16 +1,17 @@
-@import static dev.semel.console.Words.*
+@import static dev.semel.console.view.DisplayFormat.*
 @import dev.semel.console.*
+@import dev.semel.console.view.*
 @import dev.semel.core.PaymentState
-@param Visit visit
-@param PaymentsController.Found page
-!{String id = visit.query().get("q");}
+@param PageContext context
+@param PaymentPageController.SearchResults page
+!{String id = context.query().get("q");}
 !{boolean hasOthers = !page.events().isEmpty() || !page.cases().isEmpty();}
-@template.layout(visit = visit, title = "Payments", section = "payments", content = @`
+@template.layout(context = context, title = "Payments", section = "payments", content = @`
   <div class="heading spread">
     <h1>@if(id.isEmpty())Payments@else Matches for <span class="id">${id}</span>@endif</h1>
     <form class="filters" action="/console/payments">
       <input type="hidden" name="q" value="${id}">
-      @template.parts.select(form = visit.query(), name = "state", caption = "State", options = java.util.List.of(PaymentState.values()), blank = "Any")
+      @template.parts.select(form = context.query(), name = "state", caption = "State", options = java.util.List.of(PaymentState.values()), blank = "Any")
       <button>Filter</button>
     </form>
   </div>
@@ -22,7 +23,7 @@
   @elseif(!hasOthers)
     <section class="card"><p class="empty">${id.isEmpty() ? "No payments to show." : "Nothing has this ID. Search takes a whole ID, in its own letter case."}</p></section>
   @endif
-  @template.parts.older(cursor = page.payments().nextCursor(), link = Links.to("/console/payments", "q", id, "state", visit.query().get("state"), "cursor", page.payments().nextCursor()))
+  @template.parts.older(cursor = page.payments().nextCursor(), link = Links.to("/console/payments", "q", id, "state", context.query().get("state"), "cursor", page.payments().nextCursor()))
   @if(!page.events().isEmpty())
     <section class="card">
       <h2>Events</h2>

@@ -1,16 +1,16 @@
-@import dev.semel.console.*
+@import dev.semel.console.view.*
 @import dev.semel.database.jobs.Upload
 @import java.util.List
-@param Visit visit
+@param PageContext context
 @param JobForm page
 !{Form form = page.form();}
-@template.layout(visit = visit, title = "Reconciliation", section = "reconciliation", content = @`
+@template.layout(context = context, title = "Reconciliation", section = "reconciliation", content = @`
   <h1>Reconciliation</h1>
   <p class="lead">Compare a provider's settlement reports with the ledger. Each difference becomes a case.</p>
   @template.parts.notice(notice = page.notice())
-  @if(!visit.readOnly())
+  @if(!context.readOnly())
     <form id="upload" class="card" method="post" action="/console/reconciliation" data-piece-bytes="${Upload.PIECE_BYTES}" data-most-pieces="${Upload.MOST_PIECES}">
-      @template.parts.formToken(visit = visit)
+      @template.parts.formToken(context = context)
       <input type="hidden" name="uploads">
       <div class="grid">
         @template.parts.select(form = form, name = "source", caption = "Source", options = page.sources(), verbatim = true)

@@ -1,31 +1,29 @@
-@import dev.semel.common.Json
-@import static dev.semel.console.Words.*
+@import static dev.semel.console.view.DisplayFormat.*
 @import dev.semel.console.*
-@import com.fasterxml.jackson.databind.JsonNode
+@import dev.semel.console.view.*
 @import dev.semel.database.jobs.Job
-@import java.util.List
-@param Visit visit
-@param ReconciliationPages.Run page
-!{JsonNode result = page.job().result() == null ? Json.object() : Json.tree(page.job().result());}
-!{List<String> sums = List.of("gross", "fees", "adjustments", "net", "payouts");}
-@template.layout(visit = visit, title = "Reconciliation", section = "reconciliation", content = @`
-  @template.parts.job(visit = visit, job = page.job(), title = "Reconciliation")
+@param PageContext context
+@param ReconciliationPageController.Run page
+@template.layout(context = context, title = "Reconciliation", section = "reconciliation", content = @`
+  @template.parts.job(context = context, job = page.job(), title = "Reconciliation")
   @if(page.job().state() == Job.State.DONE)
-    !{long differences = result.path("discrepancy_count").asLong();}
-    <p class="notice verdict ${differences == 0 && result.path("adds_up").asBoolean() ? "good" : "warn"}">
+    !{var summary = page.job().result().summary();}
+    !{var counts = page.job().result().counts();}
+    !{long differences = counts.discrepancyCount();}
+    <p class="notice verdict ${differences == 0 && summary.addsUp() ? "good" : "warn"}">
       ${differences == 0 ? "No" : number(differences)} ${differences == 1 ? "discrepancy" : "discrepancies"}.
-      The report ${result.path("adds_up").asBoolean() ? "adds" : "does not add"} up in itself.
+      The report ${summary.addsUp() ? "adds" : "does not add"} up in itself.
     </p>
-    @for(JsonNode fault : result.path("faults"))<p class="notice warn">${fault.asText()}</p>@endfor
-    @for(JsonNode note : result.path("notes"))<p class="notice plain">${note.asText()}</p>@endfor
+    @for(var fault : summary.faults())<p class="notice warn">${fault}</p>@endfor
+    @for(var note : summary.notes())<p class="notice plain">${note}</p>@endfor
     <dl class="card figures">
-      @template.parts.figure(name = "Lines", value = number(result.path("lines").asLong()))
-      @template.parts.figure(name = "New lines", value = number(result.path("added").asLong()))
-      @template.parts.figure(name = "Matched", value = number(result.path("matched").asLong()))
+      @template.parts.figure(name = "Lines", value = number(summary.lines()))
+      @template.parts.figure(name = "New lines", value = number(summary.added()))
+      @template.parts.figure(name = "Matched", value = number(counts.matched()))
       @template.parts.figure(name = "Discrepancies", value = number(differences))
-      @for(String sort : List.of("restated", "before_start", "resolved"))
-        @if(result.path(sort).asLong() > 0)@template.parts.figure(name = label(sort), value = number(result.path(sort).asLong()))@endif
-      @endfor
+      @if(summary.restated() > 0)@template.parts.figure(name = "Restated", value = number(summary.restated()))@endif
+      @if(counts.beforeStart() > 0)@template.parts.figure(name = "Before start", value = number(counts.beforeStart()))@endif
+      @if(counts.resolved() > 0)@template.parts.figure(name = "Resolved", value = number(counts.resolved()))@endif
     </dl>
     @if(page.discrepancies() == null)
       <p class="notice plain">This run's lines have expired. Reconcile the files again to get its sheet.</p>
@@ -39,7 +37,7 @@
             <tbody>
             @for(var found : page.discrepancies().data())
               <tr>
-                <td><a href="${Links.caseFile(found.caseId())}">${label(found.kind())}</a><small>${found.summary()}</small></td>
+                <td><a href="${Links.caseDetail(found.caseId())}">${label(found.kind())}</a><small>${found.summary()}</small></td>
                 <td data-label="Provider ID"><span class="id">${text(found.providerId())}</span></td>
                 <td data-label="Line">${found.line() == null ? "–" : found.line() + " of " + found.file()}</td>
               </tr>
@@ -53,22 +51,29 @@
     <section class="card">
       <h2>Totals of the report</h2>
       <table class="stack">
-        <thead><tr><th>Currency</th>@for(String sum : sums)<th class="n">${label(sum)}</th>@endfor</tr></thead>
+        <thead><tr><th>Currency</th><th class="n">Gross</th><th class="n">Fees</th><th class="n">Adjustments</th><th class="n">Net</th><th class="n">Payouts</th></tr></thead>
         <tbody>
-        @for(JsonNode total : result.path("totals"))
-          <tr><td>${total.path("currency").asText()}</td>@for(String sum : sums)<td data-label="${label(sum)}" class="n">${money(total, sum)}</td>@endfor</tr>
+        @for(var total : summary.totals())
+          <tr>
+            <td>${total.currency()}</td>
+            <td data-label="Gross" class="n">${money(total.gross(), total.currency())}</td>
+            <td data-label="Fees" class="n">${money(total.fees(), total.currency())}</td>
+            <td data-label="Adjustments" class="n">${money(total.adjustments(), total.currency())}</td>
+            <td data-label="Net" class="n">${money(total.net(), total.currency())}</td>
+            <td data-label="Payouts" class="n">${money(total.payouts(), total.currency())}</td>
+          </tr>
         @endfor
         </tbody>
       </table>
     </section>
-    @if(!result.path("payouts").isEmpty())
+    @if(!summary.payouts().isEmpty())
       <section class="card">
         <h2>Payouts</h2>
         <ul class="rows">
-          @for(JsonNode payout : result.path("payouts"))
+          @for(var payout : summary.payouts())
             <li>
-              <span><span class="id">${payout.path("id").asText()}</span> <span class="hint">${payout.path("sub_account").textValue()} ${payout.path("stated").asBoolean() ? "" : "(the sum of its lines here)"}</span></span>
-              <span>${money(payout, "amount")}</span>
+              <span><span class="id">${payout.id()}</span> <span class="hint">${payout.subAccount()} ${payout.stated() ? "" : "(the sum of its lines here)"}</span></span>
+              <span>${money(payout.amount(), payout.currency())}</span>
             </li>
           @endfor
         </ul>

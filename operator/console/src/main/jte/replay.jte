@@ -1,15 +1,15 @@
-@import dev.semel.console.*
+@import dev.semel.console.view.*
 @import java.util.List
-@param Visit visit
+@param PageContext context
 @param JobForm page
 !{Form form = page.form();}
-@template.layout(visit = visit, title = "Replay", section = "replay", content = @`
+@template.layout(context = context, title = "Replay", section = "replay", content = @`
   <h1>Replay</h1>
-  <p class="lead">Read stored events again, to mend the books or to feed a service. You see a preview before anything changes.</p>
+  <p class="lead">Read stored events again, to correct the books or to feed another service. You see a preview before anything changes.</p>
   @template.parts.notice(notice = page.notice())
-  @if(!visit.readOnly())
+  @if(!context.readOnly())
     <form class="card" method="post" action="/console/replay">
-      @template.parts.formToken(visit = visit)
+      @template.parts.formToken(context = context)
       <div class="grid">
         @template.parts.input(form = form, name = "since", caption = "Received since", example = "2h, 2026-03-31 or 2026-03-31 18:00")
         @template.parts.input(form = form, name = "until", caption = "Until", example = "now")

@@ -1,11 +1,12 @@
 @import dev.semel.console.*
-@param Visit visit
+@import dev.semel.console.view.*
+@param PageContext context
 @param SignInController.SignIn page
-@template.layout(visit = visit, title = "Sign in", content = @`
-  <h1 class="brand"><img src="${Assets.link("icon.svg")}" alt="" width="32" height="32">Semel</h1>
+@template.layout(context = context, title = "Sign in", content = @`
+  <h1 class="brand"><img src="${AssetController.link("icon.svg")}" alt="" width="32" height="32">Semel</h1>
   @template.parts.notice(notice = page.notice())
   <form class="card" method="post" action="/console/sign-in">
-    @template.parts.formToken(visit = visit)
+    @template.parts.formToken(context = context)
     <input type="hidden" name="next" value="${page.next()}">
     <label>Operator token <input type="password" name="token" required autofocus autocomplete="current-password"></label>
     <div class="actions"><button class="primary">Sign in</button></div>

@@ -1,8 +1,9 @@
-@import static dev.semel.console.Words.*
+@import static dev.semel.console.view.DisplayFormat.*
 @import dev.semel.console.*
-@param Visit visit
-@param SourcesController.Listing page
-@template.layout(visit = visit, title = "Sources", section = "sources", content = @`
+@import dev.semel.console.view.*
+@param PageContext context
+@param SourcePageController.Listing page
+@template.layout(context = context, title = "Sources", section = "sources", content = @`
   <h1>Sources</h1>
   <p class="lead">A provider reaches the same path through your proxy. Counts are since each ingest instance started.</p>
   @if(!page.ingestIsUp())
@@ -17,7 +18,7 @@
   @if(page.entries().isEmpty())
     <section class="card"><p class="empty">The configuration has no sources.</p></section>
   @endif
-  @for(SourcesController.Entry entry : page.entries())
+  @for(SourcePageController.Entry entry : page.entries())
     !{var seen = entry.seen();}
     <section id="source-${seen.source()}" class="card" data-live="5">
       <div class="heading">

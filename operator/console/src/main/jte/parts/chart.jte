@@ -1,5 +1,5 @@
-@import static dev.semel.console.Words.*
-@import dev.semel.console.*
+@import static dev.semel.console.view.DisplayFormat.*
+@import dev.semel.console.view.*
 @param Chart chart
 @param Chart.Span span
 <figure class="card chart ${chart.tone()}">

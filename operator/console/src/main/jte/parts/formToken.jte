@@ -1,3 +1,3 @@
-@import dev.semel.console.*
-@param Visit visit
-<input type="hidden" name="form-token" value="${visit.formToken()}">
+@import dev.semel.console.view.*
+@param PageContext context
+<input type="hidden" name="form-token" value="${context.formToken()}">

@@ -1,4 +1,4 @@
-@import dev.semel.console.*
+@import dev.semel.console.view.*
 @param Form form
 @param String name
 @param String caption

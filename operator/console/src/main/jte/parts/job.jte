@@ -1,7 +1,7 @@
-@import static dev.semel.console.Words.*
-@import dev.semel.console.*
+@import static dev.semel.console.view.DisplayFormat.*
+@import dev.semel.console.view.*
 @import dev.semel.database.jobs.Job
-@param Visit visit
+@param PageContext context
 @param Job<?, ?> job
 @param String title
 <div class="heading"><h1>${title}</h1>@template.parts.state(of = job.state())</div>
@@ -12,9 +12,9 @@
       <progress aria-label="Progress" max="${Math.max(1, job.total())}" value="${job.done()}"></progress>
       <p class="hint">${job.total() == 0 ? "Starting" : 100 * job.done() / job.total() + "%"}. ${job.error()}</p>
     </div>
-    @if(!visit.readOnly())
+    @if(!context.readOnly())
       <form class="actions" method="post" action="/console/jobs/${job.id()}/cancel">
-        @template.parts.formToken(visit = visit)
+        @template.parts.formToken(context = context)
         <button>Stop</button><span class="hint">What it has already done stays.</span>
       </form>
     @endif

@@ -1,6 +1,6 @@
 @import dev.semel.repair.replay.ReplayJob
-@import static dev.semel.console.Words.*
-@import dev.semel.console.*
+@import static dev.semel.console.view.DisplayFormat.*
+@import dev.semel.console.view.*
 @import dev.semel.database.jobs.Job
 @param JobForm page
 @param String path

@@ -1,5 +1,5 @@
-@import static dev.semel.console.Words.*
-@import dev.semel.console.*
+@import static dev.semel.console.view.DisplayFormat.*
+@import dev.semel.console.view.*
 @param Notice notice
 @if(!notice.text().isEmpty())
   <p class="notice ${notice.isFailure() ? "bad" : "good"}" role="${notice.isFailure() ? "alert" : "status"}">${notice.text()}</p>

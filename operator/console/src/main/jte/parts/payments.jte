@@ -1,5 +1,5 @@
-@import static dev.semel.console.Words.*
-@import dev.semel.console.*
+@import static dev.semel.console.view.DisplayFormat.*
+@import dev.semel.console.view.*
 @import dev.semel.ledger.query.PaymentView
 @param java.util.List<PaymentView> payments
 <table class="stack">

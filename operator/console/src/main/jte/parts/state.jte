@@ -1,3 +1,3 @@
-@import static dev.semel.console.Words.*
+@import static dev.semel.console.view.DisplayFormat.*
 @param Object of
 <span class="tag ${tone(of)}">${label(of)}</span>

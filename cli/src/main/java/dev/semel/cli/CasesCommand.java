@@ -180,7 +180,6 @@ final class CasesCommand {
         }
     }
 
-    
     private static void print(CaseDetail detail) {
         Cases.Case found = detail.details();
         Table fields = Table.ofFields()

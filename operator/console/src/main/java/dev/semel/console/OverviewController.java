@@ -5,6 +5,8 @@ import dev.semel.admin.PipelineStatus;
 import dev.semel.api.operation.OperationHistory;
 import dev.semel.config.Mode;
 import dev.semel.config.Values;
+import dev.semel.console.view.Chart;
+import dev.semel.console.view.DisplayFormat;
 import dev.semel.core.PaymentState;
 import dev.semel.database.Sql;
 import dev.semel.forwarder.Forwarding;
@@ -33,16 +35,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The whole deployment, as Kafka and the database show it: never from this process's own meters. */
+/** The front page. Its figures come from Kafka and the database, so they cover every instance. */
 @Controller(produces = MediaType.ALL)
-@Requires(beans = Pages.class)
-public final class OverviewController {
+@Requires(beans = PageHandler.class)
+public record OverviewController(
+        PageHandler pages, Books books, Sources sources, PipelineMonitor pipeline, Forwarding forwarding) {
     public static final int BALANCES_LISTED = 100;
 
     private static final int UNKNOWN_LISTED = 5;
     private static final int RATE_STEPS = 6;
 
-    /** One stage of the drawing. {@code waiting} is empty where nothing can queue, or nobody can tell. */
+    /** One card of the pipeline. {@code waiting} is its lag, or empty if that is unknown. */
     public record Stage(
             String name, String job, String state, String detail, String figure, String unit, String waiting) {}
 
@@ -65,28 +68,15 @@ public final class OverviewController {
             long unknownCalls,
             List<Balances.Balance> balances) {}
 
-    private final Pages pages;
-    private final Books books;
-    private final Sources sources;
-    private final PipelineMonitor pipeline;
-    private final Forwarding forwarding;
-
-    OverviewController(Pages pages, Books books, Sources sources, PipelineMonitor pipeline, Forwarding forwarding) {
-        this.pages = pages;
-        this.books = books;
-        this.sources = sources;
-        this.pipeline = pipeline;
-        this.forwarding = forwarding;
-    }
-
     @Get("/")
     CompletableFuture<HttpResponse<byte[]>> show(HttpRequest<?> request) {
-        return pages.show(request, visit -> {
+        return pages.show(request, context -> {
             Chart.Span span =
-                    visit.query().get("span", Values.oneOf(Chart.Span.class)).orElse(Chart.Span.QUARTER);
+                    context.query().get("span", Values.oneOf(Chart.Span.class)).orElse(Chart.Span.QUARTER);
             PipelineStatus status = pipeline.status();
             List<HandlerStatus> handlers = forwarding.status();
-            return Html.page("overview", visit, books.database().snapshot(sql -> read(sql, status, handlers, span)));
+            return HtmlResponses.page(
+                    "overview", context, books.database().snapshot(sql -> read(sql, status, handlers, span)));
         });
     }
 
@@ -131,21 +121,18 @@ public final class OverviewController {
     }
 
     private static Stage stage(PipelineStatus status, String name, String job, double rate, String unit) {
-        PipelineStatus.Stage stage = status.stages().stream()
-                .filter(each -> each.name().equals(name))
-                .findFirst()
-                .orElseThrow();
+        PipelineStatus.Stage stage = status.stage(name);
         Long lag = stage.lag();
         return new Stage(
-                Words.label(name),
+                DisplayFormat.label(name),
                 job,
                 stage.state().name(),
                 stage.detail(),
                 rate == 0 || rate >= 100
-                        ? Words.number(Math.round(rate))
+                        ? DisplayFormat.number(Math.round(rate))
                         : String.format(Locale.US, rate < 1 ? "%.2f" : "%.1f", rate),
                 unit,
-                lag == null ? "" : "Lag " + Words.number(lag));
+                lag == null ? "" : "Lag " + DisplayFormat.number(lag));
     }
 
     private static Stage stage(HandlerStatus handler) {
@@ -155,8 +142,8 @@ public final class OverviewController {
                 "To the handler of " + handler.source(),
                 handler.paused() ? "paused" : handler.down() ? "down" : handler.running() ? "up" : "waiting",
                 handler.running() ? "" : "No instance is running",
-                Words.number(handler.backlog()),
+                DisplayFormat.number(handler.backlog()),
                 "queued",
-                unread == null ? "" : "Lag " + Words.number(unread));
+                unread == null ? "" : "Lag " + DisplayFormat.number(unread));
     }
 }

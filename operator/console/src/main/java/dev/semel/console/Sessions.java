@@ -1,5 +1,6 @@
 package dev.semel.console;
 
+import dev.semel.common.Tokens;
 import dev.semel.config.Credentials;
 import dev.semel.config.Secret;
 import dev.semel.core.Ids;
@@ -9,16 +10,14 @@ import dev.semel.web.Problem;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.cookie.Cookie;
 import io.micronaut.http.cookie.SameSite;
-import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * Signs operators in and out. A session is stored under a digest of its cookie and the operator's token, so it holds on
- * every instance that has that token, and on no other.
+ * Signs operators in and out. A session is stored under a digest of its cookie and the operator's token, so it is valid on
+ * every instance that knows the token, and ends when the token is changed.
  */
 final class Sessions {
     static final Duration FAILURE_WINDOW = Duration.ofMinutes(5);
@@ -26,7 +25,6 @@ final class Sessions {
     private static final int MOST_FAILURES = 10;
     private static final Duration LIFETIME = Duration.ofHours(12);
     private static final String COOKIE = "semel_session";
-    private static final SecureRandom RANDOM = new SecureRandom();
 
     enum Outcome {
         SIGNED_IN,
@@ -43,12 +41,10 @@ final class Sessions {
     }
 
     static String newSecret() {
-        byte[] secret = new byte[32];
-        RANDOM.nextBytes(secret);
-        return HexFormat.of().formatHex(secret);
+        return Tokens.random(32);
     }
 
-    /** A browser has one before it signs in, too: the sign-in form's token comes from it. */
+    /** The cookie's value. It is set before sign-in too, because the sign-in form's CSRF token is derived from it. */
     static Optional<String> secretOf(HttpRequest<?> request) {
         return request.getCookies()
                 .findCookie(COOKIE)
@@ -72,7 +68,7 @@ final class Sessions {
         return Ids.derive("form", secret);
     }
 
-    /** Refuses a request that no page of this browser's console has made. */
+    /** Refuses a cross-site request. */
     static void requireOwnPage(HttpRequest<?> request, String formToken) {
         boolean elsewhere = request.getHeaders()
                 .findFirst("Sec-Fetch-Site")
@@ -89,30 +85,30 @@ final class Sessions {
 
     Optional<String> operatorOf(String secret) {
         Map<String, String> candidates = candidates(secret);
-        return database.transaction(sql -> SignIns.find(sql, candidates.keySet()))
+        return database.transaction(sql -> SessionStore.find(sql, candidates.keySet()))
                 .map(candidates::get);
     }
 
-    /** Past the limit even the right token is refused, or the answer would still tell it from a wrong one. */
+    /** Past the limit even the right token is refused. Otherwise guessing could go on. */
     Outcome signIn(String secret, String token, String address) {
         String client = Ids.derive("client", address);
         return database.transaction(sql -> {
-            if (SignIns.lockFailures(sql, client, FAILURE_WINDOW) >= MOST_FAILURES) {
+            if (SessionStore.lockFailures(sql, client, FAILURE_WINDOW) >= MOST_FAILURES) {
                 return Outcome.TOO_MANY_FAILURES;
             }
             Optional<String> operator = credentials.operatorWith(token);
             if (operator.isEmpty()) {
-                SignIns.fail(sql, client);
+                SessionStore.fail(sql, client);
                 return Outcome.WRONG_TOKEN;
             }
-            SignIns.open(sql, id(secret, token), LIFETIME);
+            SessionStore.open(sql, id(secret, token), LIFETIME);
             Audit.record(sql, operator.get(), "sign in", Map.of());
             return Outcome.SIGNED_IN;
         });
     }
 
     void signOut(String secret) {
-        database.run(sql -> SignIns.close(sql, candidates(secret).keySet()));
+        database.run(sql -> SessionStore.close(sql, candidates(secret).keySet()));
     }
 
     /** Each operator's name, by the ID that the session would have if it were theirs. */

@@ -2,6 +2,10 @@ package dev.semel.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.semel.console.view.Form;
+import dev.semel.console.view.Links;
+import dev.semel.console.view.Notice;
+import dev.semel.console.view.PageContext;
 import dev.semel.web.Requests;
 import io.micronaut.context.annotation.Requires;
 import io.micronaut.http.HttpRequest;
@@ -16,19 +20,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 @Controller(value = "/console", produces = MediaType.ALL)
-@Requires(beans = Pages.class)
-public final class SignInController {
+@Requires(beans = PageHandler.class)
+public record SignInController(PageHandler pages) {
+    private static final Notice LOCKED_OUT = new Notice(
+            429,
+            "Too many wrong tokens came from this address. Try again in %d minutes."
+                    .formatted(Sessions.FAILURE_WINDOW.toMinutes()));
+
     public record SignIn(String next, Notice notice) {}
-
-    private final Pages pages;
-
-    SignInController(Pages pages) {
-        this.pages = pages;
-    }
 
     @Get
     HttpResponse<byte[]> home() {
-        return Html.redirect("/");
+        return HtmlResponses.redirect("/");
     }
 
     @Get("/sign-in")
@@ -39,24 +42,16 @@ public final class SignInController {
     @Post(value = "/sign-in", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> signIn(HttpRequest<?> request) {
         return submitted(request, form -> {
-            // A fresh one, so that a cookie which someone planted beforehand is worth nothing.
+            // A new cookie prevents session fixation.
             String secret = Sessions.newSecret();
-            return switch (pages.sessions()
-                    .signIn(
-                            secret,
-                            form.get("token"),
-                            request.getRemoteAddress().getAddress().getHostAddress())) {
+            String address = request.getRemoteAddress().getAddress().getHostAddress();
+            return switch (pages.sessions().signIn(secret, form.get("token"), address)) {
                 case SIGNED_IN ->
-                    Html.redirect(Links.afterSignIn(form.get("next"))).cookie(Sessions.cookie(request, secret));
+                    HtmlResponses.redirect(Links.afterSignIn(form.get("next")))
+                            .cookie(Sessions.cookie(request, secret));
                 case WRONG_TOKEN -> form(request, form, new Notice(403, "That is not an operator's token."));
                 case TOO_MANY_FAILURES ->
-                    form(
-                                    request,
-                                    form,
-                                    new Notice(
-                                            429,
-                                            "Too many wrong tokens came from this address. Try again in %d minutes."
-                                                    .formatted(Sessions.FAILURE_WINDOW.toMinutes())))
+                    form(request, form, LOCKED_OUT)
                             .header("Retry-After", Long.toString(Sessions.FAILURE_WINDOW.toSeconds()));
             };
         });
@@ -66,7 +61,7 @@ public final class SignInController {
     CompletableFuture<HttpResponse<byte[]>> signOut(HttpRequest<?> request) {
         return submitted(request, form -> {
             Sessions.secretOf(request).ifPresent(pages.sessions()::signOut);
-            return Html.redirect(Links.SIGN_IN);
+            return HtmlResponses.redirect(Links.SIGN_IN);
         });
     }
 
@@ -75,7 +70,7 @@ public final class SignInController {
         return Requests.body(request)
                 .thenCompose(body -> pages.open(() -> {
                     Form form = Form.parse(new String(body, UTF_8));
-                    Sessions.requireOwnPage(request, form.get(Pages.FORM_TOKEN));
+                    Sessions.requireOwnPage(request, form.get(PageHandler.FORM_TOKEN));
                     return action.apply(form);
                 }));
     }
@@ -83,8 +78,10 @@ public final class SignInController {
     private static MutableHttpResponse<byte[]> form(HttpRequest<?> request, Form fields, Notice notice) {
         Optional<String> known = Sessions.secretOf(request);
         String secret = known.orElseGet(Sessions::newSecret);
-        MutableHttpResponse<byte[]> page = Html.page(
-                        "signIn", Visit.signedOut(Sessions.formToken(secret)), new SignIn(fields.get("next"), notice))
+        MutableHttpResponse<byte[]> page = HtmlResponses.page(
+                        "signIn",
+                        PageContext.signedOut(Sessions.formToken(secret)),
+                        new SignIn(fields.get("next"), notice))
                 .status(notice.status());
         return known.isPresent() ? page : page.cookie(Sessions.cookie(request, secret));
     }

@@ -1,4 +1,4 @@
-/** The web console's pages. */
+/** The web console: a controller for each group of pages, and the sessions that guard them. */
 @NullMarked
 package dev.semel.console;
 

@@ -1,6 +1,7 @@
 package dev.semel.server;
 
 import dev.semel.admin.EventTail;
+import dev.semel.admin.FlowSampler;
 import dev.semel.admin.Gauges;
 import dev.semel.admin.Operators;
 import dev.semel.admin.PipelineMonitor;
@@ -10,8 +11,7 @@ import dev.semel.api.http.PaymentService;
 import dev.semel.api.http.Reads;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.config.Credentials;
-import dev.semel.console.FlowSampler;
-import dev.semel.console.Pages;
+import dev.semel.console.PageHandler;
 import dev.semel.database.Database;
 import dev.semel.database.jobs.JobHandler;
 import dev.semel.database.jobs.JobRunner;
@@ -129,8 +129,8 @@ final class ApiRole {
 
     private static ApiFeature console(RoleContext setup, Books books, Operators operators) {
         setup.lifetime().add(new FlowSampler(setup.cluster(), books));
-        Pages pages = setup.lifetime()
-                .add(new Pages(
+        PageHandler pages = setup.lifetime()
+                .add(new PageHandler(
                         books.database(), operators, setup.settings().webhooks().localUrl()));
         return new ApiFeature(List.of(pages), Map.of());
     }

@@ -158,6 +158,24 @@ public final class Cases {
         return sql.first(SELECT + "WHERE id = ?", this::read, id);
     }
 
+    /** The newest cases on a payment or on one of its events. */
+    public List<Case> ofPayment(Sql sql, String account, String paymentId) {
+        return newest(sql, """
+                SELECT id FROM cases WHERE payment_id = ? UNION SELECT id FROM cases
+                WHERE event_id = ANY(ARRAY(SELECT event_id FROM events WHERE payment_id = ?)) AND account = ?
+                """, paymentId, paymentId, account);
+    }
+
+    /** The newest cases with this ID, or on an event with it. */
+    public List<Case> search(Sql sql, String id) {
+        return newest(sql, "SELECT id FROM cases WHERE id = ? OR event_id = ?", id, id);
+    }
+
+    private List<Case> newest(Sql sql, String ids, Object... arguments) {
+        String query = SELECT + "WHERE id = ANY(ARRAY(" + ids + ")) ORDER BY opened_at DESC, id DESC LIMIT 51";
+        return sql.list(query, this::read, arguments);
+    }
+
     public Page<Case> list(
             Sql sql,
             @Nullable CaseState state,

@@ -3,9 +3,12 @@ package dev.semel.repair.replay;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.semel.common.OperatorException;
 import dev.semel.database.Sql;
+import dev.semel.database.jobs.Job;
 import dev.semel.database.jobs.JobHandler;
 import dev.semel.database.jobs.JobKind;
+import dev.semel.database.jobs.Jobs;
 import dev.semel.database.jobs.RunningJob;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.payloads.EventReader;
@@ -17,6 +20,7 @@ import dev.semel.topics.Cluster;
 import dev.semel.topics.LogReader;
 import dev.semel.topics.Topics;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -60,6 +64,25 @@ public final class ReplayJob implements JobHandler {
         this.books = books;
         this.sources = sources;
         this.handler = handler;
+    }
+
+    /** Submits the replay that a dry run previewed. Confirming it again returns the same job. */
+    public static Job<?, ?> confirm(Sql sql, Job<ReplayRequest, ?> preview, String operator) {
+        if (preview.state() != Job.State.DONE || !preview.request().dryRun()) {
+            throw new OperatorException("Only a finished preview can be confirmed");
+        }
+        // The lock makes a second confirmation wait until it can see the first.
+        sql.exists("SELECT FROM jobs WHERE id = ? FOR UPDATE", preview.id());
+        Optional<Job<?, ?>> earlier = sql.first(
+                        "SELECT id FROM jobs WHERE kind = ? AND created_at >= ? AND strpos(request, ?) > 0 AND request::json ->> 'preview' = ?",
+                        String.class,
+                        preview.kind(),
+                        preview.createdAt(),
+                        preview.id(),
+                        preview.id())
+                .flatMap(id -> Jobs.find(sql, id));
+        return earlier.orElseGet(() ->
+                Jobs.submit(sql, KIND, operator, preview.request().confirming(preview.id(), preview.createdAt())));
     }
 
     @Override

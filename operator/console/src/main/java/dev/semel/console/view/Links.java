@@ -1,4 +1,4 @@
-package dev.semel.console;
+package dev.semel.console.view;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,9 +11,9 @@ import java.net.URLEncoder;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** The console's addresses. A sender's text enters one only encoded, as a query's value. */
+/** The console's URLs. Outside text enters one only as an encoded query value. */
 public final class Links {
-    static final String SIGN_IN = "/console/sign-in";
+    public static final String SIGN_IN = "/console/sign-in";
 
     private Links() {}
 
@@ -33,7 +33,7 @@ public final class Links {
         return "/console/payments/" + id;
     }
 
-    public static String caseFile(String id) {
+    public static String caseDetail(String id) {
         return "/console/cases/" + id;
     }
 
@@ -45,7 +45,7 @@ public final class Links {
         return to("/console/event", "account", event.account(), "id", event.id());
     }
 
-    static String signIn(HttpRequest<?> wanted) {
+    public static String signIn(HttpRequest<?> wanted) {
         return to(
                 SIGN_IN,
                 "next",
@@ -54,8 +54,8 @@ public final class Links {
                         : null);
     }
 
-    /** Only a page of the console: a link to the sign-in form must not lead anywhere else. */
-    static String afterSignIn(String next) {
+    /** Allows only a page of the console, so that the sign-in form is no open redirect. */
+    public static String afterSignIn(String next) {
         return next.matches("/console/[\\w/-]{1,200}(\\?[\\w=&%.*+-]{0,4000})?") ? next : "/";
     }
 }

@@ -1,4 +1,4 @@
-package dev.semel.console;
+package dev.semel.console.view;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -14,8 +14,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The fields that a browser sent, without the space around them. One that is missing is empty. */
+/** The fields of a form or a query string, trimmed. A missing field reads as empty. */
 public final class Form {
     private static final int MOST_FIELDS = 64;
 
@@ -25,11 +26,11 @@ public final class Form {
         this.fields = fields;
     }
 
-    static Form ofAddress(HttpRequest<?> request) {
+    public static Form ofAddress(HttpRequest<?> request) {
         return parse(requireNonNullElse(request.getUri().getRawQuery(), ""));
     }
 
-    static Form parse(String encoded) {
+    public static Form parse(String encoded) {
         if (encoded.contains("%00") || encoded.indexOf('\0') >= 0) {
             throw new Problem(400, "A field holds a NUL character");
         }
@@ -44,12 +45,16 @@ public final class Form {
         return fields.getOrDefault(name, List.of("")).get(0).strip();
     }
 
-    <T> Optional<T> get(String name, Function<String, T> parser) {
+    public @Nullable String orNull(String name) {
+        return get(name).isEmpty() ? null : get(name);
+    }
+
+    public <T> Optional<T> get(String name, Function<String, T> parser) {
         return query(Map.of(), name).get(name, parser);
     }
 
-    /** Some of the fields and some fixed values, as the operator API would be given them. */
-    Query query(Map<String, String> fixed, String... names) {
+    /** The named fields plus some fixed values, in the form that the operator API's parsers take. */
+    public Query query(Map<String, String> fixed, String... names) {
         Map<String, String> values = new HashMap<>();
         Stream.of(names).forEach(name -> values.put(name, get(name)));
         values.putAll(fixed);

@@ -1,20 +1,20 @@
-package dev.semel.console;
+package dev.semel.console.view;
 
 import dev.semel.common.BadInputException;
 import dev.semel.common.OperatorException;
 import dev.semel.common.OutageException;
 import dev.semel.web.Problem;
 
-/** What a page has to tell of the request that led to it. */
+/** A message at the top of a page, with the page's HTTP status. */
 public record Notice(int status, String text) {
-    static final Notice NONE = new Notice(200, "");
+    public static final Notice NONE = new Notice(200, "");
 
-    static Notice done(String text) {
+    public static Notice done(String text) {
         return new Notice(200, text);
     }
 
-    /** Throws the failure on if it is a bug rather than something to tell an operator. */
-    static Notice of(RuntimeException failure) {
+    /** Describes an expected failure. Any other is a bug, and is thrown again. */
+    public static Notice of(RuntimeException failure) {
         if (failure instanceof OutageException outage) {
             return new Notice(503, outage.dependency() + " is not answering. Try again.");
         }

@@ -1,8 +1,12 @@
 package dev.semel.console;
 
 import dev.semel.api.http.FullHistory;
-import dev.semel.common.Json;
 import dev.semel.config.Values;
+import dev.semel.console.view.Form;
+import dev.semel.console.view.Links;
+import dev.semel.console.view.OrderSummary;
+import dev.semel.console.view.PayloadView;
+import dev.semel.console.view.Timeline;
 import dev.semel.core.PaymentState;
 import dev.semel.database.Cursor;
 import dev.semel.database.Page;
@@ -10,6 +14,7 @@ import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.events.ProviderKey;
+import dev.semel.ledger.query.EventOutcome;
 import dev.semel.ledger.query.PaymentHistory;
 import dev.semel.ledger.query.PaymentQueries;
 import dev.semel.ledger.query.PaymentView;
@@ -34,45 +39,34 @@ import org.jspecify.annotations.Nullable;
 
 /** Search, a payment, and one of its events. */
 @Controller(value = "/console", produces = MediaType.ALL)
-@Requires(beans = Pages.class)
-public final class PaymentsController {
+@Requires(beans = PageHandler.class)
+public record PaymentPageController(PageHandler pages, Books books, Sources sources, Cluster cluster) {
     private static final int PAGE = 50;
 
     /** {@code order} is set where the search names one, and {@code events} are those that belong to no payment shown. */
-    public record Found(
+    public record SearchResults(
             Page<PaymentView> payments,
-            @Nullable Order order,
-            List<ConsoleQueries.Fate> events,
+            @Nullable OrderSummary order,
+            List<EventOutcome> events,
             List<Cases.Case> cases) {}
 
-    public record Detail(PaymentView payment, @Nullable Order order, List<Timeline.Moment> timeline) {}
+    public record Detail(PaymentView payment, @Nullable OrderSummary order, List<Timeline.Item> timeline) {}
 
-    public record EventDetail(ConsoleQueries.Fate fate, String source, PaymentHistory.Event event, Payload payload) {}
-
-    private final Pages pages;
-    private final Books books;
-    private final Sources sources;
-    private final Cluster cluster;
-
-    PaymentsController(Pages pages, Books books, Sources sources, Cluster cluster) {
-        this.pages = pages;
-        this.books = books;
-        this.sources = sources;
-        this.cluster = cluster;
-    }
+    public record EventDetail(EventOutcome result, String source, PaymentHistory.Event event, PayloadView payload) {}
 
     @Get("/payments")
     CompletableFuture<HttpResponse<byte[]>> search(HttpRequest<?> request) {
-        return pages.show(request, visit -> {
-            Form query = visit.query();
-            Found found = books.database().snapshot(sql -> find(sql, query));
+        return pages.show(request, context -> {
+            Form query = context.query();
+            SearchResults found = books.database().snapshot(sql -> find(sql, query));
             boolean isOnlyMatch = !query.get("q").isEmpty()
                     && (query.get("state") + query.get("cursor")).isEmpty()
                     && found.payments().data().size() == 1
                     && found.events().isEmpty();
             return isOnlyMatch
-                    ? Html.redirect(Links.payment(found.payments().data().get(0).id()))
-                    : Html.page("payments", visit, found);
+                    ? HtmlResponses.redirect(
+                            Links.payment(found.payments().data().get(0).id()))
+                    : HtmlResponses.page("payments", context, found);
         });
     }
 
@@ -80,44 +74,38 @@ public final class PaymentsController {
     CompletableFuture<HttpResponse<byte[]>> payment(HttpRequest<?> request, @PathVariable String id) {
         return pages.show(
                 request,
-                visit -> Html.page("payment", visit, books.database().snapshot(sql -> {
-                    PaymentView payment = books.payments()
-                            .find(sql, books.accounts().of(null), Query.text("id", id))
-                            .orElseThrow(() -> new Problem(404, "No such payment"));
-                    return new Detail(
-                            payment,
-                            Order.of(sql, books, sources, payment).orElse(null),
-                            Timeline.of(
-                                    Json.tree(FullHistory.of(sql, books, payment)),
-                                    payment.account(),
-                                    ConsoleQueries.casesOf(sql, books.cases(), payment)));
-                })));
+                context ->
+                        HtmlResponses.page("payment", context, books.database().snapshot(sql -> detail(sql, id))));
     }
 
     @Get("/event")
     CompletableFuture<HttpResponse<byte[]>> event(HttpRequest<?> request) {
-        return pages.show(request, visit -> {
-            ProviderKey key =
-                    new ProviderKey(visit.query().get("account"), visit.query().get("id"));
-            ConsoleQueries.Fate fate = books.database().snapshot(sql -> ConsoleQueries.events(sql, key.id())).stream()
+        return pages.show(request, context -> {
+            ProviderKey key = new ProviderKey(
+                    context.query().get("account"), context.query().get("id"));
+            EventOutcome result = books.database().snapshot(sql -> EventOutcome.find(sql, key.id())).stream()
                     .filter(found -> found.key().equals(key))
                     .findFirst()
                     .orElseThrow(() -> new Problem(404, "No such event"));
             PaymentHistory.Event event = books.database()
                     .snapshot(sql -> PaymentHistory.event(sql, key))
                     .orElseThrow();
-            return Html.page(
-                    "event",
-                    visit,
-                    new EventDetail(
-                            fate,
-                            books.accounts().sourceOf(key.account()),
-                            event,
-                            Payload.fetch(cluster, event.place(), key)));
+            PayloadView payload = PayloadView.fetch(cluster, event.place(), key);
+            String source = books.accounts().sourceOf(key.account());
+            return HtmlResponses.page("event", context, new EventDetail(result, source, event, payload));
         });
     }
 
-    private Found find(Sql sql, Form query) {
+    private Detail detail(Sql sql, String id) {
+        PaymentView payment = books.payments()
+                .find(sql, books.accounts().of(null), Query.text("id", id))
+                .orElseThrow(() -> new Problem(404, "No such payment"));
+        List<Cases.Case> cases = books.cases().ofPayment(sql, payment.account(), payment.id());
+        OrderSummary order = OrderSummary.of(sql, books, sources, payment).orElse(null);
+        return new Detail(payment, order, Timeline.of(FullHistory.of(sql, books, payment), cases));
+    }
+
+    private SearchResults find(Sql sql, Form query) {
         String id = query.get("q");
         Page<PaymentView> payments = books.payments()
                 .list(
@@ -128,21 +116,21 @@ public final class PaymentsController {
                         query.get("cursor", Cursor::parse).orElse(null),
                         PAGE);
         if (id.isEmpty()) {
-            return new Found(payments, null, List.of(), List.of());
+            return new SearchResults(payments, null, List.of(), List.of());
         }
         Set<String> shown = payments.data().stream().map(PaymentView::id).collect(Collectors.toSet());
         // Two merchants can use one order ID, and then no one verdict fits the list.
-        Optional<Order> order = payments.data().stream()
+        Optional<OrderSummary> order = payments.data().stream()
                 .findFirst()
                 .filter(first -> id.equals(first.orderId()))
-                .flatMap(first -> Order.of(sql, books, sources, first))
+                .flatMap(first -> OrderSummary.of(sql, books, sources, first))
                 .filter(whole -> whole.payments().equals(payments));
-        return new Found(
+        return new SearchResults(
                 payments,
                 order.orElse(null),
-                ConsoleQueries.events(sql, id).stream()
+                EventOutcome.find(sql, id).stream()
                         .filter(event -> !shown.contains(event.paymentId()))
                         .toList(),
-                ConsoleQueries.casesNamed(sql, books.cases(), id));
+                books.cases().search(sql, id));
     }
 }

@@ -2,6 +2,7 @@ package dev.semel.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.semel.console.view.PageContext;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
@@ -11,20 +12,20 @@ import io.micronaut.http.MutableHttpResponse;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Makes the console's answers, each with the headers that keep a browser strict. */
-final class Html {
+/** Makes the console's responses, each with the security headers. */
+final class HtmlResponses {
     private static final TemplateEngine TEMPLATES = TemplateEngine.createPrecompiled(ContentType.Html);
     private static final String POLICY =
             "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-    /** Templates escape markup. These would still hide in a sender's text, or turn the text after it around. */
+    /** Templates escape markup, but not control characters or those that reverse the direction of text. */
     private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069&&[^\\t\\n\\r]]");
 
-    private Html() {}
+    private HtmlResponses() {}
 
-    static MutableHttpResponse<byte[]> page(String template, Visit visit, Object content) {
+    static MutableHttpResponse<byte[]> page(String template, PageContext context, Object content) {
         StringOutput html = new StringOutput();
-        TEMPLATES.render(template + ".jte", Map.of("visit", visit, "page", content), html);
+        TEMPLATES.render(template + ".jte", Map.of("context", context, "page", content), html);
         String visible = INVISIBLE
                 .matcher(html.toString())
                 .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));

@@ -2,7 +2,6 @@ package dev.semel.console;
 
 import dev.semel.admin.PipelineMonitor;
 import dev.semel.admin.PipelineStatus;
-import dev.semel.common.Health;
 import dev.semel.config.ReloadState;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
@@ -18,26 +17,16 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 @Controller(value = "/console/sources", produces = MediaType.ALL)
-@Requires(beans = Pages.class)
-public final class SourcesController {
+@Requires(beans = PageHandler.class)
+public record SourcePageController(PageHandler pages, Sources sources, PipelineMonitor pipeline) {
     public record Entry(Source source, URI url, IngestActivity.SourceActivity seen) {}
 
-    /** Without {@code ingestIsUp}, nobody reports counts or secrets. */
+    /** Counts and secrets are known only while ingest is up. */
     public record Listing(List<Entry> entries, boolean ingestIsUp, ReloadState configuration) {}
-
-    private final Pages pages;
-    private final Sources sources;
-    private final PipelineMonitor pipeline;
-
-    SourcesController(Pages pages, Sources sources, PipelineMonitor pipeline) {
-        this.pages = pages;
-        this.sources = sources;
-        this.pipeline = pipeline;
-    }
 
     @Get
     CompletableFuture<HttpResponse<byte[]>> show(HttpRequest<?> request) {
-        return pages.show(request, visit -> {
+        return pages.show(request, context -> {
             PipelineStatus status = pipeline.status();
             List<Entry> entries = status.sources().stream()
                     .flatMap(seen -> sources
@@ -46,12 +35,9 @@ public final class SourcesController {
                                     new Entry(source, pages.webhooks().resolve("/webhooks/" + source.name()), seen))
                             .stream())
                     .toList();
-            boolean ingestIsUp = status.stages().stream()
-                    .anyMatch(stage -> stage.name().equals("ingest") && stage.state() == Health.State.UP);
-            return Html.page(
-                    "sources",
-                    visit,
-                    new Listing(entries, ingestIsUp, ingestIsUp ? pipeline.configuration() : sources.state()));
+            boolean ingestIsUp = status.isUp("ingest");
+            ReloadState configuration = ingestIsUp ? pipeline.configuration() : sources.state();
+            return HtmlResponses.page("sources", context, new Listing(entries, ingestIsUp, configuration));
         });
     }
 }

@@ -1,4 +1,4 @@
-package dev.semel.console;
+package dev.semel.console.view;
 
 import dev.semel.core.PaymentState;
 import dev.semel.database.Page;
@@ -14,24 +14,19 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The payments of one order of one merchant: the answer to "was this customer charged twice?". */
-public record Order(String id, Page<PaymentView> payments) {
+public record OrderSummary(Page<PaymentView> payments) {
     private static final int MOST_PAYMENTS = 50;
 
-    static Optional<Order> of(Sql sql, Books books, Sources sources, PaymentView payment) {
+    public static Optional<OrderSummary> of(Sql sql, Books books, Sources sources, PaymentView payment) {
+        String id = payment.orderId();
+        if (id == null) {
+            return Optional.empty();
+        }
         List<String> accounts = sources.named(payment.source())
                 .map(source -> books.accounts().of(source.merchant()))
                 .orElseGet(() -> List.of(payment.account()));
-        return Optional.ofNullable(payment.orderId())
-                .map(id -> new Order(
-                        id,
-                        books.payments()
-                                .list(
-                                        sql,
-                                        accounts,
-                                        Map.of(PaymentQueries.Filter.ORDER_ID, id),
-                                        null,
-                                        null,
-                                        MOST_PAYMENTS)));
+        var filter = Map.of(PaymentQueries.Filter.ORDER_ID, id);
+        return Optional.of(new OrderSummary(books.payments().list(sql, accounts, filter, null, null, MOST_PAYMENTS)));
     }
 
     public String verdict() {
@@ -42,18 +37,18 @@ public record Order(String id, Page<PaymentView> payments) {
         }
         long refunded = count(payment -> payment.captured() > 0 && payment.refunded() >= payment.captured());
         long held = count(payment -> payment.state() == PaymentState.AUTHORIZED);
-        long undecided = count(Order::isUndecided);
+        long undecided = count(OrderSummary::isUndecided);
         return (charged == 0
                         ? "The ledger has no charge for this order."
-                        : "This order was charged " + Words.times(charged) + ".")
-                + (refunded == 0 ? "" : " Refunded in full: " + Words.count(refunded, "payment") + ".")
-                + (held == 0 ? "" : " Authorised and not captured: " + Words.count(held, "payment") + ".")
-                + (undecided == 0 ? "" : " No outcome yet: " + Words.count(undecided, "payment") + ".");
+                        : "This order was charged " + DisplayFormat.times(charged) + ".")
+                + (refunded == 0 ? "" : " Refunded in full: " + DisplayFormat.count(refunded, "payment") + ".")
+                + (held == 0 ? "" : " Authorised and not captured: " + DisplayFormat.count(held, "payment") + ".")
+                + (undecided == 0 ? "" : " No outcome yet: " + DisplayFormat.count(undecided, "payment") + ".");
     }
 
     public String tone() {
         long holding = count(payment -> payment.captured() > payment.refunded());
-        return holding > 1 || count(Order::isUndecided) > 0 || payments.nextCursor() != null
+        return holding > 1 || count(OrderSummary::isUndecided) > 0 || payments.nextCursor() != null
                 ? "warn"
                 : holding == 1 ? "good" : "plain";
     }

@@ -1,8 +1,8 @@
-package dev.semel.console;
+package dev.semel.console.view;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.semel.common.Json;
+import dev.semel.admin.CaseDetail;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
@@ -15,68 +15,68 @@ import dev.semel.repair.cases.CaseResolver;
 import dev.semel.topics.Cluster;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A case with its evidence, to be read beside what the ledger holds.
  *
- * @param evidence the case's own, by label
+ * @param evidence the text of each field, by its label
  * @param payload of the delivery that the case is about, if it is about one
  * @param booked the ledger's events on the case's subject
  * @param bookedPayload of the version that the ledger has, where two versions conflict
  */
-public record CaseFile(
+public record CaseView(
         Cases.Case found,
         Map<String, String> evidence,
-        @Nullable Payload payload,
+        @Nullable PayloadView payload,
         List<PaymentView> payments,
         List<PaymentHistory.Event> booked,
-        @Nullable Payload bookedPayload) {
+        @Nullable PayloadView bookedPayload) {
     private static final int MOST_EVENTS = 20;
 
     public record Choice(CaseResolver.Decision decision, String label) {}
 
-    static CaseFile read(Books books, Cluster cluster, Cases.Case found) {
+    public static CaseView read(Books books, Cluster cluster, Cases.Case found) {
         ProviderKey key = new ProviderKey(found.account(), requireNonNullElse(found.eventId(), ""));
-        List<PaymentHistory.Event> booked = books.database()
-                .snapshot(sql -> found.eventId() != null
-                        ? PaymentHistory.event(sql, key).stream().toList()
-                        : found.paymentId() == null ? List.of() : PaymentHistory.eventsOf(sql, found.paymentId()));
+        var booked = books.database().snapshot(sql -> CaseDetail.of(sql, found).booked());
+        Set<String> ids =
+                new LinkedHashSet<>(Stream.ofNullable(found.paymentId()).toList());
+        if (found.evidence() instanceof CaseEvidence.PaidOrder order) {
+            ids.addAll(order.payments());
+        }
         List<PaymentView> payments = books.database()
-                .snapshot(sql -> Stream.concat(
-                                Stream.ofNullable(found.paymentId()),
-                                found.evidence() instanceof CaseEvidence.PaidOrder order
-                                        ? order.payments().stream()
-                                        : Stream.empty())
+                .snapshot(sql -> ids.stream()
                         .flatMap(id ->
                                 books.payments().find(sql, books.accounts().of(null), id).stream())
                         .distinct()
                         .toList());
         String place = found.evidence() instanceof CaseEvidence.ReceivedEvent event ? event.place() : null;
-        return new CaseFile(
+        return new CaseView(
                 found,
                 labelled(found.evidence()),
-                place == null ? null : Payload.fetch(cluster, place, key),
+                place == null ? null : PayloadView.fetch(cluster, place, key),
                 payments,
                 booked.subList(Math.max(0, booked.size() - MOST_EVENTS), booked.size()),
                 found.kind() == CaseKind.CONFLICTING_EVENT && !booked.isEmpty()
-                        ? Payload.fetch(cluster, booked.get(0).place(), key)
+                        ? PayloadView.fetch(cluster, booked.get(0).place(), key)
                         : null);
     }
 
     private static Map<String, String> labelled(CaseEvidence evidence) {
         Map<String, String> fields = new LinkedHashMap<>();
         for (EvidenceField field : EvidenceField.of(evidence)) {
-            String label = Words.label(field.name());
+            String label = DisplayFormat.label(field.name());
             if (field.currency() != null) {
-                fields.put(label, Words.money(((Number) field.value()).longValue(), field.currency()));
+                fields.put(label, DisplayFormat.money(((Number) field.value()).longValue(), field.currency()));
             } else if (field.name().endsWith("_at")) {
-                fields.put(label, Words.time(Instant.parse(field.value().toString())));
+                fields.put(label, DisplayFormat.time(Instant.parse(field.value().toString())));
             } else if (!field.name().endsWith("_currency")) {
-                fields.put(label, Words.text(Json.tree(field.value())));
+                fields.put(label, DisplayFormat.text(field.value()));
             }
         }
         return fields;
@@ -94,7 +94,7 @@ public record CaseFile(
         return CaseResolver.canRetry(found.kind());
     }
 
-    /** What resolving this case can say about money. */
+    /** The decisions with which this case can be resolved. */
     public List<Choice> choices() {
         Choice nothing = new Choice(CaseResolver.Decision.NONE, "Book nothing");
         return switch (found.kind()) {

@@ -1,7 +1,9 @@
-package dev.semel.console;
+package dev.semel.console.view;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static java.util.stream.Collectors.joining;
+
 import dev.semel.core.Money;
+import dev.semel.repair.replay.ReplayEffects;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.text.DecimalFormat;
@@ -10,20 +12,21 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Currency;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Amounts, times and names as the pages write them. */
-public final class Words {
+/** Writes amounts, times and names as the pages show them. */
+public final class DisplayFormat {
     private static final String NONE = "–";
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-    private Words() {}
+    private DisplayFormat() {}
 
-    /** With the currency's own sign and decimals. The separators are the same for all, as currencies share tables. */
+    /** With the currency's own symbol and decimals. The separators never vary, because one table can hold several currencies. */
     public static String money(BigInteger minorUnits, @Nullable String code) {
         if (code == null) {
             return NONE;
@@ -43,11 +46,6 @@ public final class Words {
         return money(BigInteger.valueOf(minorUnits), code);
     }
 
-    /** An amount of an object that has a currency. */
-    public static String money(JsonNode owner, String field) {
-        return money(owner.path(field).bigIntegerValue(), owner.path("currency").textValue());
-    }
-
     public static String number(long count) {
         return String.format(Locale.US, "%,d", count);
     }
@@ -64,10 +62,6 @@ public final class Words {
         return time == null ? NONE : TIME.format(time);
     }
 
-    public static String time(JsonNode time) {
-        return time.isTextual() ? time(Instant.parse(time.asText())) : NONE;
-    }
-
     public static String millis(long millis) {
         if (millis < 1_000) {
             return millis + " ms";
@@ -77,20 +71,16 @@ public final class Words {
                 : number(millis / 60_000) + " min";
     }
 
-    public static String text(@Nullable String text) {
-        return text == null || text.isEmpty() ? NONE : text;
-    }
-
-    public static String text(JsonNode value) {
-        if (value.isContainerNode()) {
-            return text(
-                    value.isArray()
-                            ? value.valueStream().map(Words::text).collect(Collectors.joining("; "))
-                            : value.propertyStream()
-                                    .map(field -> field.getKey().replace('_', ' ') + " " + text(field.getValue()))
-                                    .collect(Collectors.joining(", ")));
+    public static String text(@Nullable Object value) {
+        if (value instanceof List<?> items) {
+            return text(items.stream().map(DisplayFormat::text).collect(joining("; ")));
         }
-        return text(value.asText(""));
+        if (value instanceof Map<?, ?> fields) {
+            return text(fields.entrySet().stream()
+                    .map(field -> field.getKey().toString().replace('_', ' ') + " " + text(field.getValue()))
+                    .collect(joining(", ")));
+        }
+        return value == null || value.equals("") ? NONE : value.toString();
     }
 
     /** One of Semel's own names, such as {@code PARTIALLY_REFUNDED}, as the start of a sentence. */
@@ -103,7 +93,7 @@ public final class Words {
         return words.isEmpty() ? words : Character.toUpperCase(words.charAt(0)) + words.substring(1);
     }
 
-    /** The style for one of Semel's states. */
+    /** The CSS class that colours a state. */
     public static String tone(Object state) {
         return switch (state.toString().toLowerCase(Locale.ROOT)) {
             case "succeeded", "up", "done", "resolved", "settled", "delivered", "won" -> "good";
@@ -114,10 +104,10 @@ public final class Words {
         };
     }
 
-    /** One figure of something that has a before and an after. */
-    public static String step(JsonNode change, Function<JsonNode, String> figure) {
-        String after = figure.apply(change.path("after"));
-        String before = change.hasNonNull("before") ? figure.apply(change.path("before")) : "none";
+    /** One figure of a payment, before and after a replay. */
+    public static String change(ReplayEffects.Difference payment, Function<ReplayEffects.Figures, String> figure) {
+        String after = figure.apply(payment.after());
+        String before = payment.before() == null ? "none" : figure.apply(payment.before());
         return before.equals(after) ? after : before + " → " + after;
     }
 }

@@ -1,4 +1,4 @@
-package dev.semel.console;
+package dev.semel.console.view;
 
 import dev.semel.database.Sql;
 import dev.semel.ledger.flow.Flow;
@@ -12,12 +12,12 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /**
- * A bar for each step of a span.
+ * A bar chart of recent traffic.
  *
  * @param top the value of a bar of full height
  */
 public record Chart(String title, String headline, String note, String tone, String top, List<Bar> bars) {
-    /** {@code height} is in hundredths. */
+    /** {@code height} is in percent of the highest bar. */
     public record Bar(int height, String label) {}
 
     /** How far back the charts look. */
@@ -46,42 +46,31 @@ public record Chart(String title, String headline, String note, String tone, Str
         }
     }
 
-    static List<Chart> all(Sql sql, Span span, Instant now) {
+    public static List<Chart> all(Sql sql, Span span, Instant now) {
         Instant first = FlowSamples.floor(now, span.step).minus(span.step.multipliedBy(span.steps - 1));
         Series series = new Series(first, span.step, FlowSamples.series(sql, first, span.step, span.steps));
         Flow sum = series.flows().stream().reduce(Flow.NONE, Flow::plus);
+        boolean idle = sum.events() == 0;
         return List.of(
-                series.chart(
-                        "Deliveries",
-                        Words.number(sum.deliveries()),
-                        "acknowledged",
-                        "busy",
-                        Flow::deliveries,
-                        Words::number),
-                series.chart(
-                        "Duplicates",
-                        Words.number(sum.duplicates()),
-                        "kept out of the books",
-                        "good",
-                        Flow::duplicates,
-                        Words::number),
-                series.chart(
-                        "Refusals",
-                        Words.number(sum.refusals()),
-                        "not authentic",
-                        "bad",
-                        Flow::refusals,
-                        Words::number),
+                series.counts("Deliveries", "acknowledged", "busy", Flow::deliveries),
+                series.counts("Duplicates", "kept out of the books", "good", Flow::duplicates),
+                series.counts("Refusals", "not authentic", "bad", Flow::refusals),
                 series.chart(
                         "Receipt to ledger",
-                        sum.events() == 0 ? "–" : Words.millis(sum.meanMillis()),
-                        sum.events() == 0 ? "no events" : "mean; slowest " + Words.millis(sum.slowestMillis()),
+                        idle ? "–" : DisplayFormat.millis(sum.meanMillis()),
+                        idle ? "no events" : "mean; slowest " + DisplayFormat.millis(sum.slowestMillis()),
                         "warn",
                         Flow::meanMillis,
-                        Words::millis));
+                        DisplayFormat::millis));
     }
 
     private record Series(Instant first, Duration step, List<Flow> flows) {
+        Chart counts(String title, String note, String tone, ToLongFunction<Flow> measure) {
+            String total =
+                    DisplayFormat.number(flows.stream().mapToLong(measure).sum());
+            return chart(title, total, note, tone, measure, DisplayFormat::number);
+        }
+
         Chart chart(
                 String title,
                 String headline,
@@ -95,7 +84,7 @@ public record Chart(String title, String headline, String note, String tone, Str
                         long value = measure.applyAsLong(flows.get(place));
                         return new Bar(
                                 value == 0 ? 0 : (int) Math.max(3, 100 * value / top),
-                                Words.time(first.plus(step.multipliedBy(place))) + ": " + wording.apply(value));
+                                DisplayFormat.time(first.plus(step.multipliedBy(place))) + ": " + wording.apply(value));
                     })
                     .toList();
             return new Chart(title, headline, note, tone, top == 0 ? "" : wording.apply(top), bars);

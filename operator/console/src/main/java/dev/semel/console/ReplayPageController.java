@@ -2,6 +2,11 @@ package dev.semel.console;
 
 import dev.semel.admin.RepairRequests;
 import dev.semel.common.BadInputException;
+import dev.semel.console.view.Form;
+import dev.semel.console.view.JobForm;
+import dev.semel.console.view.Links;
+import dev.semel.console.view.Notice;
+import dev.semel.console.view.PageContext;
 import dev.semel.database.jobs.Job;
 import dev.semel.database.jobs.Jobs;
 import dev.semel.ledger.Books;
@@ -9,7 +14,6 @@ import dev.semel.providers.source.Sources;
 import dev.semel.repair.replay.ReplayJob;
 import dev.semel.repair.replay.ReplayRequest;
 import dev.semel.topics.Cluster;
-import dev.semel.web.Problem;
 import dev.semel.web.Query;
 import io.micronaut.context.annotation.Requires;
 import io.micronaut.http.HttpRequest;
@@ -24,34 +28,23 @@ import java.util.concurrent.CompletableFuture;
 
 /** A replay here always begins as a preview. Confirming it runs the same range, once. */
 @Controller(value = "/console/replay", produces = MediaType.ALL)
-@Requires(beans = Pages.class)
-final class ReplayController {
-    private final Pages pages;
-    private final Books books;
-    private final Sources sources;
-    private final Cluster cluster;
-
-    ReplayController(Pages pages, Books books, Sources sources, Cluster cluster) {
-        this.pages = pages;
-        this.books = books;
-        this.sources = sources;
-        this.cluster = cluster;
-    }
+@Requires(beans = PageHandler.class)
+record ReplayPageController(PageHandler pages, Books books, Sources sources, Cluster cluster) {
 
     @Get
     CompletableFuture<HttpResponse<byte[]>> form(HttpRequest<?> request) {
-        return pages.show(request, visit -> form(visit, visit.query(), Notice.NONE));
+        return pages.show(request, context -> form(context, context.query(), Notice.NONE));
     }
 
     @Post(consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> preview(HttpRequest<?> request) {
-        return pages.change(request, (visit, form) -> {
+        return pages.change(request, (context, form) -> {
             try {
                 ReplayRequest replay = read(form);
-                return Html.redirect(Links.job(books.database()
-                        .transaction(sql -> Jobs.submit(sql, ReplayJob.KIND, visit.operator(), replay))));
+                return HtmlResponses.redirect(Links.job(books.database()
+                        .transaction(sql -> Jobs.submit(sql, ReplayJob.KIND, context.operator(), replay))));
             } catch (RuntimeException e) {
-                return form(visit, form, Notice.of(e));
+                return form(context, form, Notice.of(e));
             }
         });
     }
@@ -60,24 +53,18 @@ final class ReplayController {
     CompletableFuture<HttpResponse<byte[]>> show(HttpRequest<?> request, @PathVariable String id) {
         return pages.show(
                 request,
-                visit -> Html.page(
-                        "replayJob", visit, books.database().snapshot(sql -> JobForm.find(sql, ReplayJob.KIND, id))));
+                context -> HtmlResponses.page(
+                        "replayJob", context, books.database().snapshot(sql -> JobForm.find(sql, ReplayJob.KIND, id))));
     }
 
     @Post(value = "/{id}/confirm", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> confirm(HttpRequest<?> request, @PathVariable String id) {
-        return pages.change(
-                request,
-                (visit, form) -> Html.redirect(Links.job(books.database().transaction(sql -> {
-                    Job<ReplayRequest, ?> preview = JobForm.find(sql, ReplayJob.KIND, id);
-                    if (preview.state() != Job.State.DONE || !preview.request().dryRun()) {
-                        throw new Problem(409, "Only a finished preview can be confirmed");
-                    }
-                    ReplayRequest replay = preview.request().confirming(preview.id(), preview.createdAt());
-                    return ConsoleQueries.lockConfirmation(sql, preview)
-                            .flatMap(earlier -> Jobs.find(sql, earlier))
-                            .orElseGet(() -> Jobs.submit(sql, ReplayJob.KIND, visit.operator(), replay));
-                }))));
+        return pages.change(request, (context, form) -> {
+            Job<?, ?> replay = books.database()
+                    .transaction(
+                            sql -> ReplayJob.confirm(sql, JobForm.find(sql, ReplayJob.KIND, id), context.operator()));
+            return HtmlResponses.redirect(Links.job(replay));
+        });
     }
 
     private ReplayRequest read(Form form) {
@@ -100,7 +87,8 @@ final class ReplayController {
                 query, cluster.topics(), sources, books.clock().instant());
     }
 
-    private HttpResponse<byte[]> form(Visit visit, Form form, Notice notice) {
-        return JobForm.page("replay", ReplayJob.KIND, books, sources, visit, form, notice);
+    private HttpResponse<byte[]> form(PageContext context, Form form, Notice notice) {
+        JobForm page = JobForm.read(books, sources, ReplayJob.KIND, context, form, notice);
+        return HtmlResponses.page("replay", context, page).status(notice.status());
     }
 }

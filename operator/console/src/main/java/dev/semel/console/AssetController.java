@@ -3,6 +3,7 @@ package dev.semel.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.semel.console.view.Links;
 import dev.semel.core.Ids;
 import dev.semel.web.Problem;
 import io.micronaut.context.annotation.Requires;
@@ -21,8 +22,8 @@ import java.util.Map;
 
 /** The style sheet, the script and the icon. Their addresses change with their content, so browsers can keep them. */
 @Controller(value = "/console/assets", produces = MediaType.ALL)
-@Requires(beans = Pages.class)
-public final class Assets {
+@Requires(beans = PageHandler.class)
+public final class AssetController {
     private record Asset(String type, String content, String version) {}
 
     private static final Map<String, Asset> BY_NAME = Map.ofEntries(
@@ -41,7 +42,7 @@ public final class Assets {
         if (asset == null) {
             throw new Problem(404, "No such file");
         }
-        MutableHttpResponse<byte[]> answer = Html.answer(HttpStatus.OK)
+        MutableHttpResponse<byte[]> answer = HtmlResponses.answer(HttpStatus.OK)
                 .contentType(asset.type() + "; charset=utf-8")
                 .body(asset.content().getBytes(UTF_8));
         // During an upgrade, an older instance can be asked for a newer version.
@@ -52,7 +53,7 @@ public final class Assets {
     }
 
     private static Map.Entry<String, Asset> load(String name, String type) {
-        try (InputStream file = requireNonNull(Assets.class.getResourceAsStream(name), name)) {
+        try (InputStream file = requireNonNull(AssetController.class.getResourceAsStream(name), name)) {
             String content = new String(file.readAllBytes(), UTF_8);
             return Map.entry(name, new Asset(type, content, Ids.derive("v", content)));
         } catch (IOException e) {

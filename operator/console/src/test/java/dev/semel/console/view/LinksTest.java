@@ -1,4 +1,4 @@
-package dev.semel.console;
+package dev.semel.console.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,12 +1,13 @@
-@import static dev.semel.console.Words.*
+@import static dev.semel.console.view.DisplayFormat.*
 @import dev.semel.console.*
+@import dev.semel.console.view.*
 @import dev.semel.repair.cases.CaseResolver
 @import dev.semel.ledger.cases.CaseState
-@param Visit visit
-@param CasesController.Detail page
-!{CaseFile file = page.file();}
+@param PageContext context
+@param CasePageController.Detail page
+!{CaseView file = page.file();}
 !{var found = file.found();}
-@template.layout(visit = visit, title = label(found.kind()), section = "cases", content = @`
+@template.layout(context = context, title = label(found.kind()), section = "cases", content = @`
   <div class="heading"><h1>${label(found.kind())}</h1>@template.parts.state(of = found.state())</div>
   <p class="lead">${found.summary()}.</p>
   @template.parts.notice(notice = page.notice())
@@ -60,13 +61,13 @@
     @else
       <h2>What to do</h2>
       <p>${found.nextStep()}</p>
-      @if(!visit.readOnly())
-        <form method="post" action="${Links.caseFile(found.id())}">
-          @template.parts.formToken(visit = visit)
+      @if(!context.readOnly())
+        <form method="post" action="${Links.caseDetail(found.id())}">
+          @template.parts.formToken(context = context)
           @if(file.choices().size() > 1)
             <fieldset>
               <legend>Decision</legend>
-              @for(CaseFile.Choice choice : file.choices())
+              @for(CaseView.Choice choice : file.choices())
                 <label class="choice"><input type="radio" name="decision" value="${choice.decision().toString()}" required
                   checked="${choice.decision().toString().equals(page.form().get("decision"))}"> ${choice.label()}</label>
               @endfor
@@ -82,9 +83,9 @@
         </form>
       @endif
     @endif
-    @if(file.canUndo() && !visit.readOnly())
-      <form method="post" action="${Links.caseFile(found.id())}">
-        @template.parts.formToken(visit = visit)
+    @if(file.canUndo() && !context.readOnly())
+      <form method="post" action="${Links.caseDetail(found.id())}">
+        @template.parts.formToken(context = context)
         <input type="hidden" name="decision" value="undo">
         <label>Why the decision was wrong <textarea name="reason" rows="2" required maxlength="${CaseResolver.LONGEST_REASON}"></textarea></label>
         <div class="actions"><button name="step" value="resolve">Undo the decision</button></div>

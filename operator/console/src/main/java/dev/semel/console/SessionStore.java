@@ -6,10 +6,10 @@ import java.util.Collection;
 import java.util.Optional;
 
 /** The console's sessions and failed attempts. They are in the database so that every instance sees the same. */
-public final class SignIns {
-    private SignIns() {}
+final class SessionStore {
+    private SessionStore() {}
 
-    public static void open(Sql sql, String session, Duration lifetime) {
+    static void open(Sql sql, String session, Duration lifetime) {
         sql.update("DELETE FROM console_sessions WHERE expires_at < now()");
         sql.update(
                 "INSERT INTO console_sessions VALUES (?, now() + ? * interval '1 second')",
@@ -18,19 +18,17 @@ public final class SignIns {
     }
 
     /** The one of these that is open, if any is. */
-    public static Optional<String> find(Sql sql, Collection<String> sessions) {
+    static Optional<String> find(Sql sql, Collection<String> sessions) {
         return sql.first(
-                "SELECT id FROM console_sessions WHERE id = ANY(?) AND expires_at > now()",
-                row -> row.text("id"),
-                sessions);
+                "SELECT id FROM console_sessions WHERE id = ANY(?) AND expires_at > now()", String.class, sessions);
     }
 
-    public static void close(Sql sql, Collection<String> sessions) {
+    static void close(Sql sql, Collection<String> sessions) {
         sql.update("DELETE FROM console_sessions WHERE id = ANY(?)", sessions);
     }
 
     /** A client's failures in its current window. Its other attempts wait until the transaction ends. */
-    public static long lockFailures(Sql sql, String client, Duration window) {
+    static long lockFailures(Sql sql, String client, Duration window) {
         sql.update("DELETE FROM sign_in_failures WHERE expires_at < now()");
         return sql.number("""
                 INSERT INTO sign_in_failures AS stored VALUES (?, 0, now() + ? * interval '1 second')
@@ -38,7 +36,7 @@ public final class SignIns {
                 """, client, window.toSeconds());
     }
 
-    public static void fail(Sql sql, String client) {
+    static void fail(Sql sql, String client) {
         sql.update("UPDATE sign_in_failures SET failures = failures + 1 WHERE client = ?", client);
     }
 }

@@ -1,4 +1,4 @@
-package dev.semel.console;
+package dev.semel.console.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,7 +6,7 @@ import java.math.BigInteger;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class WordsTest {
+class DisplayFormatTest {
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
@@ -20,6 +20,6 @@ class WordsTest {
                 "999999999999999999999 | EUR | €9,999,999,999,999,999,999.99"
             })
     void amountHasItsCurrencysSignAndDecimals(BigInteger minorUnits, String currency, String shown) {
-        assertThat(Words.money(minorUnits, currency)).isEqualTo(shown);
+        assertThat(DisplayFormat.money(minorUnits, currency)).isEqualTo(shown);
     }
 }

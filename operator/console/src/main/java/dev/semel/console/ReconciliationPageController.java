@@ -7,6 +7,11 @@ import dev.semel.api.http.Reads;
 import dev.semel.common.BadInputException;
 import dev.semel.common.Json;
 import dev.semel.config.Values;
+import dev.semel.console.view.Form;
+import dev.semel.console.view.JobForm;
+import dev.semel.console.view.Links;
+import dev.semel.console.view.Notice;
+import dev.semel.console.view.PageContext;
 import dev.semel.database.Page;
 import dev.semel.database.jobs.Job;
 import dev.semel.database.jobs.Upload;
@@ -29,82 +34,64 @@ import io.micronaut.http.annotation.Post;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 @Controller(value = "/console/reconciliation", produces = MediaType.ALL)
-@Requires(beans = Pages.class)
-public final class ReconciliationPages {
+@Requires(beans = PageHandler.class)
+public record ReconciliationPageController(
+        PageHandler pages, Books books, Sources sources, Reconciler reconciler, Reads reads) {
     private static final int PAGE = 50;
 
     /** {@code discrepancies} is null until the job is done, and again once its results have expired. */
-    public record Run(Job<?, ?> job, @Nullable Page<RunResults.Discrepancy> discrepancies) {}
-
-    private final Pages pages;
-    private final Books books;
-    private final Sources sources;
-    private final Reconciler reconciler;
-    private final Reads reads;
-
-    ReconciliationPages(Pages pages, Books books, Sources sources, Reconciler reconciler, Reads reads) {
-        this.pages = pages;
-        this.books = books;
-        this.sources = sources;
-        this.reconciler = reconciler;
-        this.reads = reads;
-    }
+    public record Run(
+            Job<Reconciler.Request, Reconciler.Outcome> job,
+            @Nullable Page<RunResults.Discrepancy> discrepancies) {}
 
     @Get
     CompletableFuture<HttpResponse<byte[]>> form(HttpRequest<?> request) {
-        return pages.show(request, visit -> form(visit, visit.query(), Notice.NONE));
+        return pages.show(request, context -> form(context, context.query(), Notice.NONE));
     }
 
     /** The page's script has sent the files in pieces, and lists them in the form. */
     @Post(consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> submit(HttpRequest<?> request) {
-        return pages.change(request, (visit, form) -> {
-            Function<String, Optional<String>> given = name -> form.get(name, Function.identity());
+        return pages.change(request, (context, form) -> {
             try {
-                return Html.redirect(Links.job(reconciler.submit(
-                        new Reconciler.Request(
-                                form.get("source"),
-                                uploads(form),
-                                given.apply("time_zone").orElse(null),
-                                given.apply("date_order").orElse(null),
-                                given.apply("decimal_mark").orElse(null)),
-                        visit.operator())));
+                var reports = new Reconciler.Request(
+                        form.get("source"),
+                        uploads(form),
+                        form.orNull("time_zone"),
+                        form.orNull("date_order"),
+                        form.orNull("decimal_mark"));
+                return HtmlResponses.redirect(Links.job(reconciler.submit(reports, context.operator())));
             } catch (RuntimeException e) {
-                return form(visit, form, Notice.of(e));
+                return form(context, form, Notice.of(e));
             }
         });
     }
 
     @Get("/{id}")
     CompletableFuture<HttpResponse<byte[]>> show(HttpRequest<?> request, @PathVariable String id) {
-        return pages.show(request, visit -> {
-            int after =
-                    visit.query().get("cursor", Values.integer(0, 999_999_999)).orElse(0);
-            return Html.page(
-                    "reconciliationJob",
-                    visit,
-                    books.database()
-                            .snapshot(sql -> new Run(
-                                    JobForm.find(sql, Reconciler.KIND, id),
-                                    RunResults.exist(sql, id)
-                                            ? RunResults.discrepancies(sql, id, after, PAGE)
-                                            : null)));
+        return pages.show(request, context -> {
+            int after = context.query()
+                    .get("cursor", Values.integer(0, 999_999_999))
+                    .orElse(0);
+            Run run = books.database()
+                    .snapshot(sql -> new Run(
+                            JobForm.find(sql, Reconciler.KIND, id),
+                            RunResults.exist(sql, id) ? RunResults.discrepancies(sql, id, after, PAGE) : null));
+            return HtmlResponses.page("reconciliationJob", context, run);
         });
     }
 
     @Get("/{id}/sheet.csv")
     CompletableFuture<HttpResponse<?>> download(HttpRequest<?> request, @PathVariable String id) {
-        return pages.show(request, visit -> {
+        return pages.show(request, context -> {
                     if (!books.database().snapshot(sql -> RunResults.exist(sql, Query.text("id", id)))) {
                         throw new Problem(404, "No such finished reconciliation, or its results have expired");
                     }
-                    return Html.answer(HttpStatus.OK);
+                    return HtmlResponses.answer(HttpStatus.OK);
                 })
                 .thenCompose(allowed -> allowed.code() == 200
                         ? CsvResponses.download(
@@ -121,7 +108,8 @@ public final class ReconciliationPages {
         }
     }
 
-    private HttpResponse<byte[]> form(Visit visit, Form form, Notice notice) {
-        return JobForm.page("reconciliation", Reconciler.KIND, books, sources, visit, form, notice);
+    private HttpResponse<byte[]> form(PageContext context, Form form, Notice notice) {
+        JobForm page = JobForm.read(books, sources, Reconciler.KIND, context, form, notice);
+        return HtmlResponses.page("reconciliation", context, page).status(notice.status());
     }
 }

@@ -1,4 +1,4 @@
-package dev.semel.console;
+package dev.semel.providers;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  * Shows of a payload only what is listed here as safe. Providers add fields without notice, and merchants put anything
  * into metadata, so whatever is not listed is hidden, with all that it holds.
  */
-final class Masking {
-    static final String HIDDEN = "•••";
+public final class PayloadMasking {
+    public static final String HIDDEN = "•••";
 
     private static final int DEEPEST = 12;
     private static final Pattern FIELD_NAME = Pattern.compile("[A-Za-z_][A-Za-z_.-]{0,60}\\d{0,4}");
 
-    /** An address or a card number, where a sender has put one into a listed field. */
+    /** An email address or a card number, which a sender may have put into a listed field. */
     private static final Pattern PERSONAL = Pattern.compile("@|\\d(?:[ .-]?\\d){12}");
 
     /** Adyen's references can be 16 digits. */
@@ -51,10 +51,10 @@ final class Masking {
             idempotency_key notification_id dispute_status
             """);
 
-    private Masking() {}
+    private PayloadMasking() {}
 
-    /** Empty if the payload is not JSON: nothing in it can then be told to be safe. */
-    static Optional<String> of(byte @Nullable [] payload) {
+    /** Empty if the payload is not JSON, because no part of it is then known to be safe. */
+    public static Optional<String> of(byte @Nullable [] payload) {
         try {
             return Optional.ofNullable(payload)
                     .map(json -> Json.read(json, JsonNode.class))
@@ -98,7 +98,10 @@ final class Masking {
     }
 
     private static Set<String> names(String list) {
-        return Pattern.compile("\\s+").splitAsStream(list).map(Masking::normal).collect(Collectors.toUnmodifiableSet());
+        return Pattern.compile("\\s+")
+                .splitAsStream(list)
+                .map(PayloadMasking::normal)
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     private static String normal(String name) {

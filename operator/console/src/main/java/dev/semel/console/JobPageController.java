@@ -1,6 +1,7 @@
 package dev.semel.console;
 
 import dev.semel.config.Values;
+import dev.semel.console.view.Links;
 import dev.semel.database.jobs.Jobs;
 import dev.semel.database.jobs.Upload;
 import dev.semel.ledger.Books;
@@ -17,43 +18,37 @@ import io.micronaut.http.annotation.PathVariable;
 import io.micronaut.http.annotation.Post;
 import java.util.concurrent.CompletableFuture;
 
-/** What the pages of every kind of job share: sending a file to one, and stopping one. */
+/** Uploads files for jobs, and cancels jobs. */
 @Controller(value = "/console", produces = MediaType.ALL)
-@Requires(beans = Pages.class)
-final class JobsController {
-    private final Pages pages;
-    private final Books books;
-
-    JobsController(Pages pages, Books books) {
-        this.pages = pages;
-        this.books = books;
-    }
+@Requires(beans = PageHandler.class)
+record JobPageController(PageHandler pages, Books books) {
 
     @Post(value = "/jobs/{id}/cancel", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> cancel(HttpRequest<?> request, @PathVariable String id) {
         return pages.change(
                 request,
-                (visit, form) -> Html.redirect(Links.job(books.database()
-                        .transaction(sql -> Jobs.cancel(sql, Query.text("id", id), visit.operator()))
-                        .orElseThrow(() -> new Problem(404, "No such job")))));
+                (context, form) -> books.database()
+                        .transaction(sql -> Jobs.cancel(sql, Query.text("id", id), context.operator()))
+                        .map(job -> HtmlResponses.redirect(Links.job(job)))
+                        .orElseThrow(() -> new Problem(404, "No such job")));
     }
 
     @Post(value = "/uploads/{id:[0-9a-f]+}", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> upload(HttpRequest<?> request, @PathVariable String id) {
         return Requests.body(request)
-                .thenCompose(content -> pages.show(request, visit -> {
-                    pages.requireChangeAllowed(
-                            request,
-                            visit,
-                            request.getHeaders().findFirst(Pages.FORM_TOKEN).orElse(""));
-                    if (id.length() != 32) {
+                .thenCompose(content -> pages.show(request, context -> {
+                    String token = request.getHeaders()
+                            .findFirst(PageHandler.FORM_TOKEN)
+                            .orElse("");
+                    pages.requireChangeAllowed(request, context, token);
+                    if (!Upload.isId(id)) {
                         throw Problem.badField("id", "must be 32 random hexadecimal digits");
                     }
-                    int piece = visit.query()
+                    int piece = context.query()
                             .get("piece", Values.integer(0, Upload.MOST_PIECES - 1))
                             .orElse(0);
                     books.database().run(sql -> Upload.add(sql, id, piece, content));
-                    return Html.answer(HttpStatus.NO_CONTENT);
+                    return HtmlResponses.answer(HttpStatus.NO_CONTENT);
                 }));
     }
 }

@@ -1,4 +1,4 @@
-package dev.semel.console;
+package dev.semel.providers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,9 +9,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class MaskingTest {
+class PayloadMaskingTest {
     private static JsonNode masked(String json) {
-        return Json.read(Masking.of(json.getBytes(UTF_8)).orElseThrow(), JsonNode.class);
+        return Json.read(PayloadMasking.of(json.getBytes(UTF_8)).orElseThrow(), JsonNode.class);
     }
 
     @Test
@@ -30,7 +30,7 @@ class MaskingTest {
         assertThat(event.at("/data/object/amount").asLong()).isEqualTo(5_000);
         assertThat(event.at("/data/object/refunds/data/0/id").asText()).isEqualTo("re_1");
         assertThat(event.at("/data/object/failure_code").isNull()).isTrue();
-        assertThat(event.at("/data/object/billing_details").asText()).isEqualTo(Masking.HIDDEN);
+        assertThat(event.at("/data/object/billing_details").asText()).isEqualTo(PayloadMasking.HIDDEN);
     }
 
     @Test
@@ -64,15 +64,15 @@ class MaskingTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "name=private", "\"private\"", "null", "{\"id\": 1} private"})
     void whatIsNoJsonObjectIsNotShown(String body) {
-        assertThat(Masking.of(body.getBytes(UTF_8))).isEmpty();
+        assertThat(PayloadMasking.of(body.getBytes(UTF_8))).isEmpty();
     }
 
     @Test
     void deepNestingIsCutOff() {
-        assertThat(Masking.of(("{\"data\":".repeat(900) + "1" + "}".repeat(900)).getBytes(UTF_8))
+        assertThat(PayloadMasking.of(("{\"data\":".repeat(900) + "1" + "}".repeat(900)).getBytes(UTF_8))
                         .orElseThrow())
                 .hasSizeLessThan(1_000);
-        assertThat(Masking.of(("[".repeat(900) + "1" + "]".repeat(900)).getBytes(UTF_8))
+        assertThat(PayloadMasking.of(("[".repeat(900) + "1" + "]".repeat(900)).getBytes(UTF_8))
                         .orElseThrow())
                 .hasSizeLessThan(1_000);
     }

@@ -1,6 +1,10 @@
 package dev.semel.console;
 
 import dev.semel.config.Values;
+import dev.semel.console.view.CaseView;
+import dev.semel.console.view.Form;
+import dev.semel.console.view.Notice;
+import dev.semel.console.view.PageContext;
 import dev.semel.database.Cursor;
 import dev.semel.database.Page;
 import dev.semel.ledger.Books;
@@ -26,33 +30,20 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 @Controller(value = "/console/cases", produces = MediaType.ALL)
-@Requires(beans = Pages.class)
-public final class CasesController {
+@Requires(beans = PageHandler.class)
+public record CasePageController(
+        PageHandler pages, Books books, Sources sources, Cluster cluster, CaseResolver resolver) {
     private static final int PAGE = 50;
 
     public record Listing(CaseState state, Page<Cases.Case> cases, List<String> sources) {}
 
     /** {@code form} is what the operator had entered, so that a refusal loses none of it. */
-    public record Detail(CaseFile file, Form form, Notice notice) {}
-
-    private final Pages pages;
-    private final Books books;
-    private final Sources sources;
-    private final Cluster cluster;
-    private final CaseResolver resolver;
-
-    CasesController(Pages pages, Books books, Sources sources, Cluster cluster, CaseResolver resolver) {
-        this.pages = pages;
-        this.books = books;
-        this.sources = sources;
-        this.cluster = cluster;
-        this.resolver = resolver;
-    }
+    public record Detail(CaseView file, Form form, Notice notice) {}
 
     @Get
     CompletableFuture<HttpResponse<byte[]>> list(HttpRequest<?> request) {
-        return pages.show(request, visit -> {
-            Form query = visit.query();
+        return pages.show(request, context -> {
+            Form query = context.query();
             CaseState state = query.get("state", Values.oneOf(CaseState.class)).orElse(CaseState.OPEN);
             CaseKind kind = query.get("kind", Values.oneOf(CaseKind.class)).orElse(null);
             String account =
@@ -60,24 +51,20 @@ public final class CasesController {
             Cursor after = query.get("cursor", Cursor::parse).orElse(null);
             Page<Cases.Case> cases =
                     books.database().snapshot(sql -> books.cases().list(sql, state, kind, account, after, PAGE));
-            return Html.page(
-                    "cases",
-                    visit,
-                    new Listing(
-                            state,
-                            cases,
-                            sources.all().stream().map(Source::name).toList()));
+            List<String> names = sources.all().stream().map(Source::name).toList();
+            return HtmlResponses.page("cases", context, new Listing(state, cases, names));
         });
     }
 
     @Get("/{id}")
     CompletableFuture<HttpResponse<byte[]>> show(HttpRequest<?> request, @PathVariable String id) {
-        return pages.show(request, visit -> page(visit, id, Form.parse(""), Notice.NONE));
+        return pages.show(request, context -> page(context, id, Form.parse(""), Notice.NONE));
     }
 
     @Post(value = "/{id}", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> act(HttpRequest<?> request, @PathVariable String id) {
-        return pages.change(request, (visit, form) -> page(visit, id, form, act(find(id), visit.operator(), form)));
+        return pages.change(
+                request, (context, form) -> page(context, id, form, act(find(id), context.operator(), form)));
     }
 
     private Notice act(Cases.Case found, String operator, Form form) {
@@ -99,8 +86,9 @@ public final class CasesController {
         }
     }
 
-    private HttpResponse<byte[]> page(Visit visit, String id, Form form, Notice notice) {
-        return Html.page("caseFile", visit, new Detail(CaseFile.read(books, cluster, find(id)), form, notice))
+    private HttpResponse<byte[]> page(PageContext context, String id, Form form, Notice notice) {
+        return HtmlResponses.page(
+                        "caseDetail", context, new Detail(CaseView.read(books, cluster, find(id)), form, notice))
                 .status(notice.status());
     }
 

@@ -1,4 +1,4 @@
-package dev.semel.console;
+package dev.semel.admin;
 
 import dev.semel.common.BackgroundLoop;
 import dev.semel.common.OutageException;
@@ -21,9 +21,9 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
-/** Turns what ingest and deduplication leave in Kafka into samples. Neither has a database of its own. */
+/** Samples the counts of ingest and deduplication from Kafka into the database, because neither stage has a database connection. */
 public final class FlowSampler implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration TIMEOUT = Duration.ofSeconds(3);
     private static final Duration YOUNG = Duration.ofMinutes(1);
 
     private final Cluster cluster;
@@ -100,7 +100,7 @@ public final class FlowSampler implements AutoCloseable {
         long examined = AdminCalls.answer(
                         admin.listConsumerGroupOffsets(cluster.topics().dedupGroup())
                                 .partitionsToOffsetAndMetadata(),
-                        PATIENCE)
+                        TIMEOUT)
                 .values()
                 .stream()
                 .filter(Objects::nonNull)
