@@ -21,7 +21,7 @@ public final class BoundedRocksDb implements RocksDBConfigSetter {
         table.setBlockCache(CACHE);
         table.setCacheIndexAndFilterBlocks(true);
         table.setCacheIndexAndFilterBlocksWithHighPriority(true);
-        // In pieces, so that a store whose filters outgrow the cache loads a few kilobytes for a look-up.
+        // Partitioned filters: when they outgrow the cache, a look-up loads only a few kilobytes of them.
         table.setIndexType(IndexType.kTwoLevelIndexSearch);
         table.setPartitionFilters(true);
         table.setPinTopLevelIndexAndFilter(true);

@@ -18,7 +18,7 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
 
-/** Judges each delivery by its event ID. Never by its transaction: one payment has many events. */
+/** Finds duplicates by event ID. Never by transaction ID, because one payment has many events. */
 @SuppressWarnings("JavaLangClash") // Kafka Streams names its class Record.
 final class Deduplicator implements Processor<byte[], byte[], byte[], byte[]> {
     static final String CLEAN_SINK = "clean";

@@ -9,7 +9,7 @@ import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
-/** Deletes expired sightings, a slice of the store at a time, so that no transaction runs long. */
+/** Deletes expired event IDs, a part of the store at a time, so that no transaction runs long. */
 final class ExpiryPurge {
     static final Duration TICK = Duration.ofSeconds(1);
 
@@ -40,7 +40,8 @@ final class ExpiryPurge {
         if (now < nextPassAt) {
             return;
         }
-        // While a backlog drains, time is the backlog's: its duplicates still need the sightings of their day.
+        // While a backlog drains, expiry goes by its events' times and not the clock, or their duplicates would get
+        // through.
         boolean idle = now - lastProcessedAt >= Math.min(retention, IDLE.toMillis());
         long horizon = (idle ? now : Math.min(now, lastReceivedAt)) - retention;
         List<Bytes> expired = new ArrayList<>();

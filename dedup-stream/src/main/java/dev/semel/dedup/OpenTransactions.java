@@ -27,7 +27,7 @@ final class OpenTransactions implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
     private static final int LOOKS = 6;
 
-    /** Where readers are held back, and for how many looks in a row they have been. */
+    /** The offset at which readers are blocked, and how many checks in a row have found it so. */
     private record Hold(long offset, int looks) {}
 
     private final Map<TopicPartition, Hold> holds = new HashMap<>();

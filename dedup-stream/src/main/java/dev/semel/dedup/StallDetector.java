@@ -3,7 +3,7 @@ package dev.semel.dedup;
 import java.time.Duration;
 import org.apache.kafka.common.TopicPartition;
 
-/** Tells when a Streams client has stopped getting anywhere. By itself, it would wait for ever and log nothing. */
+/** Notices a Streams client that makes no progress. The client itself would wait for ever and log nothing. */
 final class StallDetector implements org.apache.kafka.streams.processor.StateRestoreListener {
     private final Duration limit;
     private volatile long movedAt = System.nanoTime();

@@ -134,7 +134,7 @@ record Delivery(
         return backoff.next(
                         failures, since, outcome.retryAfter(), outcome.attempt().end())
                 .filter(next -> outcome.sent())
-                // An earlier event of its lane may have been queued again while this one was out.
+                // An earlier event of the same payment may have been queued again while this one was in flight.
                 .map(next -> new Standing(
                         State.WAITING, standing.dueAt() == null ? null : next, failures, since, standing.caseId()))
                 .orElseGet(() -> new Standing(

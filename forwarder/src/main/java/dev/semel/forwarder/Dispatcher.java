@@ -111,7 +111,7 @@ final class Dispatcher implements BackgroundLoop.Step {
             if (!breaker.isOpen()) {
                 due.addAll(queue.due(sql, neverTried, false, busyLanes, room, now));
             } else if (breaker.mayProbe(neverTried, now)) {
-                // The newest is the least likely to share a flaw with those that have just failed.
+                // Probe with the newest event: it is the least likely to fail for the same reason as the last ones.
                 due.addAll(queue.due(sql, neverTried, neverTried, busyLanes, 1, now));
             }
         }
@@ -200,7 +200,7 @@ final class Dispatcher implements BackgroundLoop.Step {
         payloads.close();
     }
 
-    /** Waits for the requests that are out, so that an orderly stop sends nothing twice. */
+    /** Waits for the requests in flight, so that an orderly stop sends nothing twice. */
     @Override
     public void close() {
         payloads.close();

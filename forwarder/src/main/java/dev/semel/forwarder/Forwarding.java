@@ -25,7 +25,7 @@ public final class Forwarding implements AutoCloseable {
     private static final Duration KAFKA_PATIENCE = Duration.ofSeconds(3);
 
     /**
-     * One event's way to one handler.
+     * The state of delivering one event to one handler.
      *
      * @param latest the last of its attempts, oldest first
      */
@@ -64,7 +64,7 @@ public final class Forwarding implements AutoCloseable {
         return statusOf(handlers.all());
     }
 
-    /** Requests that are out still finish. */
+    /** Requests in flight still finish. */
     public HandlerStatus pause(String source, String operator) {
         return change(
                 source,
@@ -76,7 +76,7 @@ public final class Forwarding implements AutoCloseable {
                         queue.id()));
     }
 
-    /** A pause does not use up an event's time of retries. */
+    /** The time spent paused does not count towards retry-for. */
     public HandlerStatus resume(String source, String operator) {
         return change(source, operator, "resume forwarding", (sql, queue) -> {
             sql.update("""
@@ -87,7 +87,7 @@ public final class Forwarding implements AutoCloseable {
         });
     }
 
-    /** Lets the handler do without all that was received until now. */
+    /** Gives up every event that was received until now and is not delivered yet. */
     public HandlerStatus skip(String source, String operator) {
         return change(source, operator, "skip forwarding backlog", (sql, queue) -> {
             Instant now = books.clock().instant();

@@ -29,7 +29,7 @@ record HandlerQueue(long id, String account) {
 
     /** What a queue does with an event that it has had before. */
     enum Known {
-        /** Only its place is brought up to date, as it may differ in a restored Kafka. */
+        /** Only its offset is updated, which may differ in a restored Kafka. */
         STAYS(
                 "partition = excluded.partition, record_offset = excluded.record_offset WHERE stored.state IN ('WAITING', 'FAILED')"),
         GOES_AGAIN("""
@@ -44,7 +44,7 @@ record HandlerQueue(long id, String account) {
         }
     }
 
-    /** Finds a handler's queue or makes it. That of a source which has left the settings passes to its successor. */
+    /** Finds or makes a handler's queue. A renamed source takes over the queue of its old name. */
     static HandlerQueue of(Sql sql, Handlers configured, Handler handler, Instant now) {
         return find(sql, handler).orElseGet(() -> {
             sql.update(
@@ -145,7 +145,7 @@ record HandlerQueue(long id, String account) {
         return opened.size();
     }
 
-    /** Lets the lanes move on whose first event an operator has decided to do without. */
+    /** Skips the events whose cases an operator has resolved, so that their payments' later events can go. */
     void skipResolved(Sql sql, Instant now) {
         List<Delivery> skipped = sql.list("""
                 UPDATE deliveries SET state = 'SKIPPED', case_id = NULL

@@ -16,7 +16,8 @@ public record Handlers(Map<String, Handler> bySource) {
         for (String name : all.names()) {
             if (all.section(name).has("forward")) {
                 Section forward = all.section(name).section("forward");
-                // A source that is wrong has been reported, and its handler's keys are not unknown for that.
+                // The source's own error is reported already. Reading its forward keys keeps them from being called
+                // unknown too.
                 sources.named(name)
                         .ifPresentOrElse(source -> found.put(name, Handler.read(forward, source)), forward::names);
             }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Queues the clean topic's events for their handlers. Handlers that have come equally far share one reading. Any number
- * of processes may do this at once, because a position moves only from where the mover saw it.
+ * of processes may do this at once, because a position is updated only if it has not changed since it was read.
  */
 final class QueueFeeder implements BackgroundLoop.Step {
     private static final Duration IDLE = Duration.ofMillis(100);

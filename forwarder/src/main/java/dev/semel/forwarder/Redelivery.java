@@ -26,7 +26,7 @@ public final class Redelivery {
         return queued;
     }
 
-    /** Gives an undelivered event its whole time of retries again. Its case closes by itself on delivery. */
+    /** Queues an undelivered event again, with the whole of retry-for. Its case closes by itself on delivery. */
     public static void retry(Sql sql, Cases.Case found) {
         Delivery delivery = sql.first(
                         Delivery.SELECT + "WHERE event_id = ? AND case_id = ?",

@@ -1,6 +1,5 @@
 package dev.semel.ingest;
 
-import dev.semel.config.ReloadState;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
 import dev.semel.topics.IngestActivity;
@@ -11,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A tally for each source, from the start, so that its metrics exist before its first request. */
+/** Each source's counters. They are made at the start, so that its metrics exist before its first request. */
 final class IngestCounters {
     /** Anyone can cause refusals, so they must not be able to swell a report. */
     private static final int MOST_REFUSALS = 200;
@@ -42,9 +41,5 @@ final class IngestCounters {
         return all.stream()
                 .map(source -> of(source).snapshot(source.secrets(), share, now))
                 .toList();
-    }
-
-    ReloadState configuration() {
-        return sources.state();
     }
 }

@@ -5,28 +5,40 @@ import dev.semel.common.Role;
 import dev.semel.config.Address;
 import dev.semel.providers.source.Sources;
 import dev.semel.topics.Cluster;
+import dev.semel.topics.IngestActivity;
+import dev.semel.topics.InstanceReporter;
 import dev.semel.topics.Topics;
 import dev.semel.web.Listener;
 import dev.semel.web.Readiness;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.Map;
+import java.util.UUID;
 
 /** The role that faces the providers. */
 public final class IngestService implements Role {
     private final RawLog log;
-    private final ActivityReporter reporter;
-    private final SecretUsageRecovery recollection;
+    private final Role reporter;
+    private final SecretUsageRecovery secretUsage;
     private final Listener listener;
 
     public IngestService(Address address, Sources sources, Cluster cluster, MeterRegistry metrics, Clock clock) {
-        IngestCounters tallies = new IngestCounters(sources, metrics);
+        IngestCounters counters = new IngestCounters(sources, metrics);
         log = new RawLog(cluster);
-        reporter = new ActivityReporter(cluster, tallies, clock);
-        recollection = new SecretUsageRecovery(cluster, tallies);
-        WebhookHandler intake = new WebhookHandler(sources, log, tallies, clock);
-        listener =
-                Listener.start(address, Topics.MAX_BODY_BYTES, new Readiness(() -> Map.of("ingest", health())), intake);
+        String instance = UUID.randomUUID().toString();
+        Instant startedAt = clock.instant();
+        reporter = new InstanceReporter<>(
+                cluster,
+                IngestActivity.TOPIC,
+                instance,
+                () -> Map.entry(counters.snapshot(clock.instant()), sources.state()),
+                state -> new IngestActivity(
+                        IngestActivity.FORMAT, instance, startedAt, clock.instant(), state.getKey(), state.getValue()));
+        secretUsage = new SecretUsageRecovery(cluster, counters);
+        WebhookHandler handler = new WebhookHandler(sources, log, counters, clock);
+        listener = Listener.start(
+                address, Topics.MAX_BODY_BYTES, new Readiness(() -> Map.of("ingest", health())), handler);
     }
 
     @Override
@@ -38,7 +50,7 @@ public final class IngestService implements Role {
     public void close() {
         listener.close();
         log.close();
-        recollection.close();
+        secretUsage.close();
         reporter.close();
     }
 }

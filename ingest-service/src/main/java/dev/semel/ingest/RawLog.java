@@ -63,7 +63,7 @@ final class RawLog implements AutoCloseable {
                 5_000));
     }
 
-    /** Completes with true once Kafka has every event. After false they may still be written, as duplicates to come. */
+    /** Completes with true once Kafka has every event. After false they may still be written, and the retry is then a duplicate. */
     CompletableFuture<Boolean> append(Source source, List<Event> events, Instant receivedAt) {
         int bytes = 0;
         for (Event event : events) {
@@ -90,7 +90,7 @@ final class RawLog implements AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // The callback has the result.
     private void send(Source source, Event event, Instant receivedAt, Append append) {
         if (append.stored.isDone()) {
-            // The provider was told to send it again, so an outage leaves no backlog behind.
+            // The provider already got 503 and will retry, so there is no need to send this one late.
             append.settle();
             return;
         }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** A source's last refusals. Each reason has its own room, so that a scanner's noise cannot push out the provider's. */
+/** A source's latest refused requests. A few are kept for each reason, so that a scanner's requests cannot push out the provider's. */
 final class RecentRefusals {
     private static final int FOR_EACH_REASON = 5;
     private static final Duration KEPT_FOR = Duration.ofDays(3);

@@ -4,6 +4,7 @@ import dev.semel.common.BackgroundLoop;
 import dev.semel.topics.Cluster;
 import dev.semel.topics.IngestActivity;
 import dev.semel.topics.LogReader;
+import dev.semel.topics.ReportTopic;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -19,15 +20,14 @@ final class SecretUsageRecovery implements AutoCloseable {
     private static final int MOST_REPORTS = 200;
 
     private final Cluster cluster;
-    private final IngestCounters tallies;
+    private final IngestCounters counters;
     private final Map<TopicPartition, Long> read = new HashMap<>();
     private final BackgroundLoop schedule;
 
-    SecretUsageRecovery(Cluster cluster, IngestCounters tallies) {
+    SecretUsageRecovery(Cluster cluster, IngestCounters counters) {
         this.cluster = cluster;
-        this.tallies = tallies;
-        this.schedule =
-                BackgroundLoop.every(IngestActivity.SILENCE.minusSeconds(2), "ingest-recollection", this::catchUp);
+        this.counters = counters;
+        this.schedule = BackgroundLoop.every(ReportTopic.SILENCE.minusSeconds(2), "secret-usage", this::catchUp);
     }
 
     private void catchUp() {
@@ -38,7 +38,9 @@ final class SecretUsageRecovery implements AutoCloseable {
             ends.forEach((partition, end) ->
                     from.merge(partition, Math.max(end - MOST_REPORTS, read.getOrDefault(partition, 0L)), Math::max));
             reader.each(
-                    from, ends, record -> IngestActivity.parse(record.value()).ifPresent(tallies::learn));
+                    from,
+                    ends,
+                    record -> IngestActivity.TOPIC.parse(record.value()).ifPresent(counters::learn));
             read.putAll(ends);
         }
     }

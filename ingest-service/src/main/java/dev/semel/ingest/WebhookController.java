@@ -20,19 +20,19 @@ import java.util.concurrent.CompletableFuture;
 @Controller("/webhooks")
 @Requires(beans = WebhookHandler.class)
 final class WebhookController {
-    private final WebhookHandler intake;
+    private final WebhookHandler handler;
 
-    WebhookController(WebhookHandler intake) {
-        this.intake = intake;
+    WebhookController(WebhookHandler handler) {
+        this.handler = handler;
     }
 
     @Post(value = "/{name}", consumes = MediaType.ALL, produces = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> receive(HttpRequest<?> request, @PathVariable String name) {
-        Source source = intake.source(name).orElseThrow(() -> new Problem(404, "No such source"));
+        Source source = handler.source(name).orElseThrow(() -> new Problem(404, "No such source"));
         Map<String, String> headers = new HashMap<>();
         request.getHeaders().forEach((header, values) -> headers.put(header, String.join(",", values)));
         return Requests.body(request)
-                .thenCompose(body -> intake.receive(source, new Request(headers, body)))
+                .thenCompose(body -> handler.receive(source, new Request(headers, body)))
                 .thenApply(outcome -> answer(source, outcome));
     }
 

@@ -20,13 +20,13 @@ final class WebhookHandler {
 
     private final Sources sources;
     private final RawLog log;
-    private final IngestCounters tallies;
+    private final IngestCounters counters;
     private final Clock clock;
 
-    WebhookHandler(Sources sources, RawLog log, IngestCounters tallies, Clock clock) {
+    WebhookHandler(Sources sources, RawLog log, IngestCounters counters, Clock clock) {
         this.sources = sources;
         this.log = log;
-        this.tallies = tallies;
+        this.counters = counters;
         this.clock = clock;
     }
 
@@ -37,14 +37,14 @@ final class WebhookHandler {
     CompletableFuture<Outcome> receive(Source source, Request request) {
         long started = System.nanoTime();
         Instant now = clock.instant();
-        SourceCounters tally = tallies.of(source);
+        SourceCounters tally = counters.of(source);
         Admission admission = source.admit(request, now);
         if (admission instanceof Admission.Refused refused) {
             tally.refused(refused, request.body().length, now);
             return CompletableFuture.completedFuture(Outcome.REFUSED);
         }
         Admission.Authentic authentic = (Admission.Authentic) admission;
-        // Ingest is given every secret, so places in the list are places in the file.
+        // Ingest has all of a source's secrets, so their numbers match the configuration file.
         tally.verified(source.secrets().get(authentic.secret() - 1), now);
         return log.append(source, authentic.events(), now).thenApply(stored -> {
             if (!stored) {

@@ -31,23 +31,23 @@ final class BatchWriter {
 
     private final Database database;
     private final Ledger ledger;
-    private final EventReader deliveries;
+    private final EventReader reader;
     private final Clock clock;
     private final Counter events;
     private final Timer receiptToLedger;
     private final FlowRecorder flow;
 
-    BatchWriter(Database database, Ledger ledger, EventReader deliveries, MeterRegistry metrics, Clock clock) {
+    BatchWriter(Database database, Ledger ledger, EventReader reader, MeterRegistry metrics, Clock clock) {
         this.database = database;
         this.ledger = ledger;
-        this.deliveries = deliveries;
+        this.reader = reader;
         this.clock = clock;
         this.flow = new FlowRecorder(database);
         this.events = metrics.counter("semel.ledger.events");
         this.receiptToLedger = metrics.timer("semel.receipt.to.ledger");
     }
 
-    /** False, with nothing written, if the positions in the database are no longer the ones that the moves start from. */
+    /** False, with nothing written, if another consumer or a restore has changed the stored positions meanwhile. */
     boolean write(List<ConsumerRecord<byte[], byte[]>> records, List<PositionTracker.Move> moves) {
         List<Evidence> firsts = new ArrayList<>();
         List<Evidence> ambiguous = new ArrayList<>();
@@ -55,19 +55,19 @@ final class BatchWriter {
         for (ConsumerRecord<byte[], byte[]> record : records) {
             Envelope envelope = Envelope.of(record);
             switch (Verdict.of(record.headers())) {
-                case FIRST, UNREADABLE -> firsts.add(deliveries.read(record, envelope, Cause.WEBHOOK));
+                case FIRST, UNREADABLE -> firsts.add(reader.read(record, envelope, Cause.WEBHOOK));
                 case DUPLICATE -> {
                     repeats.duplicate(EventReader.keyOf(envelope), Instant.ofEpochMilli(record.timestamp()));
-                    deliveries.readRepeat(record, envelope).ifPresent(ambiguous::add);
+                    reader.readRepeat(record, envelope).ifPresent(ambiguous::add);
                 }
-                case CONFLICT -> repeats.conflict(deliveries.read(record, envelope, Cause.WEBHOOK));
+                case CONFLICT -> repeats.conflict(reader.read(record, envelope, Cause.WEBHOOK));
             }
         }
         BookingResult booked;
         try {
             booked = database.transaction(sql -> {
                 if (!moves.stream().allMatch(move -> move.from().moveTo(sql, move.to()))) {
-                    throw new Overtaken();
+                    throw new PositionMoved();
                 }
                 BookingResult result = firsts.isEmpty()
                         ? BookingResult.NOTHING
@@ -78,7 +78,7 @@ final class BatchWriter {
                 repeats.write(sql, clock.instant());
                 return result;
             });
-        } catch (Overtaken e) {
+        } catch (PositionMoved e) {
             return false;
         }
         Instant now = clock.instant();
@@ -113,7 +113,7 @@ final class BatchWriter {
     }
 
     /** Rolls the transaction back. */
-    private static final class Overtaken extends RuntimeException {
+    private static final class PositionMoved extends RuntimeException {
         private static final long serialVersionUID = 1;
     }
 }

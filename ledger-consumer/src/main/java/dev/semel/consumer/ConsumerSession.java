@@ -20,7 +20,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 
-/** One Kafka consumer's life. After any failure a new one starts, from the positions in the database. */
+/** One Kafka consumer. After any failure it is closed, and a new one starts from the positions in the database. */
 final class ConsumerSession implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(250);
     private static final Duration IDLE_CHECK = Duration.ofSeconds(2);
@@ -104,7 +104,7 @@ final class ConsumerSession implements AutoCloseable {
                 .contains(false);
     }
 
-    /** The group gives the first partition to one instance, which thereby also gets the work that only one may do. */
+    /** The instance that has partition 0 is the leader: it alone publishes the outbox. */
     boolean leads() {
         return consumer.assignment().contains(first);
     }

@@ -38,7 +38,7 @@ final class FlowRecorder {
         try {
             database.run(sql -> FlowSamples.add(sql, at, flow));
         } catch (RuntimeException e) {
-            // A gap in a chart is no reason to trouble the books, and the role's health tells of an outage.
+            // Losing a sample only leaves a gap in a chart, and the role's health already reports an outage.
             LOG.debug("A sample of the flow was not written", e);
         }
     }

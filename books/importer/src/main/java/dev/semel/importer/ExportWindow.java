@@ -12,7 +12,7 @@ record ExportWindow(Instant from, Instant by, boolean stated) {
         return dateInFile.isAfter(from) ? new ExportWindow(dateInFile.isAfter(by) ? by : dateInFile, by, stated) : this;
     }
 
-    /** Whether what an earlier import knew of the moment can stand. */
+    /** Whether an earlier import's window fits within this one, and so can be kept. */
     boolean allows(ExportWindow earlier) {
         return !stated || (!earlier.from.isBefore(from) && !earlier.by.isAfter(by));
     }

@@ -99,7 +99,8 @@ public final class Importer implements JobHandler {
     }
 
     private ImportTotals book(Sql sql, String account, List<ImportedPayment> batch, ExportWindow export) {
-        // Marking a new payment as imported would keep its order from being shipped.
+        // Payments made since the start are only compared: marking one as imported would keep its order from being
+        // shipped.
         Instant start = books.accounts().startOf(account).orElse(Instant.MAX);
         List<ImportedPayment> older = batch.stream()
                 .filter(payment -> payment.createdAt().isBefore(start))

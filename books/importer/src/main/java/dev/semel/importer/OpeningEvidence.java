@@ -77,7 +77,7 @@ final class OpeningEvidence {
         return facts;
     }
 
-    /** Importing a file again must not make it younger, or it would swallow the refunds made in between. */
+    /** A file that is imported again keeps its first export time. A later one would hide the refunds made since. */
     private static Optional<ExportWindow> exportOfSameTotal(List<Fact> before, Movement movement, Money total) {
         for (Fact fact : before) {
             if (fact instanceof Fact.Opening opening

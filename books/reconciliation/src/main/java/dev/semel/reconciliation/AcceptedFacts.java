@@ -108,7 +108,7 @@ final class AcceptedFacts {
                 line.at());
     }
 
-    /** Clearing is the same however often it is said, and a partial return is not. */
+    /** Only a full reversal is accepted: its webhook can repeat it harmlessly, which is not true of a partial one. */
     private Fact chargebackReversal() {
         PaymentSnapshot payment = group.payment();
         if (payment == null

@@ -70,7 +70,8 @@ public final class FlowSampler implements AutoCloseable {
             slice = reader.read(position, ends);
             Map<String, IngestActivity> lastOfEachStep = new LinkedHashMap<>();
             slice.records()
-                    .forEach(record -> IngestActivity.parse(record.value())
+                    .forEach(record -> IngestActivity.TOPIC
+                            .parse(record.value())
                             .ifPresent(report -> lastOfEachStep.put(
                                     report.instance() + FlowSamples.floor(report.at(), FlowSamples.STEP), report)));
             books.database().run(sql -> lastOfEachStep.values().forEach(report -> add(sql, report)));

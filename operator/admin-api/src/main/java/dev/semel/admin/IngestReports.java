@@ -2,39 +2,21 @@ package dev.semel.admin;
 
 import dev.semel.config.ReloadState;
 import dev.semel.providers.source.Sources;
-import dev.semel.topics.Cluster;
 import dev.semel.topics.IngestActivity;
 import dev.semel.topics.IngestActivity.SourceActivity;
-import dev.semel.topics.LogReader;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apache.kafka.common.TopicPartition;
 
 /** What the ingest instances report about themselves. */
 final class IngestReports {
     private static final int MOST_REFUSALS = 50;
 
     private IngestReports() {}
-
-    /** The latest report of each instance that is running. */
-    static Collection<IngestActivity> running(Cluster cluster, Instant now) {
-        Map<String, IngestActivity> latest = new HashMap<>();
-        try (LogReader reader = new LogReader(cluster)) {
-            List<TopicPartition> partitions = reader.partitions(cluster.topics().activity());
-            reader.each(
-                    reader.since(partitions, now.minus(IngestActivity.SILENCE)),
-                    reader.ends(partitions),
-                    record -> IngestActivity.parse(record.value())
-                            .ifPresent(report -> latest.put(report.instance(), report)));
-        }
-        return latest.values();
-    }
 
     /** The sources of this process first, then any that only ingest knows of. */
     static List<SourceActivity> bySource(Sources sources, Collection<IngestActivity> instances) {

@@ -77,15 +77,15 @@ public final class PipelineMonitor implements AutoCloseable {
         List<IngestActivity> instances = new ArrayList<>();
         Health ingest = kafka.isUp()
                 ? check(() -> instances.addAll(
-                        IngestReports.running(cluster, books.clock().instant())))
+                        IngestActivity.TOPIC.running(cluster, books.clock().instant())))
                 : kafka;
         if (ingest.isUp() && instances.isEmpty()) {
             ingest = NO_INSTANCE;
         }
         List<RoleReport> reports = new ArrayList<>();
         if (kafka.isUp()) {
-            kafka = check(() ->
-                    reports.addAll(RoleReport.running(cluster, books.clock().instant())));
+            kafka = check(() -> reports.addAll(
+                    RoleReport.TOPIC.running(cluster, books.clock().instant())));
         }
         List<PipelineStatus.Stage> stages = new ArrayList<>(List.of(
                 new PipelineStatus.Stage("kafka", kafka, null),
@@ -100,7 +100,7 @@ public final class PipelineMonitor implements AutoCloseable {
 
     public ReloadState configuration() {
         return IngestReports.configuration(
-                sources, IngestReports.running(cluster, books.clock().instant()));
+                sources, IngestActivity.TOPIC.running(cluster, books.clock().instant()));
     }
 
     private PipelineStatus.Stage stage(

@@ -34,7 +34,7 @@ public record SourceOverview(List<Entry> data, ReloadState configuration) {
             List<RecentRefusal> recentRefusals) {}
 
     static SourceOverview read(Cluster cluster, Sources sources, WebhookSender sender, Instant now) {
-        Collection<IngestActivity> instances = IngestReports.running(cluster, now);
+        Collection<IngestActivity> instances = IngestActivity.TOPIC.running(cluster, now);
         return new SourceOverview(
                 IngestReports.bySource(sources, instances).stream()
                         .flatMap(seen ->

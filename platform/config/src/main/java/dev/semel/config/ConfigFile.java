@@ -105,7 +105,7 @@ public final class ConfigFile {
         return result;
     }
 
-    /** Nodes rather than objects keep every value as typed: a key of digits stays text. */
+    /** Reading nodes, not objects, keeps each value as it was written: a secret of digits stays text. */
     private static MappingNode compose(String name, String yaml) {
         Node root;
         try {
@@ -143,7 +143,7 @@ public final class ConfigFile {
         try {
             String value = references.expand(text);
             remember(key, value);
-            // Container tools pass a variable that they were not given as an empty one.
+            // Docker Compose passes an unset variable as an empty one.
             return value.isEmpty() && !text.isEmpty() && !used.test(keys) ? Optional.empty() : Optional.of(value);
         } catch (References.Unresolved e) {
             remember(key, text);

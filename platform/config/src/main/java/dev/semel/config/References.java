@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 /** Puts values in for {@code ${NAME}}, from the environment, and for {@code ${file:PATH}}. */
 final class References {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(?:(\\w+)|file:([^}\\n]+))}");
-    /** Room for a chain of certificates. */
+    /** Large enough for a chain of certificates. */
     private static final int LARGEST_FILE = 65_536;
 
     /** The message is the rest of a sentence that begins with the key. */
@@ -71,7 +71,7 @@ final class References {
                         .formatted(
                                 file, Files.exists(file) ? "is not a plain file of up to 64 KiB" : "does not exist"));
             }
-            // Editors and echo add these, and nobody means them as part of a secret.
+            // Editors and echo add a byte-order mark or a final line break, which is no part of the secret.
             return Files.readString(file).replaceAll("^\uFEFF|[\r\n]+\\z", "");
         } catch (CharacterCodingException e) {
             throw new Unresolved("needs the file " + name + ", which is not UTF-8 text; save it as UTF-8");

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a running process stands to its configuration file.
+ * Whether a running process has taken up the latest edit of its configuration file.
  *
  * @param reloadedAt when it last took up an edit, if it has
  * @param rejected why it keeps older settings than the file's
@@ -16,7 +16,7 @@ public record ReloadState(
         @Nullable Instant reloadedAt, @Nullable String rejected, List<String> needsRestart) {
     public static final ReloadState UNCHANGED = new ReloadState(null, null, List.of());
 
-    /** The latest reload, and the troubles of both. */
+    /** Combines two processes' states: the later reload, and the problems of both. */
     public ReloadState and(ReloadState other) {
         return new ReloadState(
                 reloadedAt == null || (other.reloadedAt != null && other.reloadedAt.isAfter(reloadedAt))

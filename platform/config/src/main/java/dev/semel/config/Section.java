@@ -42,7 +42,8 @@ public final class Section {
             if (!(entry.getKeyNode() instanceof ScalarNode key)) {
                 file.report(lineOf(entry.getKeyNode()), "a key must be plain text");
             } else if (key.isPlain() && key.getValue().matches("[^\\d].*[:=].*")) {
-                // The value ran into its key, and may be a secret.
+                // Without a space after the colon, the value becomes part of the key. It may be a secret, so it is not
+                // quoted.
                 file.report(
                         lineOf(key),
                         path + key.getValue().replaceFirst("[:=].*", "") + " needs a space after its colon");

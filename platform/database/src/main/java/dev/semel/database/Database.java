@@ -38,11 +38,12 @@ public final class Database implements AutoCloseable {
         config.setAutoCommit(false);
         config.setIsolateInternalQueries(true);
         config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
-        // A frozen process must not hold its locks for good. Compiling a plan costs more than any statement here saves.
+        // The timeouts keep a frozen process from holding its locks. PostgreSQL's JIT costs these statements more than
+        // it saves.
         config.setConnectionInitSql("SET search_path = " + SCHEMA
                 + "; SET idle_in_transaction_session_timeout = '30s'; SET jit = off; SET statement_timeout = '290s'");
         config.addDataSourceProperty("ApplicationName", "semel-" + name);
-        // The server's detail quotes the failing row.
+        // PostgreSQL's error detail quotes the failing row, which must not reach a log.
         config.addDataSourceProperty("logServerErrorDetail", "false");
         config.addDataSourceProperty("tcpKeepAlive", "true");
         // Just above the statement timeout, so that the server never goes on with a statement that nobody waits for.
@@ -96,7 +97,7 @@ public final class Database implements AutoCloseable {
 
     private <T> T once(Function<Sql, T> work) {
         transactions.increment();
-        // The pool rolls back a connection that comes home with its transaction open.
+        // After a failure, the pool rolls the transaction back when the connection is returned.
         return Failures.translating(() -> {
             try (Handle handle = jdbi.open()) {
                 T result = work.apply(new Sql(handle));

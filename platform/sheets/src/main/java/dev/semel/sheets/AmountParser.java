@@ -21,7 +21,7 @@ public final class AmountParser {
     private static final Pattern WITH_POINT = number("[, '’]", "\\.");
     private static final Pattern WITH_COMMA = number("[. '’]", ",");
     private static final Pattern SYMBOL = Pattern.compile("\\p{Sc}");
-    /** From here on a spreadsheet writes an exponent by itself, and drops digits. */
+    /** A spreadsheet shows numbers of this size with an exponent, and drops digits when it saves them. */
     private static final BigDecimal ROUNDED_FROM = new BigDecimal("1E+11");
 
     private final @Nullable DecimalMark stated;
@@ -97,7 +97,7 @@ public final class AmountParser {
         if (currency.getDefaultFractionDigits() == 0) {
             return Optional.of(hasPoint ? DecimalMark.COMMA : DecimalMark.POINT);
         }
-        // 1.250 dinars between commas is how the providers write it.
+        // For a currency with three decimals in a comma-separated file, 1.250 is how providers write one and a quarter.
         return hasPoint && commaSeparated && currency.getDefaultFractionDigits() == 3
                 ? Optional.of(DecimalMark.POINT)
                 : Optional.empty();
@@ -111,7 +111,7 @@ public final class AmountParser {
         return fitting.size() == 1 ? Optional.of(fitting.get(0)) : Optional.empty();
     }
 
-    /** Without a currency symbol, and with a loss in brackets or with its sign behind written as -12. */
+    /** Removes any currency symbol, and rewrites (12) and 12- as -12. */
     private static String bare(String cell) {
         String text = SYMBOL.matcher(cell).replaceAll("").replace('−', '-').strip();
         if (text.startsWith("(") && text.endsWith(")")) {

@@ -8,7 +8,7 @@ import java.util.Set;
 /** A spreadsheet keeps 15 digits of a number and writes zeros for the rest. Only a whole column can show that. */
 final class LostDigitsCheck {
     private static final int KEPT = 15;
-    /** This many references end in zero by chance once in a hundred million files. */
+    /** The chance that this many real references all end in zero is one in a hundred million. */
     private static final int PROOF = 8;
 
     private final Map<Column, Set<String>> endingInZero = new HashMap<>();

@@ -2,7 +2,7 @@ package dev.semel.sheets;
 
 import java.util.List;
 
-/** A row with too many cells has slid under the wrong columns, and a short last row was cut off. */
+/** Refuses a row with too many cells, whose values would be read under the wrong columns, and a last row that was cut off. */
 final class RowWidthCheck {
     private final String file;
     private final int columns;

@@ -68,7 +68,7 @@ record SheetLayout(char separator, Header header) {
         try (CSVParser parser = CSVParser.parse(line, format(separator))) {
             return parser.stream().findFirst().map(CSVRecord::toList).orElse(List.of());
         } catch (IOException | UncheckedIOException e) {
-            // Quotes make no sense under the wrong separator.
+            // With the wrong separator, a quoted line may not parse at all.
             return List.of();
         }
     }

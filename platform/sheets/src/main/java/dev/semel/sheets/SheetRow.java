@@ -93,7 +93,7 @@ public final class SheetRow {
         if (value.isEmpty()) {
             return problem(column.name() + " is empty");
         }
-        // A misplaced cell could hold a card number or an address.
+        // An error does not quote just any cell: a misplaced one could hold a card number or an address.
         String shown = value.replaceAll("(?<![.,\\d])(\\d{4})(?:\\d{9,}|(?:[ .-]\\d{4,6}){2,4})", "$1...")
                 .replaceAll("[^ @]{1,64}@", "...@");
         return problem("%s \"%s\" %s"

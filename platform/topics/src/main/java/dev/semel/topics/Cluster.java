@@ -101,7 +101,7 @@ public final class Cluster {
                 Map.of("acks", "all", "enable.idempotence", true, "max.request.size", Topics.MAX_RECORD_BYTES);
         Map<String, ?> tuning = defaults;
         if (isSet("request.timeout.ms") || isSet("linger.ms")) {
-            // Kafka refuses a delivery timeout below their sum, but raises its own default to fit.
+            // Kafka refuses a stated delivery timeout below the sum of these two, but raises its own default to fit.
             tuning = new HashMap<>(defaults);
             tuning.remove("delivery.timeout.ms");
         }

@@ -37,7 +37,7 @@ public record Envelope(
     private static final String FORMAT = "1";
     private static final String FORMAT_HEADER = "ce_semelformat";
 
-    /** Names hold no slash, so the key is unambiguous. */
+    /** An account name has no slash, so two different events never get one key. */
     public byte[] eventKey() {
         return (account + "/" + eventId).getBytes(UTF_8);
     }

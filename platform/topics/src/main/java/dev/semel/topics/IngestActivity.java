@@ -1,15 +1,11 @@
 package dev.semel.topics;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.semel.common.Json;
 import dev.semel.config.ReloadState;
-import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,21 +20,8 @@ public record IngestActivity(
         List<SourceActivity> sources,
         ReloadState configuration) {
     public static final int FORMAT = 2;
-    /** An instance reports at least this often while it can reach Kafka. */
-    public static final Duration HEARTBEAT = Duration.ofSeconds(4);
-    /** An instance that has not reported for this long counts as gone. */
-    public static final Duration SILENCE = HEARTBEAT.multipliedBy(3);
-
-    /** Empty for a record of another format, as during an upgrade, or one that Semel did not write. */
-    public static Optional<IngestActivity> parse(byte @Nullable [] value) {
-        try {
-            return Optional.ofNullable(value)
-                    .map(json -> Json.read(json, IngestActivity.class))
-                    .filter(report -> report.format() == FORMAT);
-        } catch (UncheckedIOException e) {
-            return Optional.empty();
-        }
-    }
+    public static final ReportTopic<IngestActivity> TOPIC =
+            new ReportTopic<>(Topics::activity, IngestActivity.class, report -> report.format() == FORMAT);
 
     /**
      * One source's counts. The times of last use outlast a restart, and the rest do not.

@@ -63,7 +63,7 @@ public final class Permissions {
                                             .allTopicNames())
                                     .get(name))
                             .authorizedOperations();
-                    // Some services that speak Kafka's protocol do not tell.
+                    // Some Kafka-compatible services do not report the allowed operations.
                     return allowed == null
                             ? List.of()
                             : grant.operations().stream()

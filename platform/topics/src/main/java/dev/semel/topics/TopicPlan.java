@@ -55,13 +55,13 @@ record TopicPlan(String name, OptionalInt partitions, Optional<Duration> retenti
         configs.put("cleanup.policy", cleanupPolicy());
         retention.ifPresent(time -> configs.put("retention.ms", Long.toString(time.toMillis())));
         configs.put("retention.bytes", "-1");
-        // Retention removes whole segments, so personal data would outstay it in a segment that never closes.
+        // Retention deletes only closed segments. Closing them daily keeps personal data from staying longer.
         configs.put("segment.ms", Long.toString(DAY.toMillis()));
         configs.put("max.message.bytes", Integer.toString(Topics.MAX_RECORD_BYTES));
         configs.put("message.timestamp.type", "CreateTime");
         configs.put("min.insync.replicas", replicas >= PREFERRED_REPLICAS ? "2" : "1");
         if (replicas < PREFERRED_REPLICAS) {
-            // An acknowledgement may then rest on one copy, which must survive a power cut.
+            // With so few replicas an acknowledged event may be on one disk only, so each write is synced.
             configs.put("flush.messages", "1");
         }
         return new NewTopic(name, partitions.orElse(1), (short) replicas).configs(configs);

@@ -48,7 +48,7 @@ public final class TopicSetup {
         this.admin = admin;
         this.rehearsal = rehearsal;
         this.brokers = brokers(admin);
-        // The brokers of a new cluster arrive one by one, and the first must not be taken for all.
+        // The brokers of a new cluster start one by one, so the first to answer may not be the only one.
         int expected = Math.max(brokers, cluster.bootstrapServers().split(",", -1).length);
         this.replicas = settings.replication().orElse(Math.min(TopicPlan.PREFERRED_REPLICAS, expected));
     }
@@ -114,7 +114,7 @@ public final class TopicSetup {
         }
     }
 
-    /** Those that are down count too, where the cluster is new enough to tell. */
+    /** Includes brokers that are down, which Kafka reports from version 4. */
     private static int brokers(Admin admin) {
         try {
             return AdminCalls.answer(

@@ -42,7 +42,7 @@ public record Topics(String prefix) {
         return prefix + ".dedup";
     }
 
-    /** Kafka Streams chooses this name. */
+    /** The name that Kafka Streams gives to the changelog of the store. */
     public String dedupChangelog() {
         return dedupGroup() + "-" + DEDUP_STORE + "-changelog";
     }

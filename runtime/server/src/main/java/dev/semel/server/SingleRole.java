@@ -14,6 +14,8 @@ import dev.semel.dedup.DedupStream;
 import dev.semel.ingest.IngestService;
 import dev.semel.topics.AdminCalls;
 import dev.semel.topics.Cluster;
+import dev.semel.topics.InstanceReporter;
+import dev.semel.topics.RoleReport;
 import dev.semel.topics.TopicSetup;
 import dev.semel.topics.Topics;
 import dev.semel.web.Listener;
@@ -176,8 +178,13 @@ public final class SingleRole {
 
     private void join(String instance) {
         patience.until(() -> TopicSetup.ensure(cluster, settings.topics(), Set.of(role)));
-        lifetime.add(new HealthReporter(
-                cluster, role, instance, () -> requireNonNull(roles.health().get(role.toString()))));
+        InstanceReporter<Health, RoleReport> reporter = new InstanceReporter<>(
+                cluster,
+                RoleReport.TOPIC,
+                instance,
+                () -> requireNonNull(roles.health().get(role.toString())),
+                now -> new RoleReport(RoleReport.FORMAT, role.toString(), instance, now.state(), now.detail()));
+        lifetime.add((AutoCloseable) reporter::signOff);
     }
 
     /** A named member does not leave by closing, and its partitions would stand still until it timed out. */

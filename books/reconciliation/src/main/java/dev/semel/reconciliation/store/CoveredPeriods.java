@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 
 /** The times that an account's reports cover, for each of its sub-accounts. */
 public final class CoveredPeriods {
-    /** Two reports this near each other are taken to follow on: no daily report fits between them. */
+    /** Reports less than this apart count as one period, because no daily report fits between them. */
     static final Duration SEAM = Duration.ofDays(1);
 
     /** From a report's first capture or refund to its last. */

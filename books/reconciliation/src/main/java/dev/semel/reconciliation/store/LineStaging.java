@@ -63,7 +63,7 @@ public final class LineStaging {
     public void finish() {
         sql.update("CREATE UNIQUE INDEX ON staged (position)");
         sql.update("ANALYZE staged");
-        // By amount before place, so that a file sorted another way gives the same IDs.
+        // Equal lines are numbered by amount first, so that a file sorted another way gives the same IDs.
         sql.update("""
                 UPDATE staged SET id = id || '-' || occurrence
                 FROM (SELECT position AS repeat, row_number() OVER (PARTITION BY id, file_index ORDER BY amount, position) AS occurrence FROM staged) numbered

@@ -14,7 +14,7 @@ import org.jdbi.v3.core.mapper.Nested;
  */
 public final class RecheckSweep implements Runnable {
     public static final Duration PERIOD = Duration.ofSeconds(3);
-    /** An entry is dated before it commits, and no transaction stays open this long. */
+    /** A journal entry gets its booking time before it commits, so the newest ones are left until this has passed. */
     private static final Duration COMMIT_LAG = Duration.ofMinutes(1);
 
     private static final int ENTRIES_AT_ONCE = 20_000;

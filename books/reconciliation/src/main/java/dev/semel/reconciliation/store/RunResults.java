@@ -56,7 +56,7 @@ public final class RunResults {
     public static Counts record(Sql sql, String run, String account, ImportedRun imported) {
         sql.update("SET LOCAL enable_seqscan = off");
         sql.update("DELETE FROM reconciliation_results WHERE run = ?", run);
-        // Look-ups and not joins: statistics from before the run take its rows for none.
+        // Subqueries and not joins: PostgreSQL's statistics predate this run, and would lead a join to scan the tables.
         sql.update(
                 """
                 INSERT INTO reconciliation_results

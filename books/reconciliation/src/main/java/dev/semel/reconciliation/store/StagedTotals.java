@@ -56,7 +56,7 @@ public final class StagedTotals {
                 """, ReportSummary.Payout.class, MOST_PAYOUTS);
     }
 
-    /** A payout by hand has no lines of its own, so only one that has some can be checked. */
+    /** A manual payout has no lines of its own, so only payouts that have lines are checked. */
     public List<String> faults() {
         List<Sum> lines = sql.list("""
                 SELECT file || ', line ' || number AS place, settled_currency AS currency, gross - fee AS due, net AS stated

@@ -16,7 +16,7 @@ public final class Audit {
 
     private Audit() {}
 
-    /** Belongs in the transaction that does the deed. */
+    /** Call it in the transaction that makes the change, so that both commit or neither does. */
     public static void record(Sql sql, String operator, String action, Object details) {
         sql.update(
                 "INSERT INTO audit (at, operator, action, details) VALUES (date_trunc('milliseconds', clock_timestamp()), ?, ?, ?)",
