@@ -28,7 +28,7 @@ import org.junit.jupiter.api.TestFactory;
 class SamplePayloadsTest {
     private static final String STRIPE = """
             charge.captured                           ch_0 SUCCEEDED 100 0 0 USD
-            charge.dispute.closed.lost                pi_1111111111 PROCESSING 0 0 6500 GBP
+            charge.dispute.closed.lost                pi_1111111111 PROCESSING 0 0 6450 GBP
             charge.dispute.closed.won                 pi_1111111111 PROCESSING 0 0 0 GBP
             charge.dispute.created.chargeback         pi_1111111111 PROCESSING 0 0 6500 GBP
             charge.dispute.created                    ch_0 PROCESSING 0 0 0 USD waits

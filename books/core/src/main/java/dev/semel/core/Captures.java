@@ -10,9 +10,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -61,9 +63,8 @@ final class Captures {
         }
         assumed = !assumptions.isEmpty();
 
-        List<Instant> bounces =
-                facts.all(Fact.Bounced.class).stream().map(Fact::at).sorted().toList();
-        RunningBalance known = named(bounces);
+        List<Fact.Bounced> bounces = facts.all(Fact.Bounced.class);
+        RunningBalance known = named(bounces.stream().map(Fact::at).sorted().toList());
         known = known.max(fromTotals(stated, known, bounces));
         // Only an uncaptured authorisation can be cancelled, so a cancellation refutes the assumption.
         balance = assumed && !facts.reached(Stage.CANCELED) ? known.max(lessFailures(assumptions)) : known;
@@ -122,11 +123,23 @@ final class Captures {
     }
 
     /** Each bounce takes back the totals up to it, and the totals after it start from zero. */
-    private static RunningBalance fromTotals(List<CapturedTotal> totals, RunningBalance named, List<Instant> bounces) {
+    private static RunningBalance fromTotals(
+            List<CapturedTotal> totals, RunningBalance named, List<Fact.Bounced> bounces) {
         NavigableMap<Instant, List<CapturedTotal>> byEnd = new TreeMap<>();
-        bounces.forEach(bounce -> byEnd.put(bounce, new ArrayList<>()));
+        Set<Instant> retried = new HashSet<>();
+        for (Fact.Bounced bounce : bounces) {
+            byEnd.put(bounce.at(), new ArrayList<>());
+            if (bounce.retryMayTie()) {
+                retried.add(bounce.at());
+            }
+        }
         byEnd.put(Instant.MAX, new ArrayList<>());
-        totals.forEach(total -> byEnd.ceilingEntry(total.at()).getValue().add(total));
+        for (CapturedTotal total : totals) {
+            Instant at = total.at();
+            (retried.contains(at) ? byEnd.higherEntry(at) : byEnd.ceilingEntry(at))
+                    .getValue()
+                    .add(total);
+        }
         RunningBalance balance = new RunningBalance();
         byEnd.forEach((end, attempt) -> {
             balance.addAll(staircase(attempt, named.total()));

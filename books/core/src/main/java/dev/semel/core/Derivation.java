@@ -131,6 +131,9 @@ public final class Derivation {
         if (facts.movedAnotherCurrency()) {
             doubts.add("money moved in another currency than the payment's, and is not booked");
         }
+        if (refunds.mayIncludeRelease()) {
+            doubts.add("a refunded total may include the released rest of a hold, so backfill the capture's event");
+        }
         if (disputes.hasUnplacedReport()) {
             doubts.add("a report fits several of the payment's disputes, and is not booked");
         }

@@ -61,8 +61,14 @@ public sealed interface Fact {
     /**
      * A debit that had been collected was returned. Captured totals up to this time stop counting from it, and the
      * payment is at {@link Stage#BOUNCED}.
+     *
+     * @param retryMayTie whether a total of the very same time is the next attempt's, and so still counts
      */
-    record Bounced(Money amount, Instant at) implements Monetary {}
+    record Bounced(Money amount, boolean retryMayTie, Instant at) implements Monetary {
+        public Bounced(Money amount, Instant at) {
+            this(amount, false, at);
+        }
+    }
 
     /** This much can still be captured, after a partial capture. Zero means that the hold has ended. */
     record Held(Money amount, Instant at) implements Monetary {}

@@ -85,10 +85,12 @@ final class Refunds {
     private final Map<String, String> operationById = new HashMap<>();
     private final RunningBalance balance;
     private final boolean mayOverlapImport;
+    private final boolean mayIncludeRelease;
 
     Refunds(Facts facts, long captured) {
-        Releases releases = new Releases(facts);
-        named = withoutRelease(byId(withoutStandIns(facts.all(Fact.Refund.class))), releases.list(), captured);
+        Releases releases = new Releases(facts, captured);
+        mayIncludeRelease = releases.isGuess();
+        named = withoutRelease(byId(withoutStandIns(releases.refunds())), releases.stated(), captured);
         // A request that was turned down was never part of a running total.
         List<Named> accepted = named.stream()
                 .filter(refund -> refund.outcome() != Outcome.REJECTED)
@@ -160,6 +162,10 @@ final class Refunds {
 
     boolean mayOverlapImport() {
         return mayOverlapImport;
+    }
+
+    boolean mayIncludeRelease() {
+        return mayIncludeRelease;
     }
 
     RunningBalance balance() {

@@ -63,17 +63,15 @@ final class StripeEventApi implements EventApi, EventArchive {
             return List.of(new Reading.Ignored("a checkout without a payment intent moves no money itself"));
         }
         Fields object = response.body();
-        Instant at = showsTheEventsOwnEnd(event, object) ? event.time("created").orElse(response.at()) : response.at();
+        // An object in a final status has been so since the event that announced it, however late it is fetched.
+        String reached = kind + "." + object.text("status");
+        boolean isAsAnnounced =
+                FINAL_STATUSES.contains(reached) && event.text("type").equals(StripeEventTypes.THIN + reached);
+        Instant at = isAsAnnounced ? event.time("created").orElse(response.at()) : response.at();
         return List.of(StripeConnect.transferToSeller(object, account)
                 .orElseGet(() -> new StripeLookUps(client, orderKey)
-                        .read(object, account, at, null)
+                        .read(object, isAsAnnounced ? reached : kind, account, at, null)
                         .reading()));
-    }
-
-    /** An object in a final status has been so since the event that announced it, however late it is fetched. */
-    private static boolean showsTheEventsOwnEnd(Fields event, Fields object) {
-        String reached = object.text("object") + "." + object.text("status");
-        return FINAL_STATUSES.contains(reached) && event.text("type").equals(StripeEventTypes.THIN + reached);
     }
 
     @Override

@@ -1,9 +1,7 @@
 package dev.semel.providers.stripe;
 
-import dev.semel.core.DisputeState;
 import dev.semel.core.Fact;
 import dev.semel.core.Fact.Basis;
-import dev.semel.core.Fact.Funds;
 import dev.semel.core.Fact.Outcome;
 import dev.semel.core.Fact.ReferenceKind;
 import dev.semel.core.Fact.Stage;
@@ -64,14 +62,20 @@ final class StripeFacts {
             case "requires_action", "requires_source_action", "processing" -> Stage.PROCESSING;
             case "requires_capture", "succeeded" -> Stage.AUTHORIZED;
             case "canceled" -> Stage.CANCELED;
-            default -> throw unknown(intent, "status");
+            default -> throw intent.unknown("status");
         };
-        facts.add(new Fact.Progress(stage, at));
+        progress(stage);
         if (received.minorUnits() > 0 && (stage == Stage.AUTHORIZED || stage == Stage.CANCELED)) {
             facts.add(new Fact.CapturedTotal(received, Basis.STATED, at));
         }
-        if (releasesAreRefunds && (status.equals("succeeded") || stage == Stage.CANCELED)) {
-            released(amount.withMinorUnits(Math.max(0, amount.minorUnits() - received.minorUnits())));
+        if (stage == Stage.CANCELED) {
+            holdEnded(amount);
+        } else if (received.minorUnits() > 0 && received.minorUnits() < amount.minorUnits()) {
+            if (type.equals("payment_intent.succeeded")) {
+                holdEnded(amount);
+            } else if (status.equals("requires_capture") && intent.has("amount_capturable")) {
+                facts.add(new Fact.Held(money(intent, "amount_capturable"), at));
+            }
         }
         // Embedded charges are not snapshots of this moment, so only their IDs are taken.
         intent.at("charges")
@@ -89,12 +93,13 @@ final class StripeFacts {
         // A pending or failed bank debit also says that it is captured, so the status comes first.
         switch (charge.id("status")) {
             case "pending" -> facts.add(new Fact.Progress(Stage.PROCESSING, at));
-            case "failed" -> facts.add(new Fact.Progress(Stage.FAILED, at));
+            case "failed" -> failedCharge(charge, amount);
             case "succeeded", "paid" -> succeededCharge(charge, amount);
-            default -> throw unknown(charge, "status");
+            default -> throw charge.unknown("status");
         }
         if (type.equals("charge.expired")) {
-            facts.add(new Fact.Progress(Stage.CANCELED, at));
+            progress(Stage.CANCELED);
+            holdEnded(amount);
         }
         references(charge, CHARGE_METADATA);
         String id = charge.id("id");
@@ -105,34 +110,67 @@ final class StripeFacts {
                 .orElseGet(() -> new Subject(id, Link.STANDALONE, aliases));
     }
 
-    private void succeededCharge(Fields charge, Money amount) {
-        facts.add(new Fact.Progress(Stage.AUTHORIZED, at));
-        boolean isCaptured = charge.flag("captured")
-                .orElseThrow(() -> new UnreadableException(charge.pathOf("captured") + " is missing"));
-        long captured = 0;
-        if (isCaptured) {
-            Money total = charge.has("amount_captured") ? money(charge, "amount_captured") : amount;
-            captured = total.minorUnits();
-            // Any later event repeats a capture that lies in the past; the charge's own time is the nearest known.
-            boolean announcesCapture = type.equals("charge.succeeded") || type.equals("charge.captured");
-            Instant capturedAt =
-                    announcesCapture ? at : charge.unixTime("created").orElse(at);
-            facts.add(new Fact.CapturedTotal(total, Basis.STATED, capturedAt));
+    /** Stripe reports most late failures of a debit as disputes. Older kinds of debit fail the charge itself. */
+    private void failedCharge(Fields charge, Money amount) {
+        if (!type.equals("charge.failed")) {
+            // This repeats an earlier failure, and says nothing of a hold that another attempt has made since.
+            facts.add(new Fact.Progress(Stage.FAILED, at));
+            return;
         }
-        long refunded =
-                charge.has("amount_refunded") ? money(charge, "amount_refunded").minorUnits() : 0;
-        long uncaptured = amount.minorUnits() - captured;
-        if (uncaptured > 0 && refunded >= uncaptured && (releasesAreRefunds || refunded > captured)) {
-            released(amount.withMinorUnits(uncaptured));
-            refunded -= uncaptured;
-            if (!isCaptured) {
-                facts.add(new Fact.Progress(Stage.CANCELED, at));
+        progress(Stage.FAILED);
+        if (charge.has("failure_balance_transaction")
+                || charge.flag("captured").orElse(false)
+                || charge.at("payment_method_details").text("type").endsWith("_debit")) {
+            facts.add(new Fact.Bounced(amount, true, at));
+        }
+    }
+
+    private void succeededCharge(Fields charge, Money amount) {
+        progress(Stage.AUTHORIZED);
+        // Between captures the flag is still false, though amount_captured has grown.
+        boolean isFinal = charge.flag("captured")
+                .orElseThrow(() -> new UnreadableException(charge.pathOf("captured") + " is missing"));
+        Money none = amount.withMinorUnits(0);
+        Money captured = charge.has("amount_captured") ? money(charge, "amount_captured") : isFinal ? amount : none;
+        Money refunded = charge.has("amount_refunded") ? money(charge, "amount_refunded") : none;
+        long uncaptured = amount.minorUnits() - captured.minorUnits();
+        boolean announcesRefund = type.equals("charge.refunded");
+        if (captured.minorUnits() == 0) {
+            if (uncaptured > 0 && refunded.minorUnits() >= uncaptured) {
+                progress(Stage.CANCELED);
+                holdEnded(amount);
+            }
+        } else if (uncaptured > 0 && isFinal) {
+            capturedTotal(charge, captured, true);
+            facts.add(new Fact.RefundedOrReleased(refunded, uncaptured, releasesAreRefunds, announcesRefund, at));
+            if (type.equals("charge.captured")) {
+                holdEnded(amount);
+            }
+        } else {
+            capturedTotal(charge, captured, uncaptured > 0);
+            if (uncaptured > 0) {
+                facts.add(new Fact.Held(amount.withMinorUnits(uncaptured), at));
+            }
+            if (refunded.minorUnits() > 0) {
+                facts.add(new Fact.RefundedTotal(refunded, announcesRefund, at));
             }
         }
-        if (refunded > 0 && isCaptured) {
-            facts.add(new Fact.RefundedTotal(amount.withMinorUnits(refunded), type.equals("charge.refunded"), at));
-        }
         charge.at("refunds").list("data").forEach(this::addRefund);
+    }
+
+    /** Any later event repeats a capture that lies in the past, and the charge's own time is then the nearest known. */
+    private void capturedTotal(Fields charge, Money captured, boolean partial) {
+        boolean announcesCapture = type.equals("charge.succeeded")
+                || type.equals("charge.captured")
+                || type.equals("payment.created")
+                || (partial && type.equals("charge.updated"));
+        facts.add(
+                announcesCapture
+                        ? new Fact.CapturedTotal(captured, Basis.STATED, at)
+                        : new Fact.CapturedTotal(
+                                captured,
+                                Basis.RESTATED,
+                                charge.unixTime("created").orElse(at)));
     }
 
     Subject refund(Fields refund) {
@@ -145,9 +183,18 @@ final class StripeFacts {
             case "pending", "requires_action" -> Outcome.PENDING;
             case "succeeded" -> Outcome.SUCCEEDED;
             case "failed", "canceled" -> Outcome.UNDONE;
-            default -> throw unknown(refund, "status");
+            default -> throw refund.unknown("status");
         };
         Instant createdAt = refund.unixTime("created").orElse(at);
+        aliases.add(refund.id("id"));
+        if (refund.text("reason").equals("expired_uncaptured_charge")) {
+            facts.add(new Fact.Progress(Stage.CANCELED, createdAt));
+            facts.add(new Fact.Held(money(refund, "amount").withMinorUnits(0), createdAt));
+            return;
+        }
+        if (refund.at("balance_transaction").text("reporting_category").equals("partial_capture_reversal")) {
+            facts.add(new Fact.Released(money(refund, "amount"), createdAt));
+        }
         facts.add(new Fact.Refund(
                 refund.id("id"),
                 operationOn(refund, OperationKind.REFUND::equals),
@@ -155,26 +202,10 @@ final class StripeFacts {
                 outcome,
                 createdAt,
                 at));
-        aliases.add(refund.id("id"));
     }
 
     Subject dispute(Fields dispute) {
-        String status = dispute.id("status");
-        DisputeState state = switch (status) {
-            case "won" -> DisputeState.WON;
-            case "lost" -> DisputeState.LOST;
-            case "warning_closed", "prevented" -> DisputeState.CLOSED;
-            default -> status.startsWith("warning_") ? DisputeState.INQUIRY : DisputeState.OPEN;
-        };
-        Funds funds = switch (state) {
-            case WON -> Funds.CLEARED;
-            case INQUIRY, CLOSED -> Funds.UNSTATED;
-            case OPEN, LOST -> Funds.WITHDRAWN;
-        };
-        if (type.equals("charge.dispute.funds_reinstated")) {
-            funds = Funds.CLEARED;
-        }
-        facts.add(new Fact.Dispute(dispute.id("id"), money(dispute, "amount"), state, funds, 0, false, at));
+        facts.addAll(new StripeDispute(dispute, type, at).facts());
         aliases.add(dispute.id("id"));
         return ownerOf(dispute);
     }
@@ -236,17 +267,19 @@ final class StripeFacts {
         }
     }
 
-    private void released(Money amount) {
-        if (amount.minorUnits() > 0) {
-            facts.add(new Fact.Released(amount, at));
+    private void progress(Stage stage) {
+        facts.add(new Fact.Progress(stage, at));
+        if (stage == Stage.FAILED) {
+            // A failure ends any earlier hold. One from the same second belongs to the next attempt.
+            facts.add(new Fact.Progress(Stage.RELEASED, at.minusMillis(1)));
         }
     }
 
-    private static Money money(Fields object, String field) {
-        return UNITS.toIso(object.integer(field), object.currency("currency"), object.pathOf(field));
+    private void holdEnded(Money amount) {
+        facts.add(new Fact.Held(amount.withMinorUnits(0), at));
     }
 
-    private static UnreadableException unknown(Fields object, String field) {
-        return new UnreadableException(object.pathOf(field) + " has a value that Semel does not know");
+    static Money money(Fields object, String field) {
+        return UNITS.toIso(object.integer(field), object.currency("currency"), object.pathOf(field));
     }
 }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads from Stripe. No endpoint finds a request by its key, so objects are recognised by their metadata. */
@@ -95,14 +96,12 @@ final class StripeLookUps {
 
     List<Finding> everythingOn(String providerId, @Nullable String account) {
         List<Finding> found = new ArrayList<>(payment(providerId, account));
-        for (String list : List.of("/v1/refunds", "/v1/disputes")) {
-            client.each(
-                    list,
-                    account,
-                    Map.of(parameterFor(providerId), providerId),
-                    Integer.MAX_VALUE,
-                    (object, at) -> found.add(read(object, account, at, null)));
-        }
+        String parameter = parameterFor(providerId);
+        // Only a refund's balance transaction shows whether it is the released rest of a hold.
+        Map<String, String> ofRefunds = Map.of(parameter, providerId, "expand[0]", "data.balance_transaction");
+        BiPredicate<Fields, Instant> keep = (object, at) -> found.add(read(object, account, at, null));
+        client.each("/v1/refunds", account, ofRefunds, Integer.MAX_VALUE, keep);
+        client.each("/v1/disputes", account, Map.of(parameter, providerId), Integer.MAX_VALUE, keep);
         return found;
     }
 
@@ -116,8 +115,13 @@ final class StripeLookUps {
 
     /** {@code operation} is the call that is known to have made the payment. */
     Finding read(Fields object, @Nullable String account, Instant at, @Nullable String operation) {
+        return read(object, object.text("object"), account, at, operation);
+    }
+
+    /** {@code type} is that of the event which the object is known to stand for, or else the object's kind. */
+    Finding read(Fields object, String type, @Nullable String account, Instant at, @Nullable String operation) {
         String kind = object.text("object");
-        StripeFacts facts = new StripeFacts(kind, at, orderKey, false);
+        StripeFacts facts = new StripeFacts(type, at, orderKey, false);
         Subject subject = switch (kind) {
             case "payment_intent" -> facts.intent(object);
             case "charge" -> facts.charge(object);
@@ -130,6 +134,7 @@ final class StripeLookUps {
         List<String> meaning = new ArrayList<>(StripeMeaning.valuesIn(object));
         meaning.add(object.at("last_payment_error").text("code")
                 + object.optionalId("latest_charge").orElse(""));
+        object.list("balance_transactions").forEach(moved -> meaning.add(moved.text("id")));
         Reading.AboutPayment reading = new Reading.AboutPayment(
                 operation == null ? subject : subject.madeBy(operation), facts.list(), at, null);
         String nextAction = object.has("next_action")

@@ -104,7 +104,7 @@ public final class FactCodec {
         } else if (fact instanceof Fact.DisputeMovement f) {
             return row("dispute_movement", f, f.dispute(), f.id(), f.returned());
         } else if (fact instanceof Fact.Bounced f) {
-            return row("bounced", f);
+            return row("bounced", f, f.retryMayTie());
         } else if (fact instanceof Fact.Held f) {
             return row("held", f);
         } else if (fact instanceof Fact.RefundedOrReleased f) {
@@ -176,7 +176,7 @@ public final class FactCodec {
                 case "refunded" -> new RefundedTotal(amount, flag(), at);
                 case "opening" -> new Fact.Opening(Movement.valueOf(text()), amount, time(), time(), at);
                 case "released" -> new Released(amount, at);
-                case "bounced" -> new Fact.Bounced(amount, at);
+                case "bounced" -> new Fact.Bounced(amount, flag(), at);
                 case "held" -> new Fact.Held(amount, at);
                 case "refunded_or_released" ->
                     new Fact.RefundedOrReleased(amount, fields.next().longValue(), flag(), flag(), at);

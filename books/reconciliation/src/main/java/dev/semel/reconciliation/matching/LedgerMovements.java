@@ -2,8 +2,10 @@ package dev.semel.reconciliation.matching;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.semel.core.Derivation;
 import dev.semel.core.Fact;
 import dev.semel.core.Fact.Outcome;
+import dev.semel.core.JournalEntry;
 import dev.semel.core.Movement;
 import dev.semel.core.Payment;
 import dev.semel.core.RefundState;
@@ -14,6 +16,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -25,10 +29,12 @@ import org.jspecify.annotations.Nullable;
 final class LedgerMovements {
     private final PaymentSnapshot holding;
     private final List<Fact.Monetary> facts;
+    private final List<JournalEntry> journal;
     private final List<LedgerMovement> entries = new ArrayList<>();
 
     private LedgerMovements(PaymentSnapshot holding) {
         this.holding = holding;
+        this.journal = Derivation.of(holding.providerId(), holding.facts()).entries();
         this.facts = holding.facts().stream()
                 .filter(Fact.Monetary.class::isInstance)
                 .map(Fact.Monetary.class::cast)
@@ -93,6 +99,14 @@ final class LedgerMovements {
 
     private void addDispute(Payment.Dispute dispute) {
         boolean alone = holding.payment().disputes().size() == 1;
+        List<Fact.DisputeMovement> listed = all(Fact.DisputeMovement.class)
+                .filter(part -> part.dispute().equals(dispute.providerId())
+                        || (alone && part.dispute().equals(holding.providerId())))
+                .toList();
+        if (!listed.isEmpty()) {
+            addListed(dispute, listed);
+            return;
+        }
         List<Fact.Dispute> reports = all(Fact.Dispute.class)
                 .filter(report -> report.id().equals(dispute.providerId())
                         || (report.idMayBePayments()
@@ -125,6 +139,26 @@ final class LedgerMovements {
         }
     }
 
+    /** The provider lists each movement of this dispute, as its report does. */
+    private void addListed(Payment.Dispute dispute, List<Fact.DisputeMovement> listed) {
+        String id = dispute.providerId();
+        long unlisted = dispute.chargedBack();
+        for (List<Fact.DisputeMovement> reports : listed.stream()
+                .collect(Collectors.groupingBy(part -> part.id() + part.returned(), TreeMap::new, Collectors.toList()))
+                .values()) {
+            boolean returned = reports.get(0).returned();
+            long amount = highest(reports);
+            entries.add(new LedgerMovement(
+                    Movement.CHARGEBACK, returned, id, null, amount, Standing.BOOKED, earliest(reports.stream())));
+            unlisted += returned ? amount : -amount;
+        }
+        if (unlisted != 0) {
+            // A status told of it before the list did.
+            entries.add(new LedgerMovement(
+                    Movement.CHARGEBACK, unlisted < 0, id, null, Math.abs(unlisted), Standing.BOOKED, null));
+        }
+    }
+
     /** What only totals speak of. Each rise of a running total is one movement. */
     private void addUnnamed(Movement movement, Class<? extends Fact.Monetary> runningTotal) {
         long total = holding.payment().totals().of(movement);
@@ -142,19 +176,34 @@ final class LedgerMovements {
             entries.add(new LedgerMovement(movement, false, "", null, opening, Standing.OPENING, null));
             known += opening;
         }
+        NavigableMap<Long, Instant> reachedAt = highs(movement);
         SortedSet<Long> steps = new TreeSet<>(List.of(total));
         if (!anyNamed) {
+            // Only the facts tell two rises of one moment apart, and only the journal leaves out a released hold.
             all(runningTotal)
                     .forEach(fact -> steps.add(Math.min(total, fact.amount().minorUnits())));
+            steps.addAll(reachedAt.headMap(total).keySet());
         }
         for (long step : steps.tailSet(known + 1)) {
-            entries.add(LedgerMovement.booked(
-                    movement,
-                    "",
-                    step - known,
-                    earliest(all(runningTotal).filter(fact -> fact.amount().minorUnits() >= step))));
+            Map.Entry<Long, Instant> reached = reachedAt.ceilingEntry(step);
+            entries.add(LedgerMovement.booked(movement, "", step - known, reached == null ? null : reached.getValue()));
             known = step;
         }
+    }
+
+    /** When the journal's total of one movement reached each new high. */
+    private NavigableMap<Long, Instant> highs(Movement movement) {
+        NavigableMap<Long, Instant> highs = new TreeMap<>();
+        long sum = 0;
+        for (JournalEntry dated : journal) {
+            if (dated.movement() == movement) {
+                sum += dated.signedAmount();
+                if (highs.ceilingKey(sum) == null) {
+                    highs.put(sum, dated.occurredAt());
+                }
+            }
+        }
+        return highs;
     }
 
     private <T extends Fact> Stream<T> all(Class<T> kind) {
