@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "journal", description = "Export the journal.", subcommands = JournalCommand.Export.class)
+@Command(
+        name = "journal",
+        description = "Export or mend the journal.",
+        subcommands = {JournalCommand.Export.class, MendCommand.class})
 final class JournalCommand {
     @Command(name = "export", description = "Write a period's journal entries to standard output, as CSV.")
     static final class Export extends ClientCommand implements Runnable {

@@ -122,6 +122,10 @@ final class ReplayCommand extends ClientCommand implements Callable<Integer> {
                         effects.unreadable(),
                         count(changed, "payment", "payments"),
                         dryRun ? "would change" : "changed"));
+        if (effects.redated() > 0) {
+            Terminal.line("Money %s to another date in %s."
+                    .formatted(dryRun ? "would move" : "moved", count(effects.redated(), "payment", "payments")));
+        }
         if (effects.payments().isEmpty()) {
             return;
         }

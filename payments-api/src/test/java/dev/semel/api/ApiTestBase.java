@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.api.operation.OperationWaker;
 import dev.semel.database.Database;
-import dev.semel.repair.verify.BookCheck;
+import dev.semel.ledger.verify.BookCheck;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Sandbox;
 import dev.semel.testing.Installation;

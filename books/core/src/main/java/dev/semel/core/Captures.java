@@ -23,7 +23,7 @@ final class Captures {
     /** The reports of one outcome of one capture: the highest amount, and the earliest time. */
     private record Reported(long amount, Instant at) {
         Reported merge(Reported other) {
-            return new Reported(Math.max(amount, other.amount), Times.min(at, other.at));
+            return new Reported(Math.max(amount, other.amount), Instants.min(at, other.at));
         }
     }
 

@@ -48,10 +48,10 @@ final class Facts {
             if (fact instanceof Monetary withAmount) {
                 monetary.add(withAmount);
                 if (fact instanceof Fact.Bounced) {
-                    lastReached.merge(Stage.BOUNCED, fact.at(), Times::max);
+                    lastReached.merge(Stage.BOUNCED, fact.at(), Instants::max);
                 }
             } else if (fact instanceof Progress progress) {
-                lastReached.merge(progress.stage(), progress.at(), Times::max);
+                lastReached.merge(progress.stage(), progress.at(), Instants::max);
                 if (progress.stage() == Stage.AUTHORIZED) {
                     authorizations.add(progress.at());
                 }
@@ -162,7 +162,7 @@ final class Facts {
     Instant lastAt(Stage... stages) {
         Instant last = Instant.MIN;
         for (Stage stage : stages) {
-            last = Times.max(last, lastReached.getOrDefault(stage, Instant.MIN));
+            last = Instants.max(last, lastReached.getOrDefault(stage, Instant.MIN));
         }
         return last;
     }

@@ -1,6 +1,6 @@
 package dev.semel.core;
 
-import static dev.semel.core.Times.min;
+import static dev.semel.core.Instants.min;
 
 import dev.semel.core.Fact.Outcome;
 import dev.semel.core.Fact.RefundedTotal;
@@ -221,7 +221,7 @@ final class Refunds {
     /** Leaves out the one "refund" that only let go of money never captured. */
     private static List<Named> withoutRelease(List<Named> refunds, List<Released> releases, long captured) {
         Map<Long, Instant> releasedAt = new HashMap<>();
-        releases.forEach(release -> releasedAt.merge(release.amount().minorUnits(), release.at(), Times::min));
+        releases.forEach(release -> releasedAt.merge(release.amount().minorUnits(), release.at(), Instants::min));
         boolean exceedCaptures = succeeded(refunds) > captured;
         for (int i = 0; i < refunds.size(); i++) {
             Named refund = refunds.get(i);
@@ -277,10 +277,10 @@ final class Refunds {
         NavigableMap<Instant, Instant> paidAt = new TreeMap<>();
         refunds.stream()
                 .filter(refund -> refund.outcome() == Outcome.SUCCEEDED)
-                .forEach(refund -> paidAt.merge(refund.createdAt(), refund.paidAt(), Times::max));
+                .forEach(refund -> paidAt.merge(refund.createdAt(), refund.paidAt(), Instants::max));
         Instant last = Instant.MIN;
         for (Map.Entry<Instant, Instant> entry : paidAt.entrySet()) {
-            last = Times.max(last, entry.getValue());
+            last = Instants.max(last, entry.getValue());
             entry.setValue(last);
         }
         return paidAt;

@@ -30,7 +30,7 @@ record Remainder(long amount, Instant at, boolean unsure) {
 
     /** Each file's total is a lower bound. */
     private Remainder greater(Remainder other) {
-        Instant date = amount == other.amount ? Times.min(at, other.at) : (amount > other.amount ? this : other).at;
+        Instant date = amount == other.amount ? Instants.min(at, other.at) : (amount > other.amount ? this : other).at;
         return new Remainder(Math.max(amount, other.amount), date, unsure || other.unsure);
     }
 

@@ -13,7 +13,7 @@ import dev.semel.ledger.accounts.Accounts;
 import dev.semel.ledger.booking.DoubtCases;
 import dev.semel.ledger.booking.PreexistingPayments;
 import dev.semel.ledger.cases.CaseState;
-import dev.semel.repair.verify.BookCheck;
+import dev.semel.ledger.verify.BookCheck;
 import dev.semel.testing.StripeEvents;
 import dev.semel.testing.TestConfig;
 import dev.semel.testing.ledger.TestLedger;

@@ -14,6 +14,7 @@ import dev.semel.providers.source.Sources;
 import dev.semel.repair.PositionReset;
 import dev.semel.repair.backfill.BackfillJob;
 import dev.semel.repair.cases.CaseJob;
+import dev.semel.repair.mend.MendJob;
 import dev.semel.repair.replay.ReplayJob;
 import dev.semel.repair.verify.VerifyJob;
 import dev.semel.topics.Cluster;
@@ -88,6 +89,13 @@ final class RepairController {
     @Post(value = "/verify", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> verify(HttpRequest<?> request) {
         return submit(VerifyJob.KIND, operators.acting(request), VerifyJob.Request::new);
+    }
+
+    @Post(value = "/journal/mend", consumes = MediaType.ALL)
+    CompletableFuture<HttpResponse<byte[]>> mend(HttpRequest<?> request) {
+        String operator = operators.acting(request);
+        Query query = new Query(request, "dry_run", "amounts");
+        return submit(MendJob.KIND, operator, () -> new MendJob.Request(query.flag("dry_run"), query.flag("amounts")));
     }
 
     @Post(value = "/cases/{action}", consumes = MediaType.ALL)

@@ -26,6 +26,7 @@ import dev.semel.repair.backfill.BackfillJob;
 import dev.semel.repair.backfill.BackfillSchedule;
 import dev.semel.repair.cases.CaseJob;
 import dev.semel.repair.cases.CaseResolver;
+import dev.semel.repair.mend.MendJob;
 import dev.semel.repair.replay.ReplayJob;
 import dev.semel.repair.verify.VerifyJob;
 import dev.semel.topics.Cluster;
@@ -119,6 +120,7 @@ final class ApiRole {
                                                 sql, setup.configuration().handlers(), records)),
                         BackfillJob.KIND.name(), new BackfillJob(cluster, books, sources),
                         VerifyJob.KIND.name(), new VerifyJob(cluster, books.database()),
+                        MendJob.KIND.name(), new MendJob(books),
                         CaseJob.KIND.name(), new CaseJob(books, resolver)));
     }
 

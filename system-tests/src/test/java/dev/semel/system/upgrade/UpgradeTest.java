@@ -39,6 +39,7 @@ class UpgradeTest {
     private static final ServiceClient semel = new ServiceClient();
     private static StripeAndShop outside;
     private static Installation release;
+    private static Installation today;
     private static Installation.Started service;
     private static ReleaseData data;
     private static EveryRead reads;
@@ -65,7 +66,8 @@ class UpgradeTest {
 
         debitsBeforeUpgrade = outside.stripe().books().debits();
 
-        service = new Installation("today", Machine.ROOT, folder).up();
+        today = new Installation("today", Machine.ROOT, folder);
+        service = today.up();
         semel.getARequestRefused();
     }
 
@@ -123,7 +125,7 @@ class UpgradeTest {
             signature refusals                             | 0 | missing_signature
             tail --since 1d --count 3                      | 0 | new stripe payment_intent.
             audit                                          | 0 | admin pause forwarding source stripe
-            verify                                         | 0 | the books are whole
+            verify                                         | 1 | entry_misdated
             replay --dry-run --json                        | 0 | "changed":0
             positions reset --dry-run --json               | 0 | "data":[]
             reconcile report.csv --source adyen            | 1 | 4 lines, 0 of them new. Matched with the ledger: 2
@@ -135,6 +137,47 @@ class UpgradeTest {
 
         assertThat(printed.status()).as("semel %s: %s", command, printed).isEqualTo(status);
         assertThat(printed.out() + printed.error()).as("semel " + command).containsIgnoringWhitespaces(expected);
+    }
+
+    /** The release dated all 19.00 of pi_totals in February, and 7.00 of it was refunded in January. */
+    @Test
+    @Order(5)
+    void misdatedEntriesAreNamedAndMended() {
+        String payment = semel.payment("pi_totals").path("id").asText();
+        String totals = semel.get("/admin/balances").body();
+        String journal = semel.get("/admin/journal.csv?to=2026-02-28").body();
+        long january = refundedByTheEndOfJanuary();
+        assertThat(semel.perform("/admin/verify", "").at("/result/problems"))
+                .singleElement()
+                .satisfies(flaw -> {
+                    assertThat(flaw.path("kind").asText()).isEqualTo("entry_misdated");
+                    assertThat(flaw.path("detail").asText()).contains("Wrongly dated: " + payment + ".");
+                });
+
+        Printed preview = today.run("journal mend --dry-run");
+        assertThat(preview.out())
+                .as("%s", preview)
+                .containsIgnoringWhitespaces("2026-01 EUR 0.00 7.00 0.00")
+                .containsIgnoringWhitespaces("2026-02 EUR 0.00 -7.00 0.00");
+        assertThat(semel.get("/admin/journal.csv?to=2026-02-28").body()).isEqualTo(journal);
+
+        Printed mended = today.run("journal mend --json");
+        assertThat(mended.status()).as("%s", mended).isZero();
+        assertThat(mended.out()).containsIgnoringWhitespaces("\"mended\":1,\"entries\":2");
+        assertThat(refundedByTheEndOfJanuary()).isEqualTo(january + 700);
+        assertThat(semel.get("/admin/balances").body()).isEqualTo(totals);
+        assertThat(semel.get("/admin/journal.csv?to=2026-02-28").body().lines())
+                .containsAll(journal.lines().toList());
+        assertThat(semel.each("/admin/audit", "action")).contains("mend");
+        assertThat(semel.perform("/admin/journal/mend", "").at("/result/mended").asInt(-1))
+                .isZero();
+        assertThat(succeeds("verify")).contains("the books are whole");
+    }
+
+    private static long refundedByTheEndOfJanuary() {
+        return semel.each("/admin/balances?as_of=2026-01-31", "refunded").stream()
+                .mapToLong(Long::parseLong)
+                .sum();
     }
 
     @Test

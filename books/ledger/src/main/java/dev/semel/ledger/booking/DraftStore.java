@@ -56,8 +56,7 @@ final class DraftStore {
         if (ids.isEmpty()) {
             return;
         }
-        for (PaymentRow row :
-                sql.list(PaymentRow.SELECT + "WHERE id = ANY(?) ORDER BY id FOR UPDATE", PaymentRow::read, ids)) {
+        for (PaymentRow row : PaymentRow.lock(sql, ids)) {
             if (row.mergedInto() == null) {
                 byId.put(row.id(), new PaymentDraft(row, starts.get(row.account())));
             }

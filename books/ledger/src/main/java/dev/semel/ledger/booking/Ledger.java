@@ -2,14 +2,21 @@ package dev.semel.ledger.booking;
 
 import dev.semel.common.OperatorException;
 import dev.semel.common.OutageException;
+import dev.semel.core.Fingerprint;
 import dev.semel.database.LostRaceException;
 import dev.semel.database.RejectedDataException;
 import dev.semel.database.Sql;
 import dev.semel.ledger.accounts.Accounts;
+import dev.semel.ledger.events.Cause;
 import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.events.ProviderKey;
+import dev.semel.ledger.query.PaymentRow;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,10 +29,48 @@ public record Ledger(Accounts accounts, Clock clock, PaymentListener listener) {
         if (batch.isEmpty()) {
             return BookingResult.NOTHING;
         }
+        return new Booking(sql, policy, begin(sql), listener).run(batch);
+    }
+
+    private Postings begin(Sql sql) {
         // A plan made while the tables were empty would otherwise scan them whole, until they are next analysed.
         long versionFloor = sql.number("SELECT version_floor, set_config('enable_seqscan', 'off', true) FROM relay");
-        Postings postings = new Postings(accounts, clock.instant().truncatedTo(ChronoUnit.MILLIS), versionFloor);
-        return new Booking(sql, policy, postings, listener).run(batch);
+        return new Postings(accounts, clock.instant().truncatedTo(ChronoUnit.MILLIS), versionFloor);
+    }
+
+    /**
+     * Brings payments and their journals into line with their facts, and returns what it did. It finds what is wrong
+     * under the payments' locks, so it is safe beside live booking and safe to repeat.
+     *
+     * @param amounts whether a total may change
+     * @param reference what the new entries and changes carry in place of an event's ID
+     */
+    public List<Mend> mend(Sql sql, Collection<String> paymentIds, boolean amounts, String reference) {
+        Postings postings = begin(sql);
+        List<Mend> mends = Mend.find(sql, PaymentRow.lock(sql, paymentIds)).stream()
+                .filter(mend -> amounts || mend.keepsTotals())
+                .toList();
+        Set<String> changing = new HashSet<>();
+        for (Mend mend : mends) {
+            if (mend.changesPayment() && mend.stored().mergedInto() == null) {
+                changing.add(mend.stored().id());
+            } else {
+                postings.book(mend, reference);
+            }
+        }
+        if (!changing.isEmpty()) {
+            DraftStore store = new DraftStore(sql, Set.of(), changing);
+            for (PaymentDraft draft : store.drafts().all()) {
+                ProviderKey key = new ProviderKey(draft.row().account(), reference);
+                draft.reconsider(new Evidence(
+                        key, "mend", Cause.OPERATOR, Fingerprint.of(1, reference), postings.now(), null, List.of()));
+                draft.settle(postings);
+            }
+            store.write(listener);
+            listener.changed(sql, List.copyOf(changing));
+        }
+        postings.write(sql);
+        return mends;
     }
 
     /** Like {@link #book}, but evidence that cannot be booked becomes a case and does not spoil the rest. */

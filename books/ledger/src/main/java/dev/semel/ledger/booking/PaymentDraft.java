@@ -124,6 +124,11 @@ final class PaymentDraft {
         lastEvidence = evidence;
     }
 
+    /** Has the next {@link #settle} derive the payment again from the facts that it already has. */
+    void reconsider(Evidence cause) {
+        lastEvidence = cause;
+    }
+
     void mergeInto(PaymentDraft other, Evidence evidence) {
         other.factsByEvent.putAll(factsByEvent);
         other.aliases.addAll(aliases);

@@ -5,6 +5,7 @@ import dev.semel.core.PaymentState;
 import dev.semel.database.Columns;
 import dev.semel.database.Sql;
 import dev.semel.ledger.accounts.Accounts;
+import dev.semel.ledger.events.Cause;
 import dev.semel.ledger.events.Evidence;
 import dev.semel.ledger.outbox.Outbox;
 import dev.semel.ledger.outbox.PaymentChange;
@@ -78,10 +79,15 @@ final class Postings {
         }
     }
 
+    /** Books a mend that leaves the payment itself as it is. */
+    void book(Mend mend, String reference) {
+        journal.add(mend.stored(), mend.booked(), mend.entries(), Cause.OPERATOR, reference);
+    }
+
     private static boolean movesBetweenDates(List<JournalEntry> entries) {
         Map<List<Object>, Boolean> directions = new HashMap<>();
         for (JournalEntry entry : entries) {
-            List<Object> total = DateCorrection.totalOf(entry);
+            List<Object> total = Mend.totalOf(entry);
             if (directions.computeIfAbsent(total, first -> entry.reversal()) != entry.reversal()) {
                 return true;
             }

@@ -26,7 +26,9 @@ public final class FactWording {
         } else if (fact instanceof Fact.Capture f) {
             return "capture %s of %s %s".formatted(f.id(), f.amount(), word(f.outcome()));
         } else if (fact instanceof Fact.CapturedTotal f) {
-            return "captured in all %s (%s)".formatted(f.amount(), word(f.basis()));
+            // A restated total differs from a stated one only in how far its date is trusted.
+            return "captured in all %s (%s)"
+                    .formatted(f.amount(), word(f.basis() == Fact.Basis.RESTATED ? Fact.Basis.STATED : f.basis()));
         } else if (fact instanceof Fact.Refund f) {
             return "refund %s of %s %s".formatted(f.id(), f.amount(), word(f.outcome()));
         } else if (fact instanceof Fact.RefundedTotal f) {

@@ -8,7 +8,9 @@ import dev.semel.core.PaymentState;
 import dev.semel.core.Subject.Link;
 import dev.semel.core.Totals;
 import dev.semel.database.Row;
+import dev.semel.database.Sql;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Currency;
 import java.util.EnumMap;
 import java.util.List;
@@ -86,6 +88,21 @@ public record PaymentRow(
                 row.number("version"),
                 row.time("created_at"),
                 row.time("updated_at"));
+    }
+
+    /** The next payments in the order of their IDs. */
+    public static List<PaymentRow> after(Sql sql, String id, int limit) {
+        return sql.list(SELECT + "WHERE id > ? ORDER BY id LIMIT " + limit, PaymentRow::read, id);
+    }
+
+    /** Locks in the order of the IDs, as every writer does, so that two writers cannot deadlock. */
+    public static List<PaymentRow> lock(Sql sql, Collection<String> ids) {
+        return sql.list(SELECT + "WHERE id = ANY(?) ORDER BY id FOR UPDATE", PaymentRow::read, ids);
+    }
+
+    /** PostgreSQL's estimate, which is negative before it has one. */
+    public static long estimateCount(Sql sql) {
+        return sql.number("SELECT reltuples::bigint FROM pg_class WHERE oid = 'payments'::regclass");
     }
 
     public @Nullable String reference(ReferenceKind kind) {

@@ -11,6 +11,9 @@ import dev.semel.ledger.events.Cause;
 import dev.semel.ledger.events.Evidence;
 import dev.semel.ledger.payloads.EventReader;
 import dev.semel.ledger.position.Position;
+import dev.semel.ledger.query.PaymentRow;
+import dev.semel.ledger.verify.BookCheck;
+import dev.semel.ledger.verify.Flaw;
 import dev.semel.repair.JobThrottle;
 import dev.semel.repair.KafkaFailures;
 import dev.semel.repair.OffsetRange;
@@ -144,8 +147,7 @@ public final class VerifyJob implements JobHandler {
                                     position -> new TopicPartition(position.topic(), position.partition()),
                                     Position::nextOffset)));
         }
-        long estimate = database.transaction(
-                sql -> sql.number("SELECT reltuples::bigint FROM pg_class WHERE oid = 'payments'::regclass"));
+        long estimate = database.transaction(PaymentRow::estimateCount);
         return new Progress(
                 OffsetRange.between(reader.beginnings(raw), ends),
                 estimate,

@@ -1,22 +1,18 @@
-package dev.semel.repair.verify;
+package dev.semel.ledger.verify;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.semel.core.Derivation;
-import dev.semel.core.Fact;
 import dev.semel.core.JournalEntry;
 import dev.semel.core.Money;
 import dev.semel.core.Movement;
 import dev.semel.core.Payment;
 import dev.semel.core.Totals;
 import dev.semel.database.Sql;
-import dev.semel.ledger.booking.BookedEntries;
-import dev.semel.ledger.booking.DateCorrection;
 import dev.semel.ledger.booking.EventRow;
+import dev.semel.ledger.booking.Mend;
 import dev.semel.ledger.cases.NewCase;
 import dev.semel.ledger.events.Evidence;
 import dev.semel.ledger.events.ProviderKey;
-import dev.semel.ledger.events.StoredFacts;
 import dev.semel.ledger.query.PaymentHistory;
 import dev.semel.ledger.query.PaymentRow;
 import java.util.ArrayList;
@@ -44,11 +40,9 @@ public final class BookCheck {
 
     /** The next payments by ID, and all rows in that range of IDs that belong to no payment. Needs one snapshot. */
     public static Checked payments(Sql sql, String after) {
-        List<PaymentRow> rows =
-                sql.list(PaymentRow.SELECT + "WHERE id > ? ORDER BY id LIMIT " + PAGE, PaymentRow::read, after);
+        List<PaymentRow> rows = PaymentRow.after(sql, after, PAGE);
         String last = rows.size() < PAGE ? null : rows.get(PAGE - 1).id();
         List<String> ids = rows.stream().map(PaymentRow::id).toList();
-        Map<String, List<Fact>> facts = StoredFacts.of(sql, ids);
         Map<String, Map<String, Long>> journal = journal(sql, ids);
         Map<String, String> states = new HashMap<>();
         sql.each(
@@ -59,21 +53,20 @@ public final class BookCheck {
                 "SELECT alias, account, payment_id FROM aliases WHERE alias = ANY(?)",
                 row -> List.of(row.text("alias"), row.text("account"), row.text("payment_id")),
                 rows.stream().flatMap(row -> row.aliases().stream()).toList()));
-        Map<String, BookedEntries> entries = BookedEntries.of(sql, ids);
         List<Flaw> flaws = new ArrayList<>();
-        for (PaymentRow row : rows) {
-            Derivation derivation = Derivation.of(row.providerId(), facts.getOrDefault(row.id(), List.of()));
-            Payment derived = derivation.payment();
-            DateCorrection.of(row, derivation, entries.getOrDefault(row.id(), new BookedEntries()))
-                    .filter(DateCorrection::keepsTotals)
-                    .ifPresent(correction -> flaws.add(misdated(correction)));
-            if (!derived.equals(row.payment())) {
+        for (Mend mend : Mend.find(sql, rows)) {
+            if (mend.changesPayment()) {
                 flaws.add(new Flaw(
                         "payment_differs",
-                        row.id(),
+                        mend.stored().id(),
                         "It is stored as %s, and its facts give %s"
-                                .formatted(describe(row.payment()), describe(derived))));
+                                .formatted(describe(mend.stored().payment()), describe(mend.derived()))));
             }
+            if (mend.keepsTotals() && !mend.entries().isEmpty()) {
+                flaws.add(misdated(mend));
+            }
+        }
+        for (PaymentRow row : rows) {
             Map<String, Long> booked = journal.getOrDefault(row.id(), Map.of());
             if (!booked.equals(lines(row.booked()))) {
                 flaws.add(new Flaw(
@@ -95,9 +88,9 @@ public final class BookCheck {
         return new Checked(rows.size(), last, flaws);
     }
 
-    private static Flaw misdated(DateCorrection correction) {
-        List<String> wrong = correction.misdatedEntries();
-        String changes = correction.entries().stream()
+    private static Flaw misdated(Mend mend) {
+        List<String> wrong = mend.misdatedEntries();
+        String changes = mend.entries().stream()
                 .limit(DESCRIBED)
                 .map(entry -> "%s %s%s at %s"
                         .formatted(
@@ -105,11 +98,11 @@ public final class BookCheck {
                                 entry.reversal() ? "-" : "+",
                                 entry.amount(),
                                 entry.occurredAt()))
-                .collect(Collectors.joining(", ", "", correction.entries().size() > DESCRIBED ? " and more" : ""));
+                .collect(Collectors.joining(", ", "", mend.entries().size() > DESCRIBED ? " and more" : ""));
         return new Flaw(
                 "entry_misdated",
-                correction.payment().id(),
-                "%s. Run semel journal redate, which books: %s"
+                mend.stored().id(),
+                "%s. semel journal mend would book: %s"
                         .formatted(
                                 wrong.isEmpty()
                                         ? "Money that moved and later went back has no entries"

@@ -3,8 +3,8 @@ package dev.semel.core;
 import java.time.Instant;
 
 /** The earlier and the later of two instants. */
-final class Times {
-    private Times() {}
+final class Instants {
+    private Instants() {}
 
     static Instant min(Instant first, Instant second) {
         return first.isBefore(second) ? first : second;
