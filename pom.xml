@@ -51,6 +51,10 @@
     <kafka.version>4.4.0</kafka.version>
     <micronaut.version>4.10.15</micronaut.version>
     <flyway.version>13.13.0</flyway.version>
+    <!-- Tests are too short for the optimising compiler to pay. -->
+    <test.jvm>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
+    <!-- "concurrent" in a module whose test classes share nothing. -->
+    <test.classes>same_thread</test.classes>
     <nullaway.level>ERROR</nullaway.level>
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepOpt:NullAway:AnnotatedPackages=dev.semel</errorprone.checks>
   </properties>
@@ -157,6 +161,8 @@
           <version>3.14.1</version>
           <configuration>
             <parameters>true</parameters>
+            <!-- Micronaut's processor is slow to load. A module that has beans clears this setting. -->
+            <proc>none</proc>
             <annotationProcessorPaths>
               <path>
                 <groupId>io.micronaut</groupId>
@@ -165,11 +171,30 @@
               </path>
             </annotationProcessorPaths>
           </configuration>
+          <executions>
+            <execution>
+              <id>default-testCompile</id>
+              <configuration>
+                <proc>none</proc>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <argLine>${test.jvm}</argLine>
+            <properties>
+              <configurationParameters>
+                junit.jupiter.execution.parallel.enabled = true
+                junit.jupiter.execution.parallel.config.strategy = fixed
+                junit.jupiter.execution.parallel.config.fixed.parallelism = 6
+                junit.jupiter.execution.parallel.mode.classes.default = ${test.classes}
+                jqwik.database = target/jqwik-database
+                jqwik.reporting.onlyfailures = true
+              </configurationParameters>
+            </properties>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
               <semel.root>${maven.multiModuleProjectDirectory}</semel.root>
@@ -181,7 +206,7 @@
   </build>
 
   <profiles>
-    <!-- Formatter, linter and null checker. ./semel leaves them out with -Dquick. -->
+    <!-- Formatter, linter and null checker. They run after a module's tests, so "mvn test" does not wait for them. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -189,19 +214,11 @@
           <name>!quick</name>
         </property>
       </activation>
-      <properties>
-        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
-      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <showWarnings>true</showWarnings>
-              <compilerArgs>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
-              </compilerArgs>
               <annotationProcessorPaths combine.children="append">
                 <path>
                   <groupId>com.google.errorprone</groupId>
@@ -216,19 +233,41 @@
                 </path>
               </annotationProcessorPaths>
             </configuration>
+            <!-- Both use testCompile, because the compile goal would make its output the module's artifact. -->
             <executions>
               <execution>
-                <id>default-compile</id>
+                <id>lint-source</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
                 <configuration>
-                  <compilerArgs combine.children="append">
+                  <skip>false</skip>
+                  <compileSourceRoots>${project.build.sourceDirectory}</compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/lint/source</outputDirectory>
+                  <proc>none</proc>
+                  <failOnWarning>true</failOnWarning>
+                  <compilerArgs>
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone.checks} -Xep:NullAway:${nullaway.level}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
               <execution>
-                <id>default-testCompile</id>
+                <id>lint-tests</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
                 <configuration>
-                  <compilerArgs combine.children="append">
+                  <compileSourceRoots>${project.build.testSourceDirectory}</compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/lint/tests</outputDirectory>
+                  <proc>none</proc>
+                  <failOnWarning>true</failOnWarning>
+                  <compilerArgs>
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone.checks} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
@@ -248,7 +287,7 @@
             </configuration>
             <executions>
               <execution>
-                <phase>validate</phase>
+                <phase>prepare-package</phase>
                 <goals>
                   <goal>check</goal>
                 </goals>

@@ -11,6 +11,10 @@
   <artifactId>ingest-service</artifactId>
   <description>Verifies, identifies, appends and acknowledges webhooks.</description>
 
+  <properties>
+    <test.classes>concurrent</test.classes>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.semel</groupId>
@@ -33,4 +37,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- This module has Micronaut beans. -->
+          <proc combine.self="override"/>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -11,6 +11,10 @@
   <artifactId>ledger-consumer</artifactId>
   <description>Books the clean topic into the ledger.</description>
 
+  <properties>
+    <test.classes>concurrent</test.classes>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.semel</groupId>

@@ -11,6 +11,10 @@
   <artifactId>payments-api</artifactId>
   <description>The merchants' API: reads, idempotent writes, and settling unknown outcomes.</description>
 
+  <properties>
+    <test.classes>concurrent</test.classes>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.semel</groupId>
@@ -44,4 +48,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- This module has Micronaut beans. -->
+          <proc combine.self="override"/>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -75,21 +75,32 @@
 
   <build>
     <plugins>
-      <!-- The tests start the packaged program, so they run after packaging. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
           <execution>
+            <id>architecture</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <!-- A tag, because -Dtest would override a list of classes and start a system test too early. -->
+              <groups>architecture</groups>
+            </configuration>
+          </execution>
+          <!-- These start the packaged program, so they run after packaging. -->
+          <execution>
             <id>default-test</id>
             <phase>integration-test</phase>
+            <configuration>
+              <excludedGroups>architecture</excludedGroups>
+              <!-- Much of a test's time is spent waiting for a timeout or a group. -->
+              <forkCount>2</forkCount>
+              <argLine>${test.jvm} -Dsemel.archive=true</argLine>
+              <trimStackTrace>false</trimStackTrace>
+            </configuration>
           </execution>
         </executions>
-        <configuration>
-          <!-- Much of a test's time is spent waiting for a timeout or a group. -->
-          <forkCount>2</forkCount>
-          <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dsemel.archive=true -Dsemel.fork=${surefire.forkNumber}</argLine>
-          <trimStackTrace>false</trimStackTrace>
-        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -12,6 +12,10 @@
   <artifactId>reconciliation</artifactId>
   <description>Settlement lines against the ledger.</description>
 
+  <properties>
+    <test.classes>concurrent</test.classes>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.semel</groupId>

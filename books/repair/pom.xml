@@ -12,6 +12,10 @@
   <artifactId>repair</artifactId>
   <description>Replay, backfill, verify, and deciding cases.</description>
 
+  <properties>
+    <test.classes>concurrent</test.classes>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.semel</groupId>

@@ -33,6 +33,13 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- This module has Micronaut beans. -->
+          <proc combine.self="override"/>
+        </configuration>
+      </plugin>
       <!-- Templates become Java at build time: the compiler checks them, and running needs no JDK. -->
       <plugin>
         <groupId>gg.jte</groupId>

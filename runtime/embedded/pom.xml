@@ -84,6 +84,21 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <!-- These tests start and kill real servers, so they run in "mvn verify", as the system tests do. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <phase>integration-test</phase>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
   <!-- PostgreSQL for machines that have none, for the platform of the build only. -->
   <profiles>
     <profile>

@@ -12,6 +12,10 @@
   <artifactId>sandbox</artifactId>
   <description>A provider simulator that keeps its own books.</description>
 
+  <properties>
+    <test.classes>concurrent</test.classes>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
