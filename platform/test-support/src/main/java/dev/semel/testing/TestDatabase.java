@@ -86,7 +86,8 @@ public final class TestDatabase {
         return new DatabaseSettings(url, SERVER.user(), SERVER.password());
     }
 
-    private static DatabaseSettings sharedServer() {
+    /** The server that the whole build shares, for a test that names and copies databases itself. */
+    public static DatabaseSettings sharedServer() {
         List<String> address = BuildServers.findOrStart("postgres", "server/data/postmaster.pid", "QUIT", folder -> {
             EmbeddedPostgres postgres = EmbeddedPostgres.startWithoutDurability(folder.resolve("server"));
             return List.of(postgres.jdbcUrl(), postgres.user(), postgres.password());

@@ -4,10 +4,13 @@ import static dev.semel.system.rig.Deployment.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.config.DatabaseSettings;
+import dev.semel.config.Secret;
 import dev.semel.core.Fact;
 import dev.semel.core.Ids;
 import dev.semel.core.Money;
 import dev.semel.core.Subject;
+import dev.semel.embedded.EmbeddedPostgres;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.booking.RepeatPolicy;
 import dev.semel.ledger.events.Cause;
@@ -43,7 +46,10 @@ class ReconciliationBenchmark {
     }
 
     private static void measure(int lines) throws IOException {
-        try (Deployment semel = Deployment.onSharedServers()) {
+        // The shared PostgreSQL never syncs to disk, which would flatter the figures.
+        try (Deployment semel = Deployment.onSharedServers();
+                EmbeddedPostgres durable = EmbeddedPostgres.start(semel.folder().resolve("postgres"), 0)) {
+            semel.useDatabase(new DatabaseSettings(durable.jdbcUrl(), durable.user(), new Secret(durable.password())));
             Path report = semel.folder().resolve("report.csv");
             prepare(semel, report, lines);
             Program service = new Program(

@@ -2,10 +2,9 @@ package dev.semel.system.rig;
 
 import dev.semel.config.DatabaseSettings;
 import dev.semel.config.Secret;
-import dev.semel.embedded.EmbeddedKafka;
-import dev.semel.embedded.EmbeddedPostgres;
-import dev.semel.testing.Machine;
-import java.nio.file.Path;
+import dev.semel.testing.TestDatabase;
+import dev.semel.testing.TestKafka;
+import java.net.URI;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -15,14 +14,14 @@ import org.testcontainers.DockerClientFactory;
 import org.testcontainers.kafka.KafkaContainer;
 import org.testcontainers.postgresql.PostgreSQLContainer;
 
-/** One Kafka and one PostgreSQL for all tests: Testcontainers' where Docker answers, and the embedded ones otherwise. */
+/** One Kafka and one PostgreSQL for all tests: Testcontainers' where Docker answers, and the build's own otherwise. */
 public record Servers(String kafka, String host, int databasePort, String user, String password) {
     private static final AtomicInteger NAMES = new AtomicInteger();
     private static Servers shared;
 
     public static synchronized Servers shared() {
         if (shared == null) {
-            shared = DockerClientFactory.instance().isDockerAvailable() ? inContainers() : embedded();
+            shared = DockerClientFactory.instance().isDockerAvailable() ? inContainers() : ofTheBuild();
         }
         return shared;
     }
@@ -41,22 +40,20 @@ public record Servers(String kafka, String host, int databasePort, String user, 
                 postgres.getPassword());
     }
 
-    private static Servers embedded() {
-        Path folder = Machine.temporaryFolder();
-        int port = Machine.freePort();
-        EmbeddedPostgres postgres = EmbeddedPostgres.start(folder.resolve("postgres"), port);
-        EmbeddedKafka kafka = EmbeddedKafka.start(folder.resolve("kafka"), 0);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            postgres.close();
-            kafka.close();
-            Machine.delete(folder);
-        }));
-        return new Servers(kafka.bootstrapServers(), "127.0.0.1", port, postgres.user(), postgres.password());
+    private static Servers ofTheBuild() {
+        DatabaseSettings postgres = TestDatabase.sharedServer();
+        URI address = URI.create(postgres.url().substring("jdbc:".length()));
+        return new Servers(
+                TestKafka.bootstrapServers(),
+                address.getHost(),
+                address.getPort(),
+                postgres.user(),
+                postgres.password().reveal());
     }
 
     /** A name that no other test uses, for a database or a topic prefix. */
     public static String freshName() {
-        return "test" + NAMES.incrementAndGet();
+        return "test%dn%d".formatted(ProcessHandle.current().pid(), NAMES.incrementAndGet());
     }
 
     public DatabaseSettings newDatabase() {
