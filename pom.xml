@@ -200,6 +200,26 @@
               <semel.root>${maven.multiModuleProjectDirectory}</semel.root>
             </systemPropertyVariables>
           </configuration>
+          <!-- A module's test with the tag "slow" waits for "mvn verify". -->
+          <executions>
+            <execution>
+              <id>default-test</id>
+              <configuration>
+                <excludedGroups>slow</excludedGroups>
+              </configuration>
+            </execution>
+            <execution>
+              <id>slow-tests</id>
+              <phase>integration-test</phase>
+              <goals>
+                <goal>test</goal>
+              </goals>
+              <configuration>
+                <groups>slow</groups>
+                <reportNameSuffix>slow</reportNameSuffix>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

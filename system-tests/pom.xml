@@ -79,6 +79,10 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
           <execution>
+            <id>slow-tests</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
             <id>architecture</id>
             <goals>
               <goal>test</goal>

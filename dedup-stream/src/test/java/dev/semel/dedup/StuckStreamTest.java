@@ -20,10 +20,12 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A transaction that never ends stops deduplication without an error from Kafka. The role must say so. */
+@Tag("slow")
 class StuckStreamTest {
     @Test
     @SuppressWarnings("removal") // Only a member of the group could get its metadata otherwise.

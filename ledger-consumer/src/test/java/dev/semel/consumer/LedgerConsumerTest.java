@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** From the clean and repeats topics to the ledger, its cases and the changes topic. */
@@ -108,6 +109,7 @@ class LedgerConsumerTest {
     }
 
     @Test
+    @Tag("slow")
     void paymentWithVeryManyRefundsStillFitsARecord() {
         semel.book(paid("evt_many", "pi_many", 9_000));
         semel.book(IntStream.range(0, 600)

@@ -28,6 +28,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Imported totals, and the events that come before and after them. */
@@ -61,6 +62,7 @@ class ImporterTest {
     }
 
     @Test
+    @Tag("slow")
     void manyPaymentsAreImportedTwiceThenRefundedByWebhookAndTheBooksAreRight() {
         StringBuilder csv = new StringBuilder(COLUMNS);
         long captured = 0;

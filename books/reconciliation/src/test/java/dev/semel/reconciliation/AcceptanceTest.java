@@ -32,6 +32,7 @@ import dev.semel.sandbox.SettlementReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -40,6 +41,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class AcceptanceTest {
     @ParameterizedTest
     @EnumSource(Gateway.class)
+    @Tag("slow")
     void acceptedLinesRebuildEveryStoryAndItsWebhooksThenAddNothing(Gateway gateway) {
         Histories generator = new Histories(11, NOON);
         List<History> histories = Stream.generate(() -> generator.next(gateway))

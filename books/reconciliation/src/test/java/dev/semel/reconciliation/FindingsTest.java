@@ -35,6 +35,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -48,6 +49,7 @@ class FindingsTest {
 
     @ParameterizedTest
     @EnumSource(Gateway.class)
+    @Tag("slow")
     void everyStoryOfTheSandboxAgreesWithItsReport(Gateway gateway) {
         Histories generator = new Histories(7, NOON);
         List<History> histories =
@@ -68,6 +70,7 @@ class FindingsTest {
 
     @ParameterizedTest
     @EnumSource(Gateway.class)
+    @Tag("slow")
     void everyPaymentThatLostWebhooksHaveLeftWrongHasACaseUntilTheyCome(Gateway gateway) {
         Histories generator = new Histories(3, NOON);
         Random random = new Random(3);

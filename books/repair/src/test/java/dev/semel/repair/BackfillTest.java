@@ -14,8 +14,10 @@ import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class BackfillTest {
     private static final Map<String, Integer> STATUS_BY_ACCOUNT = Map.of("", 200, "acct_gone", 403, "acct_busy", 500);
 

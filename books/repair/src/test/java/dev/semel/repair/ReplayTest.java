@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.semel.testing.TestConfig;
 import dev.semel.topics.Topics;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -30,7 +31,8 @@ class ReplayTest {
     @Test
     void firstDeliveryWinsEvenWhereTheRangeBeginsAfterIt() {
         semel.book(paid("evt_first", "pi_first", 500));
-        Instant between = Instant.now();
+        // A record's time has whole milliseconds.
+        Instant between = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         semel.book(paid("evt_first", "pi_first", 900));
         semel.ledger.sql(sql -> sql.update("DELETE FROM events WHERE event_id = 'evt_first'"));
 
