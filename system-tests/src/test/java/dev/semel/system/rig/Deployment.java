@@ -217,6 +217,10 @@ public final class Deployment implements Installation, AutoCloseable {
     @Override
     public void close() {
         if (program != null) {
+            // An orderly stop takes seconds, and is only needed where the process has servers of its own to stop.
+            if (config.has("database")) {
+                program.kill();
+            }
             System.out.println(program.stop().error());
             System.out.println(log());
         }
