@@ -101,7 +101,7 @@ final class CasesCommand {
     @Command(
             name = "retry",
             description =
-                    "Try again what failed: read the event, ask the provider, or call the handler. Exits 1 if any could not be.")
+                    "Try again what failed: read the event, ask the provider, or call the handler. Exits 1 if any case could not be retried.")
     static final class Retry extends Action {
 
         @Override
@@ -113,7 +113,7 @@ final class CasesCommand {
     @Command(
             name = "resolve",
             description =
-                    "Close cases in your name. Money is booked only with one of the decisions below. Exits 1 if any could not be closed.")
+                    "Close cases, recording you as the operator. Money is booked only with one of the decisions below. Exits 1 if any could not be closed.")
     static final class Resolve extends Action {
         private enum Outcome {
             SUCCEEDED,

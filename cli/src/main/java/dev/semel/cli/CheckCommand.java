@@ -6,7 +6,7 @@ import dev.semel.common.Check;
 import dev.semel.common.RoleName;
 import dev.semel.config.TopicSettings;
 import dev.semel.server.Configuration;
-import dev.semel.server.Logs;
+import dev.semel.server.Logging;
 import dev.semel.server.Preflight;
 import dev.semel.topics.Grant;
 import dev.semel.topics.TopicSetup;
@@ -57,7 +57,7 @@ final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Logs.off();
+        Logging.off();
         Set<RoleName> roles = named.isEmpty() ? EnumSet.allOf(RoleName.class) : EnumSet.copyOf(named);
         Path file = config != null ? config : data.folder().resolve("semel.yaml");
         if (needs) {

@@ -20,7 +20,7 @@ import dev.semel.server.AllRoles;
 import dev.semel.server.Configuration;
 import dev.semel.server.DataFolder;
 import dev.semel.server.Lifecycle;
-import dev.semel.server.Logs;
+import dev.semel.server.Logging;
 import dev.semel.server.demo.BooksComparison;
 import dev.semel.server.demo.DemoCheckout;
 import dev.semel.server.demo.DemoSetup;
@@ -51,15 +51,15 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        try (Lifecycle lifetime = new Lifecycle(keep ? 0 : 1)) {
-            DemoSetup setup = lifetime.add(new DemoSetup());
-            Sandbox sandbox = lifetime.add(Sandbox.builder().seed(seed).start());
-            DataFolder folder = lifetime.add(DataFolder.open(setup.folder()));
+        try (Lifecycle lifecycle = new Lifecycle(keep ? 0 : 1)) {
+            DemoSetup setup = lifecycle.add(new DemoSetup());
+            Sandbox sandbox = lifecycle.add(Sandbox.builder().seed(seed).start());
+            DataFolder folder = lifecycle.add(DataFolder.open(setup.folder()));
             Configuration configuration =
                     Configuration.read(folder.file("semel.yaml", () -> setup.configuration(sandbox)));
-            Logs.toFile(folder.log());
+            Logging.toFile(folder.log());
             Terminal.line("Starting Kafka, PostgreSQL and Semel in a scratch folder.");
-            AllRoles.up(configuration, folder, lifetime);
+            AllRoles.up(configuration, folder, lifecycle);
             DataFolder.Running running = DataFolder.running(folder.path()).orElseThrow();
             OperatorClient client = new OperatorClient(running.url(), running.token());
             DemoCheckout checkout = new DemoCheckout(sandbox, configuration.settings(), setup);
@@ -74,7 +74,7 @@ final class DemoCommand implements Callable<Integer> {
                     client,
                     Stream.concat(sent.paid().stream(), sandbox.books().payments().stream())
                             .toList(),
-                    lifetime);
+                    lifecycle);
             print(comparison);
             VerifyJob.Result verified =
                     client.post("/verify").runJob(VerifyJob.Result.class).value();
@@ -86,7 +86,7 @@ final class DemoCommand implements Callable<Integer> {
                 Terminal.lines(
                         "\nThe console is at %s, and takes the token %s\nCommands reach it with --data %s\nCtrl-C stops it and deletes the folder."
                                 .formatted(running.url(), running.token(), folder.path()));
-                lifetime.awaitSignal();
+                lifecycle.awaitSignal();
             }
             return right ? 0 : 1;
         }
@@ -134,10 +134,10 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     /** Waits until no stage lags, because a duplicate that is still on its way could change the result. */
-    private static BooksComparison compare(OperatorClient client, List<Paid> paid, Lifecycle lifetime) {
+    private static BooksComparison compare(OperatorClient client, List<Paid> paid, Lifecycle lifecycle) {
         Instant deadline = Instant.now().plus(TIMEOUT);
         for (int quiet = 0; quiet < 2 && Instant.now().isBefore(deadline); ) {
-            lifetime.checkNotStopping();
+            lifecycle.checkNotStopping();
             Threads.sleep(Duration.ofMillis(300));
             var stages =
                     client.get("/status").read(PipelineStatus.class).value().stages();

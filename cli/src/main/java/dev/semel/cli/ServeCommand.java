@@ -8,7 +8,7 @@ import dev.semel.config.ConfigException;
 import dev.semel.config.Settings;
 import dev.semel.server.Configuration;
 import dev.semel.server.Lifecycle;
-import dev.semel.server.Logs;
+import dev.semel.server.Logging;
 import dev.semel.server.SingleRole;
 import java.nio.file.Path;
 import java.util.Set;
@@ -48,8 +48,8 @@ final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Logs.toStandardError();
-        try (Lifecycle lifetime = new Lifecycle(0)) {
+        Logging.toStandardError();
+        try (Lifecycle lifecycle = new Lifecycle(0)) {
             Configuration configuration = Configuration.read(config, Set.of(role));
             Settings settings = configuration.settings();
             Address api = moved(settings.api(), port, "--port");
@@ -57,12 +57,12 @@ final class ServeCommand implements Callable<Integer> {
             Path folder = data != null
                     ? data
                     : Path.of(System.getenv().getOrDefault("SEMEL_DATA", "semel-data/dedup-" + api.port()));
-            SingleRole.serve(role, configuration, new SingleRole.Place(webhooks, api, folder), lifetime);
-            lifetime.awaitSignal();
+            SingleRole.serve(role, configuration, new SingleRole.Place(webhooks, api, folder), lifecycle);
+            lifecycle.awaitSignal();
             LoggerFactory.getLogger(ServeCommand.class).info("Stopping");
             return 0;
         } catch (ConfigException | BadInputException | OperatorException e) {
-            if (!Logs.isJson()) {
+            if (!Logging.isJson()) {
                 throw e;
             }
             LoggerFactory.getLogger(ServeCommand.class).error("{}", e.getMessage());

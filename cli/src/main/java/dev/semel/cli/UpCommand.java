@@ -9,7 +9,7 @@ import dev.semel.server.Configuration;
 import dev.semel.server.DataFolder;
 import dev.semel.server.Infrastructure;
 import dev.semel.server.Lifecycle;
-import dev.semel.server.Logs;
+import dev.semel.server.Logging;
 import dev.semel.server.SandboxedConfiguration;
 import dev.semel.server.StarterConfiguration;
 import java.nio.file.Path;
@@ -41,20 +41,20 @@ final class UpCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Configuration given = config == null ? null : Configuration.read(config);
-        try (Lifecycle lifetime = new Lifecycle(0)) {
-            DataFolder folder = lifetime.add(DataFolder.open(data.folder()));
+        try (Lifecycle lifecycle = new Lifecycle(0)) {
+            DataFolder folder = lifecycle.add(DataFolder.open(data.folder()));
             Path file = config != null ? config : folder.file("semel.yaml", StarterConfiguration::text);
             Configuration own = given != null ? given : Configuration.read(file);
-            Logs.toFile(folder.log());
+            Logging.toFile(folder.log());
             Optional<SandboxedConfiguration> sandboxed =
-                    sandbox ? Optional.of(SandboxedConfiguration.start(file, folder, lifetime)) : Optional.empty();
+                    sandbox ? Optional.of(SandboxedConfiguration.start(file, folder, lifecycle)) : Optional.empty();
             Configuration configuration =
                     sandboxed.map(SandboxedConfiguration::configuration).orElse(own);
-            Infrastructure infrastructure = AllRoles.up(configuration, folder, lifetime);
+            Infrastructure infrastructure = AllRoles.up(configuration, folder, lifecycle);
             greet(configuration, infrastructure, file, folder);
             sandboxed.ifPresent(UpCommand::offerSandbox);
             Terminal.lines("\nCtrl-C stops it.");
-            lifetime.awaitSignal();
+            lifecycle.awaitSignal();
             Terminal.line("Stopping.");
         }
         return 0;

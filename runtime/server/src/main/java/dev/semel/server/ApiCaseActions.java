@@ -7,7 +7,7 @@ import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.query.PaymentView;
 import dev.semel.repair.cases.CaseActions;
 
-/** Joins case decisions to the payments API and the forwarder's queue. */
+/** Carries out decisions on cases through the payments API and the forwarder's queue. */
 record ApiCaseActions(PaymentService payments) implements CaseActions {
     @Override
     public void decideOutcome(Sql sql, Cases.Case found, boolean succeeded) {

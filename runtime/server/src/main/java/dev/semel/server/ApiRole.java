@@ -46,8 +46,8 @@ final class ApiRole {
 
     /** Starts its background work, and answers with the services for the private listener. */
     static List<Object> start(RoleContext setup, Credentials credentials) {
-        Lifecycle lifetime = setup.lifetime();
-        Books books = AccountPins.follow(setup, setup.books("api", 12));
+        Lifecycle lifetime = setup.lifecycle();
+        Books books = setup.booksFollowingReloads("api", 12);
         PaymentService payments = payments(setup, books);
         Operators operators = new Operators(credentials);
         Forwarding forwarding = lifetime.add(
@@ -85,7 +85,7 @@ final class ApiRole {
     }
 
     private static PaymentService payments(RoleContext setup, Books books) {
-        Lifecycle lifetime = setup.lifetime();
+        Lifecycle lifetime = setup.lifecycle();
         RestoreDetector watch = lifetime.add(new RestoreDetector(setup.cluster()));
         return lifetime.add(new PaymentService(
                 books.on(lifetime.add(new Database(setup.database(), "writes", 10))),
@@ -99,14 +99,14 @@ final class ApiRole {
     private static ApiFeature repairs(RoleContext setup, Books books, PaymentService payments) {
         Cluster cluster = setup.cluster();
         Sources sources = setup.sources();
-        setup.lifetime().add(new EventCompleter(cluster, books, sources));
+        setup.lifecycle().add(new EventCompleter(cluster, books, sources));
         BackgroundLoop backfills = BackgroundLoop.every(
                 Duration.ofSeconds(2),
                 "backfill-schedule",
                 () -> books.database()
                         .run(sql -> BackfillSchedule.submitDue(
                                 sql, sources, setup.clock().instant())));
-        setup.lifetime().add(backfills);
+        setup.lifecycle().add(backfills);
         CaseResolver resolver = new CaseResolver(cluster, books, sources, new ApiCaseActions(payments));
         return new ApiFeature(
                 List.of(resolver),
@@ -130,8 +130,8 @@ final class ApiRole {
     }
 
     private static ApiFeature console(RoleContext setup, Books books, Operators operators) {
-        setup.lifetime().add(new FlowSampler(setup.cluster(), books));
-        PageHandler pages = setup.lifetime()
+        setup.lifecycle().add(new FlowSampler(setup.cluster(), books));
+        PageHandler pages = setup.lifecycle()
                 .add(new PageHandler(
                         books.database(), operators, setup.settings().webhooks().localUrl()));
         return new ApiFeature(List.of(pages), Map.of());

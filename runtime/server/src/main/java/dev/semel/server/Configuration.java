@@ -23,10 +23,10 @@ import java.util.TreeMap;
 public record Configuration(
         Settings settings, Sources sources, SourceReports reports, Handlers handlers, Provenance provenance) {
     /**
-     * What a reading came from.
+     * Where the configuration was read from, and what a reload compares it with.
      *
-     * @param stamp of the file and its secret files, from before they were read
-     * @param fixed a digest of each value that only a restart takes up, by its key
+     * @param stamp a fingerprint of the file and its secret files, taken before they were read
+     * @param fixed a digest of each value that only a restart can change, by its key
      */
     record Provenance(Path file, Set<RoleName> roles, String stamp, Map<String, String> fixed) {}
 
@@ -37,7 +37,7 @@ public record Configuration(
     /** Needs only the secrets that these roles use. */
     public static Configuration read(Path file, Set<RoleName> roles) {
         String stamp = ConfigFile.stamp(file, System.getenv());
-        return ConfigFile.read(file, System.getenv(), keys -> SecretUse.isNeeded(keys, roles), root -> {
+        return ConfigFile.read(file, System.getenv(), keys -> RoleSecrets.isNeeded(keys, roles), root -> {
             Settings settings = Settings.read(root);
             Sources sources =
                     Sources.read(root, settings.credentials().merchants().keySet());
@@ -50,10 +50,10 @@ public record Configuration(
         });
     }
 
-    /** Keeps the sources up to date with the file, until the answer is closed. */
+    /** Keeps the sources up to date with the file, until the result is closed. */
     AutoCloseable watch() {
         BackgroundLoop schedule = BackgroundLoop.every(
-                Duration.ofMillis(500), "configuration", new Reloader(this, Clock.systemUTC())::look);
+                Duration.ofMillis(500), "configuration", new ConfigurationReloader(this, Clock.systemUTC())::poll);
         return () -> schedule.close(Duration.ofSeconds(5));
     }
 

@@ -15,7 +15,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The folder of one {@code semel up}. Holding it open keeps any other from using it. */
+/** The folder where {@code semel up} keeps its data. It is locked while it is open. */
 public final class DataFolder implements AutoCloseable {
     private static final String RUNNING = "running.json";
 
@@ -77,7 +77,7 @@ public final class DataFolder implements AutoCloseable {
         return file;
     }
 
-    /** A name for this installation that outlives restarts. */
+    /** This installation's name in its consumer groups. It stays the same across restarts. */
     String instance() {
         try {
             return Files.readString(file("instance", () -> "semel-" + Tokens.random(8)))

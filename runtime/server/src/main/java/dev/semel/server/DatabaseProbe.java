@@ -8,7 +8,7 @@ import dev.semel.config.DatabaseSettings;
 import dev.semel.database.Database;
 import java.time.Duration;
 
-/** The api role's health: it can answer while its database does. */
+/** The api role's health: it is up while the database answers. */
 final class DatabaseProbe implements Role {
     private final Database database;
     private final BackgroundLoop schedule;

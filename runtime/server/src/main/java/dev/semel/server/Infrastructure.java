@@ -20,19 +20,19 @@ import java.util.concurrent.CompletableFuture;
 /** Kafka and PostgreSQL: the configured ones, or else embedded ones in the data folder. */
 public record Infrastructure(Cluster cluster, DatabaseSettings database) {
 
-    static Infrastructure start(Settings settings, DataFolder folder, Lifecycle lifetime) {
-        // The database starts beside the broker, since each takes seconds.
+    static Infrastructure start(Settings settings, DataFolder folder, Lifecycle lifecycle) {
+        // The database and the broker start in parallel, because each takes seconds.
         CompletableFuture<Optional<EmbeddedPostgres>> postgres =
                 CompletableFuture.supplyAsync(() -> settings.database().isPresent()
                         ? Optional.empty()
                         : Optional.of(EmbeddedPostgres.start(
                                 folder.path().resolve("postgres"), settings.embeddedDatabasePort())));
-        lifetime.add(
+        lifecycle.add(
                 () -> postgres.exceptionally(failure -> Optional.empty()).join().ifPresent(EmbeddedPostgres::close));
         Map<String, Secret> kafka = settings.kafka();
         if (kafka.isEmpty()) {
             EmbeddedKafka broker =
-                    lifetime.add(EmbeddedKafka.start(folder.privateFolder("kafka"), settings.embeddedKafkaPort()));
+                    lifecycle.add(EmbeddedKafka.start(folder.privateFolder("kafka"), settings.embeddedKafkaPort()));
             kafka = Map.of("bootstrap.servers", new Secret(broker.bootstrapServers()));
         }
         DatabaseSettings database = postgres.join()
@@ -51,7 +51,7 @@ public record Infrastructure(Cluster cluster, DatabaseSettings database) {
         return !Collections.disjoint(roles, Set.of(RoleName.LEDGER, RoleName.API, RoleName.FORWARD));
     }
 
-    /** The settings without which the roles cannot run apart. */
+    /** The missing settings that these roles need to run under {@code semel serve}. */
     static List<Check> missingFor(Settings settings, Set<RoleName> roles) {
         List<Check> missing = new ArrayList<>();
         if (settings.kafka().isEmpty()) {

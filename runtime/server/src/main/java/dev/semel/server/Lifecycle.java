@@ -20,7 +20,7 @@ public final class Lifecycle implements AutoCloseable {
 
     /** {@code statusOnSignal} is the exit status after an orderly stop by a signal. */
     public Lifecycle(int statusOnSignal) {
-        // The hook only asks. The thread that starts things also stops them, so the two never overlap.
+        // The hook only sets a flag. The thread that starts the parts also stops them, so the two never overlap.
         hook = new Thread(
                 () -> {
                     stopRequested.complete(null);
@@ -37,7 +37,7 @@ public final class Lifecycle implements AutoCloseable {
         return part;
     }
 
-    /** Ends the caller's work with a {@link Stopping} if a signal has come. */
+    /** Throws if a signal has arrived, so that start-up goes no further. */
     public void checkNotStopping() {
         if (stopRequested.isDone()) {
             throw new Stopping();

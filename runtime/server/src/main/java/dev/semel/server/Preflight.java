@@ -21,18 +21,18 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.KafkaException;
 
-/** Tries what some roles need before they are deployed. It creates no topic and no table. */
+/** The checks of {@code semel check}. They create no topic and no table. */
 public final class Preflight {
     private Preflight() {}
 
-    /** {@code apart} says that the roles will run under {@code semel serve}, which embeds no server. */
-    public static List<Check> run(Configuration configuration, Set<RoleName> roles, boolean apart) {
+    /** {@code separately} says that the roles will run under {@code semel serve}, which embeds no server. */
+    public static List<Check> run(Configuration configuration, Set<RoleName> roles, boolean separately) {
         Settings settings = configuration.settings();
         List<Check> found = new ArrayList<>();
         found.add(Check.ok("settings", "valid, with every secret that is needed"));
         Infrastructure.missingFor(settings, roles)
                 .forEach(missing -> found.add(
-                        apart
+                        separately
                                 ? missing
                                 : Check.warning(missing.subject(), "not configured, so only semel up can run")));
         if (roles.contains(RoleName.INGEST)) {
@@ -54,7 +54,7 @@ public final class Preflight {
         Cluster cluster = Infrastructure.configuredCluster(settings);
         try {
             found.addAll(TopicSetup.check(cluster, settings.topics(), roles));
-            // These read properties that the admin client passes over.
+            // These validate the client properties that the admin client ignores.
             cluster.producer(Map.of()).close(Duration.ZERO);
             cluster.consumer(Map.of()).close();
             roles.forEach(role -> found.addAll(Permissions.check(cluster, role)));

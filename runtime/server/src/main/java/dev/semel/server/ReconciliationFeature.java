@@ -18,7 +18,7 @@ final class ReconciliationFeature {
         Reconciler reconciler = new Reconciler(books, setup.sources(), reports);
         BackgroundLoop sweeping =
                 BackgroundLoop.every(RecheckSweep.PERIOD, "settlements", new RecheckSweep(books, reports));
-        setup.lifetime().add(() -> sweeping.close(Duration.ofSeconds(5)));
+        setup.lifecycle().add(() -> sweeping.close(Duration.ofSeconds(5)));
         return new ApiFeature(List.of(reconciler), Map.of(Reconciler.KIND.name(), reconciler));
     }
 }

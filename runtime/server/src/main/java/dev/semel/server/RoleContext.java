@@ -2,14 +2,19 @@ package dev.semel.server;
 
 import dev.semel.api.operation.OperationWaker;
 import dev.semel.common.Health;
+import dev.semel.common.Role;
 import dev.semel.config.DatabaseSettings;
 import dev.semel.config.Settings;
+import dev.semel.consumer.LedgerConsumer;
+import dev.semel.forwarder.Forwarder;
+import dev.semel.forwarder.Handlers;
 import dev.semel.ledger.Books;
 import dev.semel.providers.source.Sources;
 import dev.semel.topics.Cluster;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Clock;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -25,8 +30,8 @@ record RoleContext(
         String instance,
         PrometheusMeterRegistry metrics,
         Clock clock,
-        Lifecycle lifetime,
-        StartupRetry patience,
+        Lifecycle lifecycle,
+        StartupRetry retry,
         Supplier<Map<String, Health>> health) {
     Settings settings() {
         return configuration.settings();
@@ -36,9 +41,34 @@ record RoleContext(
         return configuration.sources();
     }
 
-    /** The ledger, on a pool of its own. */
+    /** The ledger, on a connection pool of its own. */
     Books books(String name, int connections) {
-        return lifetime.add(patience.get(() -> Books.open(database, configuration.accounts(), name, connections, clock)
-                .with(new OperationWaker())));
+        Books books = retry.get(() -> Books.open(database, configuration.accounts(), name, connections, clock));
+        return lifecycle.add(books.with(new OperationWaker()));
+    }
+
+    /** Stores the accounts again at each reload. An edit that gives an account to another provider or merchant is refused. */
+    Books booksFollowingReloads(String name, int connections) {
+        Books books = books(name, connections);
+        sources()
+                .beforeChange(edited ->
+                        books.database().run(sql -> books.accounts().pin(sql, Configuration.accountsOf(edited))));
+        return books;
+    }
+
+    Role startLedger() {
+        Books books = booksFollowingReloads("ledger", 5);
+        return new LedgerConsumer(
+                cluster, instance, books, sources(), settings().caseGrace(), metrics);
+    }
+
+    /** Empty if no source has a handler. */
+    Optional<Role> startForwarder() {
+        Handlers handlers = configuration.handlers();
+        if (handlers.isEmpty()) {
+            return Optional.empty();
+        }
+        Books books = books("forward", Math.min(8, handlers.bySource().size() + 1));
+        return Optional.of(new Forwarder(cluster, instance, books, handlers, metrics));
     }
 }

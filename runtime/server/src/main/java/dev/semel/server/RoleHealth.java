@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The health of the roles in this process. One that stays down is logged, so that none is stuck in silence. */
+/** The health of the roles in this process. A role that stays down is logged every 30 seconds. */
 final class RoleHealth implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RoleHealth.class);
     private static final Duration REMINDER = Duration.ofSeconds(30);

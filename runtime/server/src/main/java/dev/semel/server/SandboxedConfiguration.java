@@ -8,6 +8,7 @@ import dev.semel.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,9 +30,9 @@ import org.yaml.snakeyaml.nodes.Tag;
 /** A configuration in which the sandbox plays the provider for test-mode Stripe and Adyen sources that have no API of their own. */
 public record SandboxedConfiguration(Configuration configuration, Sandbox sandbox, Map<String, Gateway> gateways) {
     /** The file must have been read without errors. */
-    public static SandboxedConfiguration start(Path file, DataFolder folder, Lifecycle lifetime) {
+    public static SandboxedConfiguration start(Path file, DataFolder folder, Lifecycle lifecycle) {
         try {
-            Sandbox sandbox = lifetime.add(Sandbox.builder().start());
+            Sandbox sandbox = lifecycle.add(Sandbox.builder().start());
             String secret = Tokens.random(32);
             Node root = new Yaml().compose(new StringReader(Files.readString(file)));
             Map<String, Gateway> gateways = new LinkedHashMap<>();
@@ -42,15 +43,10 @@ public record SandboxedConfiguration(Configuration configuration, Sandbox sandbo
                         .filter(gateway -> !gateways.containsValue(gateway))
                         .ifPresent(gateway -> {
                             gateways.put(((ScalarNode) source.getKeyNode()).getValue(), gateway);
+                            String url = sandbox.url().toString();
                             connect(
                                     settings,
-                                    Map.of(
-                                            "key",
-                                            sandbox.apiKey(gateway),
-                                            "url",
-                                            sandbox.url().toString(),
-                                            "timeout",
-                                            "10s"),
+                                    Map.of("key", sandbox.apiKey(gateway), "url", url, "timeout", "10s"),
                                     secret);
                         });
             }
@@ -63,11 +59,9 @@ public record SandboxedConfiguration(Configuration configuration, Sandbox sandbo
             Files.deleteIfExists(folder.path().resolve("sandbox.yaml"));
             Configuration configuration = Configuration.read(
                     folder.file("sandbox.yaml", () -> "# Written at each start of semel up --sandbox.\n" + text));
-            gateways.forEach((name, gateway) -> sandbox.webhooks()
-                    .sendTo(
-                            gateway,
-                            configuration.settings().webhooks().localUrl().resolve("/webhooks/" + name),
-                            secret));
+            URI webhooks = configuration.settings().webhooks().localUrl();
+            gateways.forEach((name, gateway) ->
+                    sandbox.webhooks().sendTo(gateway, webhooks.resolve("/webhooks/" + name), secret));
             return new SandboxedConfiguration(configuration, sandbox, gateways);
         } catch (IOException e) {
             throw new OperatorException("Cannot start the sandbox: " + e, e);

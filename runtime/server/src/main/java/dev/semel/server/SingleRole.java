@@ -3,6 +3,7 @@ package dev.semel.server;
 import static java.util.Objects.requireNonNull;
 
 import dev.semel.common.BadInputException;
+import dev.semel.common.Check;
 import dev.semel.common.Health;
 import dev.semel.common.Role;
 import dev.semel.common.RoleName;
@@ -36,12 +37,12 @@ import org.apache.kafka.common.KafkaException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One role in a process of its own. Its ports answer from the start, while it waits for Kafka and the database. */
+/** Runs one role, for {@code semel serve}. Its ports answer from the start, while it waits for Kafka and the database. */
 public final class SingleRole {
     private static final Logger LOG = LoggerFactory.getLogger(SingleRole.class);
 
     /**
-     * Where this instance runs.
+     * This instance's addresses and folder.
      *
      * @param data the folder for the dedup role's store; no other role writes to disk
      */
@@ -51,42 +52,41 @@ public final class SingleRole {
     private final Configuration configuration;
     private final Settings settings;
     private final Place place;
-    private final Lifecycle lifetime;
+    private final Lifecycle lifecycle;
     private final Cluster cluster;
-    private final StartupRetry patience;
+    private final StartupRetry retry;
     private final Clock clock = Clock.systemUTC();
-    private final PrometheusMeterRegistry metrics = Metrics.registry();
+    private final PrometheusMeterRegistry metrics = MetricsRegistry.registry();
     private final RoleHealth roles;
     private final Readiness readiness;
 
-    private SingleRole(RoleName role, Configuration configuration, Place place, Lifecycle lifetime) {
+    private SingleRole(RoleName role, Configuration configuration, Place place, Lifecycle lifecycle) {
         this.role = role;
         this.configuration = configuration;
         this.settings = configuration.settings();
         this.place = place;
-        this.lifetime = lifetime;
+        this.lifecycle = lifecycle;
         this.cluster = Infrastructure.configuredCluster(settings);
-        this.patience = StartupRetry.endless(lifetime);
-        this.roles = lifetime.add(new RoleHealth(metrics));
+        this.retry = StartupRetry.endless(lifecycle);
+        this.roles = lifecycle.add(new RoleHealth(metrics));
         this.readiness = new Readiness(roles::health);
     }
 
     /** Returns once the role has started, however long its dependencies take. */
-    public static void serve(RoleName role, Configuration configuration, Place place, Lifecycle lifetime) {
-        Infrastructure.missingFor(configuration.settings(), Set.of(role)).stream()
-                .findFirst()
-                .ifPresent(check -> {
-                    throw new BadInputException(check.sentence());
-                });
-        new SingleRole(role, configuration, place, lifetime).serve();
+    public static void serve(RoleName role, Configuration configuration, Place place, Lifecycle lifecycle) {
+        List<Check> missing = Infrastructure.missingFor(configuration.settings(), Set.of(role));
+        if (!missing.isEmpty()) {
+            throw new BadInputException(missing.get(0).sentence());
+        }
+        new SingleRole(role, configuration, place, lifecycle).serve();
     }
 
     private void serve() {
         Listener.requireFree(place.api(), "listen.api");
-        roles.put(role, patience::health);
-        lifetime.add(configuration.watch());
+        roles.put(role, retry::health);
+        lifecycle.add(configuration.watch());
         if (role != RoleName.API) {
-            lifetime.add(Listener.start(place.api(), AllRoles.MOST_API_BODY_BYTES, readiness, metrics));
+            lifecycle.add(Listener.start(place.api(), Topics.MAX_BODY_BYTES, readiness, metrics));
         }
         Supplier<Health> health = switch (role) {
             case INGEST -> ingest()::health;
@@ -97,7 +97,7 @@ public final class SingleRole {
         };
         roles.put(role, health);
         if (role == RoleName.INGEST || role == RoleName.API) {
-            lifetime.add(() -> {
+            lifecycle.add(() -> {
                 Listener.announceStop();
                 Threads.sleep(settings.stopNotice());
             });
@@ -107,17 +107,17 @@ public final class SingleRole {
 
     private Role ingest() {
         Listener.requireFree(place.webhooks(), "listen.webhooks");
-        Listener standIn = Listener.start(place.webhooks(), Topics.MAX_BODY_BYTES, readiness, new Starting());
-        try (standIn) {
+        Listener placeholder = Listener.start(place.webhooks(), Topics.MAX_BODY_BYTES, readiness, new Starting());
+        try (placeholder) {
             join(freshName());
         }
-        return lifetime.add(new IngestService(place.webhooks(), configuration.sources(), cluster, metrics, clock));
+        return lifecycle.add(new IngestService(place.webhooks(), configuration.sources(), cluster, metrics, clock));
     }
 
     private Role dedup() {
-        DataFolder folder = lifetime.add(DataFolder.open(place.data()));
+        DataFolder folder = lifecycle.add(DataFolder.open(place.data()));
         join(folder.instance());
-        return lifetime.add(new DedupStream(
+        return lifecycle.add(new DedupStream(
                 cluster,
                 new DedupStream.Options(folder.privateFolder("dedup"), folder.instance(), settings.dedupRetention(), 1),
                 metrics));
@@ -126,22 +126,21 @@ public final class SingleRole {
     private Supplier<Health> forward() {
         String instance = freshName();
         join(instance);
-        Optional<Role> forwarder = ForwardRole.start(setup(instance));
+        Optional<Role> forwarder = context(instance).startForwarder();
         if (forwarder.isEmpty()) {
             LOG.info("No source has a forward setting, so there is nothing to forward");
             return () -> Health.UP;
         }
-        return lifetime.add(forwarder.get())::health;
+        return lifecycle.add(forwarder.get())::health;
     }
 
     /** Payments can be read without Kafka, so this waits only until a client for it can be built. */
     private Role api() {
-        RoleContext setup = setup(freshName());
+        RoleContext context = context(freshName());
         List<Object> services;
-        Listener standIn =
-                Listener.start(place.api(), AllRoles.MOST_API_BODY_BYTES, readiness, new Starting(), metrics);
-        try (standIn) {
-            patience.until(() -> {
+        Listener placeholder = Listener.start(place.api(), Topics.MAX_BODY_BYTES, readiness, new Starting(), metrics);
+        try (placeholder) {
+            retry.until(() -> {
                 try {
                     cluster.admin().close(Duration.ZERO);
                     return Health.UP;
@@ -149,21 +148,21 @@ public final class SingleRole {
                     return cluster.explain(e);
                 }
             });
-            services = ApiRole.start(setup, settings.credentials());
+            services = ApiRole.start(context, settings.credentials());
         }
-        Role probe = lifetime.add(new DatabaseProbe(setup.database()));
-        lifetime.add(AllRoles.listen(place.api(), setup, services));
+        Role probe = lifecycle.add(new DatabaseProbe(context.database()));
+        lifecycle.add(AllRoles.listen(place.api(), context, services));
         return probe;
     }
 
     private Role ledger() {
         String instance = freshName();
         join(instance);
-        lifetime.add(() -> leave(cluster.topics().ledgerGroup(), instance));
-        return lifetime.add(LedgerRole.start(setup(instance)));
+        lifecycle.add(() -> leave(cluster.topics().ledgerGroup(), instance));
+        return lifecycle.add(context(instance).startLedger());
     }
 
-    private RoleContext setup(String instance) {
+    private RoleContext context(String instance) {
         return new RoleContext(
                 configuration,
                 cluster,
@@ -171,32 +170,30 @@ public final class SingleRole {
                 instance,
                 metrics,
                 clock,
-                lifetime,
-                patience,
+                lifecycle,
+                retry,
                 roles::health);
     }
 
+    /** Waits for the topics, then starts publishing this instance's health. */
     private void join(String instance) {
-        patience.until(() -> TopicSetup.ensure(cluster, settings.topics(), Set.of(role)));
+        retry.until(() -> TopicSetup.ensure(cluster, settings.topics(), Set.of(role)));
         InstanceReporter<Health, RoleReport> reporter = new InstanceReporter<>(
                 cluster,
                 RoleReport.TOPIC,
                 instance,
                 () -> requireNonNull(roles.health().get(role.toString())),
                 now -> new RoleReport(RoleReport.FORMAT, role.toString(), instance, now.state(), now.detail()));
-        lifetime.add((AutoCloseable) reporter::signOff);
+        lifecycle.add((AutoCloseable) reporter::signOff);
     }
 
-    /** A named member does not leave by closing, and its partitions would stand still until it timed out. */
+    /** A static member stays in its consumer group after closing, so its partitions would be idle until its session timed out. */
     private void leave(String group, String instance) {
         Admin admin = cluster.admin();
         try {
+            var options = new RemoveMembersFromConsumerGroupOptions(List.of(new MemberToRemove(instance)));
             AdminCalls.answer(
-                    admin.removeMembersFromConsumerGroup(
-                                    group,
-                                    new RemoveMembersFromConsumerGroupOptions(List.of(new MemberToRemove(instance))))
-                            .all(),
-                    Duration.ofSeconds(3));
+                    admin.removeMembersFromConsumerGroup(group, options).all(), Duration.ofSeconds(3));
         } catch (KafkaException e) {
             LOG.debug("{} will time out of its group instead", instance, e);
         } finally {

@@ -7,33 +7,33 @@ import dev.semel.common.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** How a process waits, as it starts, for something that it depends on. */
+/** Waits at start-up for Kafka or the database. */
 final class StartupRetry {
     private static final Logger LOG = LoggerFactory.getLogger(StartupRetry.class);
     private static final Duration PAUSE = Duration.ofSeconds(1);
 
-    private final Lifecycle lifetime;
-    private final Optional<Duration> limit;
+    private final Lifecycle lifecycle;
+    private final @Nullable Duration limit;
     private volatile Health health = Health.waiting("Starting");
 
-    private StartupRetry(Lifecycle lifetime, Optional<Duration> limit) {
-        this.lifetime = lifetime;
+    private StartupRetry(Lifecycle lifecycle, @Nullable Duration limit) {
+        this.lifecycle = lifecycle;
         this.limit = limit;
     }
 
     /** For a service, whose parts start in any order. */
-    static StartupRetry endless(Lifecycle lifetime) {
-        return new StartupRetry(lifetime, Optional.empty());
+    static StartupRetry endless(Lifecycle lifecycle) {
+        return new StartupRetry(lifecycle, null);
     }
 
-    /** For a person at a terminal, who wants to be told. */
-    static StartupRetry upTo(Duration limit, Lifecycle lifetime) {
-        return new StartupRetry(lifetime, Optional.of(limit));
+    /** For a person at a terminal, who would rather see an error than wait. */
+    static StartupRetry upTo(Duration limit, Lifecycle lifecycle) {
+        return new StartupRetry(lifecycle, limit);
     }
 
     /** What is being waited for. */
@@ -41,26 +41,25 @@ final class StartupRetry {
         return health;
     }
 
-    /** Returns once an attempt is up, and fails when one has halted. */
+    /** Repeats the attempt until it reports UP. Throws if it reports HALTED, or the time is up. */
     void until(Supplier<Health> attempt) {
         long start = System.nanoTime();
         for (Health result = attempt.get(); !result.isUp(); result = attempt.get()) {
-            if (result.state() == Health.State.HALTED
-                    || (limit.isPresent()
-                            && System.nanoTime() - start > limit.get().toNanos())) {
+            boolean timeIsUp = limit != null && System.nanoTime() - start > limit.toNanos();
+            if (result.state() == Health.State.HALTED || timeIsUp) {
                 throw new OperatorException(result.detail());
             }
-            if (limit.isEmpty() && !result.equals(health)) {
+            if (limit == null && !result.equals(health)) {
                 LOG.info("Waiting: {}", result.detail());
             }
             health = result;
-            lifetime.checkNotStopping();
+            lifecycle.checkNotStopping();
             Threads.sleep(PAUSE);
         }
         health = Health.waiting("Starting");
     }
 
-    /** The work's result, once no outage is in its way. */
+    /** Repeats the work until it does not fail with an outage. */
     <T> T get(Supplier<T> work) {
         List<T> result = new ArrayList<>();
         until(() -> {

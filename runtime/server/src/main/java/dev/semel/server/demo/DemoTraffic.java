@@ -18,13 +18,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Sends the webhooks of simulated payments, shuffled and repeated, with forged ones among them. */
 public final class DemoTraffic {
@@ -70,9 +67,20 @@ public final class DemoTraffic {
             }
         }
         Collections.shuffle(deliveries, random);
-        Map<Boolean, List<Integer>> statuses = deliverAll(deliveries);
-        List<Integer> authentic = statuses.getOrDefault(false, List.of());
-        List<Integer> forged = statuses.getOrDefault(true, List.of());
+        List<Integer> authentic = new ArrayList<>();
+        List<Integer> forged = new ArrayList<>();
+        ExecutorService senders = Executors.newFixedThreadPool(CONNECTIONS, Threads.named("demo"));
+        try {
+            var statuses = deliveries.stream()
+                    .map(delivery -> CompletableFuture.supplyAsync(() -> deliver(delivery), senders))
+                    .toList();
+            for (int i = 0; i < deliveries.size(); i++) {
+                (deliveries.get(i).forged() ? forged : authentic)
+                        .add(statuses.get(i).join());
+            }
+        } finally {
+            senders.shutdownNow();
+        }
         return new Result(
                 paid,
                 events,
@@ -80,22 +88,6 @@ public final class DemoTraffic {
                 Collections.frequency(authentic, 200),
                 forged.size(),
                 Collections.frequency(forged, 401));
-    }
-
-    private Map<Boolean, List<Integer>> deliverAll(List<Delivery> deliveries) {
-        ExecutorService senders = Executors.newFixedThreadPool(CONNECTIONS, Threads.named("demo"));
-        try {
-            List<CompletableFuture<Integer>> answers = deliveries.stream()
-                    .map(delivery -> CompletableFuture.supplyAsync(() -> deliver(delivery), senders))
-                    .toList();
-            return IntStream.range(0, deliveries.size())
-                    .boxed()
-                    .collect(Collectors.groupingBy(
-                            i -> deliveries.get(i).forged(),
-                            Collectors.mapping(i -> answers.get(i).join(), Collectors.toList())));
-        } finally {
-            senders.shutdownNow();
-        }
     }
 
     /** Tries again after a 503, as providers do. */

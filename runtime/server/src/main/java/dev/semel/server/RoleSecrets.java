@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Which roles use which secrets, so that each process can be given only its own. */
-final class SecretUse {
+final class RoleSecrets {
     /** {@code keys} lead to the secrets, with a star for any name. */
     private record Use(List<String> keys, Set<RoleName> roles) {
         Use(String keys, RoleName... roles) {
@@ -32,7 +32,7 @@ final class SecretUse {
             new Use("merchants * api-keys", RoleName.API),
             new Use("database", RoleName.LEDGER, RoleName.API, RoleName.FORWARD));
 
-    private SecretUse() {}
+    private RoleSecrets() {}
 
     /** Whether any of the roles needs the value that these keys lead to. */
     static boolean isNeeded(List<String> path, Set<RoleName> roles) {

@@ -9,13 +9,13 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.stream.DoubleStream;
 
 /** A process's registry, in which every timer is a histogram with the same few buckets. */
-final class Metrics {
+final class MetricsRegistry {
     private static final double[] BUCKET_NANOS = DoubleStream.of(
                     0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60, 300, 3_600, 86_400)
             .map(seconds -> seconds * 1e9)
             .toArray();
 
-    private Metrics() {}
+    private MetricsRegistry() {}
 
     static PrometheusMeterRegistry registry() {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);

@@ -15,11 +15,11 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes up edits to the configuration file and to the secret files that it names. */
-final class Reloader {
-    private static final Logger LOG = LoggerFactory.getLogger(Reloader.class);
+/** Applies edits of the configuration file, and of the secret files that it names. */
+final class ConfigurationReloader {
+    private static final Logger LOG = LoggerFactory.getLogger(ConfigurationReloader.class);
 
-    private static final String NOTHING = "no stamp";
+    private static final String NO_STAMP = "no stamp";
 
     private final Configuration.Provenance started;
     private final Sources sources;
@@ -27,7 +27,7 @@ final class Reloader {
     private String seen;
     private String handled;
 
-    Reloader(Configuration running, Clock clock) {
+    ConfigurationReloader(Configuration running, Clock clock) {
         this.started = running.provenance();
         this.sources = running.sources();
         this.clock = clock;
@@ -35,8 +35,8 @@ final class Reloader {
         this.handled = started.stamp();
     }
 
-    /** An edit must stand for two looks, because half a file can be valid and lack a source. */
-    void look() {
+    /** An edit is applied once two polls have seen it, because a half-written file can be valid and lack a source. */
+    void poll() {
         String before = seen;
         seen = ConfigFile.stamp(started.file(), System.getenv());
         if (!seen.equals(before) || seen.equals(handled)) {
@@ -45,23 +45,23 @@ final class Reloader {
         try {
             Configuration edited = Configuration.read(started.file(), started.roles());
             if (seen.equals(ConfigFile.stamp(started.file(), System.getenv()))) {
-                takeUp(edited);
+                apply(edited);
                 handled = seen;
             }
         } catch (OutageException e) {
-            keep(e.dependency() + " is not answering, and the edit waits for it");
-            handled = NOTHING;
+            reject(e.dependency() + " is not answering, and the edit waits for it");
+            handled = NO_STAMP;
         } catch (ConfigException | OperatorException | BadInputException e) {
-            keep(String.valueOf(e.getMessage()));
+            reject(String.valueOf(e.getMessage()));
             handled = seen;
         } catch (RuntimeException e) {
-            keep("reloading failed with " + e.getClass().getSimpleName() + "; the log has the trace");
+            reject("reloading failed with " + e.getClass().getSimpleName() + "; the log has the trace");
             handled = seen;
             throw e;
         }
     }
 
-    private void takeUp(Configuration edited) {
+    private void apply(Configuration edited) {
         Map<String, String> fixed = edited.provenance().fixed();
         List<String> needsRestart = Stream.concat(started.fixed().keySet().stream(), fixed.keySet().stream())
                 .filter(key -> !Objects.equals(started.fixed().get(key), fixed.get(key)))
@@ -78,7 +78,7 @@ final class Reloader {
         }
     }
 
-    private void keep(String why) {
+    private void reject(String why) {
         if (!why.equals(sources.state().rejected())) {
             LOG.error("Keeping the old settings: {}", why);
         }

@@ -11,7 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.slf4j.event.KeyValuePair;
 
-class JsonLineTest {
+class JsonLogLayoutTest {
     @Test
     void eventIsOneLineWithItsPairsAsFieldsThatCannotReplaceItsOwn() {
         LoggingEvent event = new LoggingEvent(
@@ -26,7 +26,7 @@ class JsonLineTest {
                 new KeyValuePair("attempt", 2),
                 new KeyValuePair("level", "INFO")));
 
-        String line = new JsonLine().doLayout(event);
+        String line = new JsonLogLayout().doLayout(event);
 
         assertThat(line).hasLineCount(1).endsWith("\n");
         JsonNode fields = Json.read(line, JsonNode.class);

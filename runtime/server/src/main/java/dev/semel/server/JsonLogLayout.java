@@ -8,7 +8,7 @@ import dev.semel.common.Json;
 import java.time.temporal.ChronoUnit;
 
 /** A log event as one JSON object, with its key-value pairs as fields. */
-final class JsonLine extends LayoutBase<ILoggingEvent> {
+final class JsonLogLayout extends LayoutBase<ILoggingEvent> {
     @Override
     public String doLayout(ILoggingEvent event) {
         ObjectNode line = Json.object()

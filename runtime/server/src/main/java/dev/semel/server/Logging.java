@@ -22,14 +22,14 @@ import java.util.Set;
 import org.slf4j.LoggerFactory;
 import org.slf4j.bridge.SLF4JBridgeHandler;
 
-/** Where the log goes. Libraries log warnings only: below that, some print their settings or their data. */
-public final class Logs {
+/** Sets up logging. Libraries log only warnings, because at lower levels some print their settings or their data. */
+public final class Logging {
     private static final String LINE =
             "%d{yyyy-MM-dd'T'HH:mm:ss.SSSX,UTC} %-5level %logger{0}: %replace(%msg %kvp){' $', ''}%n";
 
-    private Logs() {}
+    private Logging() {}
 
-    /** Everything to the file, and Semel's own lines, without traces, to standard error too. */
+    /** Logs everything to the file. Semel's own lines also go to standard error, without stack traces. */
     public static void toFile(Path file) {
         LoggerContext context = reset();
         RollingFileAppender<ILoggingEvent> rolling = new RollingFileAppender<>();
@@ -53,7 +53,7 @@ public final class Logs {
     /** Everything to standard error, for whatever collects a service's output. */
     public static void toStandardError() {
         LoggerContext context = reset();
-        // They warn of every failed connection and every retry, many times a second. Each role says what it waits for.
+        // These two warn of every failed connection, many times a second. Each role already logs what it waits for.
         context.getLogger("org.apache.kafka.clients.producer.internals.Sender").setLevel(Level.ERROR);
         context.getLogger("org.apache.kafka.clients.NetworkClient").setLevel(Level.ERROR);
         attach(context.getLogger(Logger.ROOT_LOGGER_NAME), standardError(), LINE);
@@ -86,7 +86,7 @@ public final class Logs {
         // These quote a URL that they cannot parse, with its password.
         context.getLogger("org.postgresql.Driver").setLevel(Level.OFF);
         context.getLogger("org.postgresql.util.PGPropertyUtil").setLevel(Level.OFF);
-        // The greeting gives the servers' addresses.
+        // semel up already prints the embedded servers' addresses.
         context.getLogger("dev.semel.embedded").setLevel(Level.WARN);
         SLF4JBridgeHandler.removeHandlersForRootLogger();
         SLF4JBridgeHandler.install();
@@ -102,7 +102,7 @@ public final class Logs {
     private static void attach(Logger logger, OutputStreamAppender<ILoggingEvent> appender, String pattern) {
         PatternLayout text = new PatternLayout();
         text.setPattern(pattern);
-        Layout<ILoggingEvent> layout = isJson() ? new JsonLine() : text;
+        Layout<ILoggingEvent> layout = isJson() ? new JsonLogLayout() : text;
         layout.setContext(logger.getLoggerContext());
         layout.start();
         LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
