@@ -168,6 +168,15 @@ class StripeHoldsTest {
     }
 
     @Test
+    void paidCheckoutDoesNotCaptureTheReleasedRest() {
+        assertThat(StripeJournal.of(
+                                event("payment_intent.succeeded", 0, intent("succeeded", 3000)),
+                                event("checkout.session.completed", 1, StripeBodies.checkout("paid")))
+                        .movements())
+                .containsExactly("day 0 capture 3000");
+    }
+
+    @Test
     void anyOneEventThatEndsTheHoldEndsTheAuthorization() {
         ObjectNode lapsed = refund("re_1", "succeeded", HELD, 7 * DAY).put("reason", "expired_uncaptured_charge");
 

@@ -54,7 +54,13 @@ final class Captures {
         statedInFull = !totals.isEmpty() || !facts.all(Fact.Opening.class).isEmpty();
         List<CapturedTotal> stated = new ArrayList<>();
         SortedMap<Instant, Long> assumptions = new TreeMap<>();
+        // A paid checkout names its whole total, of which only a part may have been captured when the hold ended.
+        boolean holdEnded = facts.all(Fact.Held.class).stream()
+                .anyMatch(held -> held.amount().minorUnits() == 0);
         for (CapturedTotal total : totals) {
+            if (holdEnded && total.basis() == Basis.INDIRECT) {
+                continue;
+            }
             if (total.basis() != Basis.ASSUMED && total.basis() != Basis.PRESUMED) {
                 stated.add(total);
             } else if (!isOverruled(total, facts)) {

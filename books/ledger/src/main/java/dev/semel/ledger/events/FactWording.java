@@ -47,7 +47,7 @@ public final class FactWording {
         } else if (fact instanceof Fact.Bounced f) {
             return "debit of %s returned".formatted(f.amount());
         } else if (fact instanceof Fact.Held f) {
-            return "still held " + f.amount();
+            return f.amount().minorUnits() == 0 ? "the hold ended" : "still held " + f.amount();
         } else if (fact instanceof Fact.RefundedOrReleased f) {
             return "refunded or released in all " + f.amount();
         }
