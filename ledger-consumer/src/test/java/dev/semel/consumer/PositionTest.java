@@ -8,6 +8,7 @@ import dev.semel.repair.PositionReset;
 import dev.semel.testing.StripeEvents;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,6 +32,7 @@ class PositionTest {
                 "last_identity = 'another' | holds other records",
                 "next_offset = -5, last_offset = NULL | retention removed offsets"
             })
+    @Tag("slow")
     void positionThatDoesNotFitTheLogHaltsTheLedger(String damage, String explanation) {
         semel.drain();
         Position sound = clean();

@@ -22,12 +22,19 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 
 /** The histories and their signatures come from the sandbox, which shares no code with the adapters. */
 class AnyOrderTest {
     private static final int ORDERS_PER_HISTORY = 4;
 
+    @Tag("slow")
     @Property(tries = 600, seed = "20260301", shrinking = ShrinkingMode.OFF)
+    void manyMoreHistoriesAgree(@ForAll Gateway gateway, @ForAll long seed) {
+        anyOrderAndRepetitionBooksWhatWasReallyPaid(gateway, seed);
+    }
+
+    @Property(tries = 60, seed = "20260302", shrinking = ShrinkingMode.OFF)
     void anyOrderAndRepetitionBooksWhatWasReallyPaid(@ForAll Gateway gateway, @ForAll long seed) {
         History history = new Histories(seed, NOW).next(gateway);
         Books inTrueOrder = deliver(gateway, history.webhooks());

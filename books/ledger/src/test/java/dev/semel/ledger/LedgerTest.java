@@ -41,6 +41,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -113,6 +114,7 @@ class LedgerTest {
     }
 
     @Test
+    @Tag("slow")
     void linksGiveOnePaymentInEveryOrder() {
         Money ten = Money.of(1_000, "EUR");
         Fact captured = new Fact.CapturedTotal(ten, Fact.Basis.STATED, AT);
