@@ -29,6 +29,7 @@ final class RunningConsumer implements AutoCloseable {
     RunningConsumer(int partitions) {
         TestConfig config = new TestConfig();
         config.section("/topics").put("partitions", partitions);
+        config.source("paystack", "shop", "paystack");
         ledger = new TestLedger(config);
         topics = new TestTopics(ledger);
         consumer = new LedgerConsumer(
