@@ -38,7 +38,9 @@ class UnbookedEventsTest {
 
         List<Reading> known = List.of(new Reading.Ignored("it moves no money"));
         replay(stored.readAs(known));
-        assertThat(unknownAt("adyen-manual")).extracting(UnknownTypes.Count::events).containsExactly(1L);
+        assertThat(unknownAt("adyen-manual"))
+                .extracting(UnknownTypes.Count::events)
+                .containsExactly(1L);
         replay(read("adyen-manual", adyen("TELEPORT", "T2")).readAs(known));
         assertThat(unknownAt("adyen-manual")).isEmpty();
     }
@@ -92,7 +94,8 @@ class UnbookedEventsTest {
     }
 
     private static Evidence read(String source, String body) {
-        ConsumerRecord<byte[], byte[]> record = semel.ledger.records(source, body).get(0);
+        ConsumerRecord<byte[], byte[]> record =
+                semel.ledger.records(source, body).get(0);
         return new EventReader(semel.ledger.sources()).read(record, Envelope.of(record), Cause.REPLAY);
     }
 
