@@ -71,6 +71,9 @@ final class Captures {
 
         List<Fact.Bounced> bounces = facts.all(Fact.Bounced.class);
         RunningBalance known = named(bounces.stream().map(Fact::at).sorted().toList());
+        if (areAllNamed(stated, known.total())) {
+            stated.removeIf(total -> total.basis() == Basis.INDIRECT);
+        }
         known = known.max(fromTotals(stated, known, bounces));
         // Only an uncaptured authorisation can be cancelled, so a cancellation refutes the assumption.
         balance = assumed && !facts.reached(Stage.CANCELED) ? known.max(lessFailures(assumptions)) : known;
@@ -108,6 +111,13 @@ final class Captures {
         }
         return (presumed || facts.wasAuthorizedAt(assumption.at()))
                 && (!succeeded.isEmpty() || facts.reached(Stage.AWAITS_CAPTURE));
+    }
+
+    /** Once events have named all that a report or a checkout speaks of, their dates count and its dates do not. */
+    private static boolean areAllNamed(List<CapturedTotal> totals, long named) {
+        return totals.stream()
+                .allMatch(total ->
+                        total.basis() != Basis.INDIRECT || total.amount().minorUnits() <= named);
     }
 
     private RunningBalance named(List<Instant> bounces) {

@@ -75,9 +75,11 @@ class DatesTest {
     }
 
     @Test
-    void acceptedReportLineGivesWayToTheEarlierDateOfALateEvent() {
+    void acceptedReportLineGivesWayToTheDateOfTheEventThatNamesItsCapture() {
         Fact line = captured(5000, Basis.INDIRECT, 3);
 
+        assertThat(journal(line, new Fact.Capture("c", eur(5000), Outcome.SUCCEEDED, day(4))))
+                .containsExactly("CAPTURE 5000 on 4");
         assertThat(journal(line)).containsExactly("CAPTURE 5000 on 3");
         assertThat(journal(line, new Fact.Capture("c", eur(5000), Outcome.SUCCEEDED, day(1))))
                 .containsExactly("CAPTURE 5000 on 1");

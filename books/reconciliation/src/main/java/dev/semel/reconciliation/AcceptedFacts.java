@@ -16,8 +16,13 @@ import dev.semel.reconciliation.matching.Comparison;
 import dev.semel.reconciliation.matching.LedgerMovement;
 import dev.semel.reconciliation.matching.LineMatch;
 import dev.semel.reconciliation.matching.PaymentLines;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** A line as facts: a total that is a lower bound, or the very fact that its webhook would bring. Neither can count twice. */
@@ -51,7 +56,7 @@ final class AcceptedFacts {
 
     private List<Fact> money() {
         return switch (line.kind()) {
-            case CAPTURE -> List.of(captured());
+            case CAPTURE -> captured();
             case CAPTURE_REVERSAL -> List.of(new Fact.Capture(reversedId(), line.amount(), Outcome.UNDONE, line.at()));
             case REFUND -> refunds();
             case REFUND_REVERSAL ->
@@ -63,7 +68,7 @@ final class AcceptedFacts {
         };
     }
 
-    private Fact captured() {
+    private List<Fact> captured() {
         if (comparison.claims().stream()
                 .anyMatch(other -> other.stored.kind() == LineKind.CAPTURE_REVERSAL
                         && other.fault != null
@@ -71,7 +76,7 @@ final class AcceptedFacts {
             throw Acceptance.refusal("the report takes this capture back in another line");
         }
         // Indirect, so that the provider's own events have the last word on the currency.
-        return new Fact.CapturedTotal(totalWithMatched(), Fact.Basis.INDIRECT, line.at());
+        return totalsWithMatched((total, at) -> new Fact.CapturedTotal(total, Fact.Basis.INDIRECT, at));
     }
 
     private List<Fact> refunds() {
@@ -85,10 +90,9 @@ final class AcceptedFacts {
         }
         if (agreed().anyMatch(other -> other.stored.movementId().isEmpty())) {
             LedgerMovement pending = claim.entry;
-            return List.of(
-                    pending != null && !pending.id().isEmpty()
-                            ? refund(pending.id(), claim)
-                            : new Fact.RefundedTotal(totalWithMatched(), false, line.at()));
+            return pending != null && !pending.id().isEmpty()
+                    ? List.of(refund(pending.id(), claim))
+                    : totalsWithMatched((total, at) -> new Fact.RefundedTotal(total, false, at));
         }
         // Refunds that only a running total holds get their names too, or this one would vanish into that total.
         return agreed().filter(other ->
@@ -153,9 +157,20 @@ final class AcceptedFacts {
         return ids.get(0);
     }
 
-    private Money totalWithMatched() {
-        return line.amount()
-                .withMinorUnits(agreed().mapToLong(other -> other.amount).sum());
+    /** The running total at this line's date and at each later line's, so that no later money is dated at this one. */
+    private List<Fact> totalsWithMatched(BiFunction<Money, Instant, Fact> asFact) {
+        SortedMap<Instant, Long> rises = new TreeMap<>();
+        agreed().forEach(other -> {
+            Instant at = other.stored.line().at();
+            rises.merge(at.isAfter(line.at()) ? at : line.at(), other.amount, Math::addExact);
+        });
+        List<Fact> totals = new ArrayList<>();
+        long total = 0;
+        for (Map.Entry<Instant, Long> rise : rises.entrySet()) {
+            total = Math.addExact(total, rise.getValue());
+            totals.add(asFact.apply(line.amount().withMinorUnits(total), rise.getKey()));
+        }
+        return totals;
     }
 
     /** This line, and those of its kind that the ledger agrees with. */

@@ -30,6 +30,7 @@ import dev.semel.sandbox.Histories;
 import dev.semel.sandbox.History;
 import dev.semel.sandbox.SettlementReport;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -61,7 +62,30 @@ class AcceptanceTest {
             assertTotals(desk, histories);
             assertThat(desk.reconcile(report).number("matched")).isEqualTo(run.number("discrepancy_count"));
             assertThat(desk.cases(CaseState.OPEN)).isEmpty();
-            assertThat(desk.count("journal")).isEqualTo(entries);
+            assertThat(desk.count("""
+                    (SELECT account FROM journal WHERE cause = 'WEBHOOK'
+                     GROUP BY account, payment_id, movement, (occurred_at AT TIME ZONE 'UTC')::date
+                     HAVING sum(CASE WHEN reversal THEN -amount ELSE amount END) <> 0) changed_days""")).isZero();
+            // With manual capture, webhooks also show a capture that failed and was made again, which no report lists.
+            if (gateway != Gateway.ADYEN_MANUAL) {
+                assertThat(desk.count("journal")).isEqualTo(entries);
+            }
+        }
+    }
+
+    @Test
+    void acceptedLineBooksOnlyItsOwnAmountOnItsDate() {
+        try (Desk desk = new Desk(Gateway.ADYEN_MANUAL)) {
+            Instant later = NOON.plus(Duration.ofDays(30));
+            desk.deliver(event("CAPTURE", "A", "SECOND", 2_000, later));
+            Desk.Run run = desk.reconcile(
+                    HEADER + row("Settled", "A", "FIRST", 1_000, NOON) + row("Settled", "A", "SECOND", 2_000, later));
+
+            desk.accept(run.discrepancies().get(0).caseId());
+
+            assertThat(desk.count("(SELECT * FROM journal WHERE occurred_at < '2024-04-01' AND amount = 1000) march"))
+                    .isOne();
+            assertThat(desk.count("journal")).isEqualTo(2);
         }
     }
 

@@ -50,7 +50,7 @@ class AdminRecordsTest {
                 {'id':'job_1','kind':'replay','state':'done','operator':'oncall','request':{'from':'raw','since':null,\
                 'until':null,'source':null,'type':null,'payment':null,'partition':null,'from_offset':null,'to_offset':null,\
                 'to_topic':null,'to_handler':false,'dry_run':false,'preview':'job_0'},'done':4,'total':4,\
-                'result':{'dry_run':false,'changed':1,'read':4,'added':2,'unreadable':0,'payments':[],'balances':[],'gaps':[]},\
+                'result':{'dry_run':false,'changed':1,'read':4,'added':2,'unreadable':0,'redated':0,'payments':[],'balances':[],'gaps':[]},\
                 'error':null,'created_at':'2026-03-01T10:00:00Z','updated_at':'2026-03-01T10:00:01Z'}""", Job.class, ReplayRequest.class, ReplayJob.Result.class);
     }
 
