@@ -28,7 +28,7 @@
     <section class="card">
       <h2>What the ledger holds</h2>
       @if(file.payments().isEmpty() && file.booked().isEmpty())
-        <p class="empty">Nothing on this.</p>
+        <p class="empty">The ledger holds nothing about this case.</p>
       @endif
       <ul class="rows">
         @for(var payment : file.payments())
@@ -74,7 +74,7 @@
             </fieldset>
           @endif
           <label>Reason <textarea name="reason" rows="2" required maxlength="${CaseResolver.LONGEST_REASON}" aria-describedby="kept">${page.form().get("reason")}</textarea></label>
-          <p id="kept" class="hint">It is kept for good under your name, so leave personal data out.</p>
+          <p id="kept" class="hint">It is stored permanently with your name, so leave personal data out.</p>
           <div class="actions">
             <button class="primary" name="step" value="resolve">Resolve</button>
             @if(file.choices().size() > 1)<button name="step" value="preview" formnovalidate>Preview the decision</button>@endif

@@ -10,7 +10,7 @@
     <p class="notice bad">Ingest is not reporting, so counts, secrets and refusals may be missing.</p>
   @endif
   @if(page.configuration().rejected() != null)
-    <p class="notice bad">An edit to the configuration was not taken up: ${page.configuration().rejected()}</p>
+    <p class="notice bad">An edit to the configuration was not applied: ${page.configuration().rejected()}</p>
   @endif
   @if(!page.configuration().needsRestart().isEmpty())
     <p class="notice warn">These edits need a restart: ${String.join(", ", page.configuration().needsRestart())}</p>

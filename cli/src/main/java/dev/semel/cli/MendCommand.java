@@ -40,20 +40,18 @@ final class MendCommand extends ClientCommand implements Callable<Integer> {
                         result.mended(),
                         result.entries()));
         print(result.payments(), result.mended());
-        if (!result.months().isEmpty()) {
-            Table months =
-                    new Table("SOURCE", "MONTH (UTC)", "CURRENCY", ">CAPTURED BY", ">REFUNDED BY", ">CHARGED BACK BY");
-            result.months()
-                    .forEach(month -> months.row(
-                            month.source(),
-                            month.month(),
-                            month.currency(),
-                            amount(month.captured(), month.currency()),
-                            amount(month.refunded(), month.currency()),
-                            amount(month.chargedBack(), month.currency())));
-            Terminal.line("");
-            months.print();
-        }
+
+        Table months =
+                new Table("SOURCE", "MONTH (UTC)", "CURRENCY", ">CAPTURED BY", ">REFUNDED BY", ">CHARGED BACK BY");
+        result.months()
+                .forEach(month -> months.row(
+                        month.source(),
+                        month.month(),
+                        month.currency(),
+                        amount(month.captured(), month.currency()),
+                        amount(month.refunded(), month.currency()),
+                        amount(month.chargedBack(), month.currency())));
+        months.printIfAny();
         if (result.left() > 0) {
             Terminal.line("");
             Terminal.line("NOT MENDED, because a total would change: %d. To correct these too, add --amounts."
@@ -63,9 +61,7 @@ final class MendCommand extends ClientCommand implements Callable<Integer> {
     }
 
     private static void print(List<MendResult.Difference> listed, long count) {
-        if (listed.isEmpty()) {
-            return;
-        }
+
         Table table = new Table(
                 "PAYMENT",
                 "PROVIDER ID",
@@ -86,8 +82,7 @@ final class MendCommand extends ClientCommand implements Callable<Integer> {
                 amount(payment.captured(), payment.currency()),
                 amount(payment.refunded(), payment.currency()),
                 amount(payment.chargedBack(), payment.currency())));
-        Terminal.line("");
-        table.print();
+        table.printIfAny();
         if (count > listed.size()) {
             Terminal.line("and %d more.".formatted(count - listed.size()));
         }

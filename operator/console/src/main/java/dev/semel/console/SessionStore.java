@@ -17,7 +17,7 @@ final class SessionStore {
                 lifetime.toSeconds());
     }
 
-    /** The one of these that is open, if any is. */
+    /** The first of these sessions that has not expired. */
     static Optional<String> find(Sql sql, Collection<String> sessions) {
         return sql.first(
                 "SELECT id FROM console_sessions WHERE id = ANY(?) AND expires_at > now()", String.class, sessions);

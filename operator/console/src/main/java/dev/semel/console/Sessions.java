@@ -52,7 +52,7 @@ final class Sessions {
                 .filter(value -> value.matches("[0-9a-f]{64}"));
     }
 
-    /** Lax, so that a link in a ticket opens its payment. No GET changes anything. */
+    /** SameSite is Lax, so that a link from another site opens its page. No GET changes anything. */
     static Cookie cookie(HttpRequest<?> request, String secret) {
         // Behind a proxy that ends TLS, the form's origin tells what the browser sees.
         boolean secure = request.isSecure()

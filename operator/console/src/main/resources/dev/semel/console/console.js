@@ -1,4 +1,4 @@
-// Pages are whole without this script. It keeps them fresh, loads payloads in place, and sends large files.
+// Pages work without this script. It refreshes them, loads payloads in place, and uploads large files.
 'use strict';
 
 const PATIENCE_MS = 30_000;
@@ -14,7 +14,7 @@ function isInUse(region) {
   return region.contains(document.activeElement) || (!selection.isCollapsed && region.contains(selection.anchorNode));
 }
 
-// A live region that the fresh page lacks means that the page has become another: a job ended, or the session did.
+// If the fresh page lacks a live region, a job or the session has ended, and the whole page is replaced.
 async function refresh(seconds) {
   if (!document.hidden) {
     const stale = document.getElementById('stale');

@@ -16,11 +16,14 @@ import dev.semel.database.Database;
 import dev.semel.database.jobs.JobHandler;
 import dev.semel.database.jobs.JobRunner;
 import dev.semel.forwarder.Forwarding;
+import dev.semel.forwarder.Handlers;
 import dev.semel.forwarder.Redelivery;
 import dev.semel.importer.Importer;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.outbox.RestoreDetector;
 import dev.semel.providers.source.Sources;
+import dev.semel.reconciliation.Reconciler;
+import dev.semel.reconciliation.store.RecheckSweep;
 import dev.semel.repair.EventCompleter;
 import dev.semel.repair.backfill.BackfillJob;
 import dev.semel.repair.backfill.BackfillSchedule;
@@ -31,10 +34,8 @@ import dev.semel.repair.replay.ReplayJob;
 import dev.semel.repair.verify.VerifyJob;
 import dev.semel.topics.Cluster;
 import dev.semel.web.WorkerPool;
+import java.net.URI;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -44,7 +45,7 @@ final class ApiRole {
 
     private ApiRole() {}
 
-    /** Starts its background work, and answers with the services for the private listener. */
+    /** Starts its background work, and returns the services that the controllers take. */
     static List<Object> start(RoleContext setup, Credentials credentials) {
         Lifecycle lifetime = setup.lifecycle();
         Books books = setup.booksFollowingReloads("api", 12);
@@ -52,24 +53,19 @@ final class ApiRole {
         Operators operators = new Operators(credentials);
         Forwarding forwarding = lifetime.add(
                 new Forwarding(setup.cluster(), books, setup.configuration().handlers()));
-        List<Object> services = new ArrayList<>();
-        Map<String, JobHandler> jobs = new HashMap<>();
-        for (ApiFeature feature : List.of(
-                repairs(setup, books, payments),
-                ReconciliationFeature.of(setup, books),
-                new ApiFeature(List.of(forwarding), Map.of()),
-                imports(setup, books),
-                console(setup, books, operators))) {
-            services.addAll(feature.services());
-            jobs.putAll(feature.jobs());
-        }
+        CaseResolver resolver = new CaseResolver(setup.cluster(), books, setup.sources(), new ApiCaseActions(payments));
+        Reconciler reconciler =
+                new Reconciler(books, setup.sources(), setup.configuration().reports());
+        Importer importer = new Importer(books, setup.sources());
+        URI webhooks = setup.settings().webhooks().localUrl();
+        startBackgroundWork(setup, books);
+        Map<String, JobHandler> jobs = jobs(setup, books, resolver, reconciler, importer);
         lifetime.add(new JobRunner(books.database(), jobs));
         PipelineMonitor pipeline =
                 lifetime.add(new PipelineMonitor(setup.cluster(), books, setup.sources(), setup.health()));
         pipeline.include(forwarding);
         lifetime.add(new Gauges(books, pipeline, setup.metrics()));
-        Collections.addAll(
-                services,
+        return List.of(
                 books,
                 setup.sources(),
                 setup.cluster(),
@@ -80,8 +76,12 @@ final class ApiRole {
                 new Merchants(credentials),
                 operators,
                 new EventTail(setup.cluster()),
-                new WebhookSender(setup.sources(), setup.settings().webhooks().localUrl(), setup.clock()));
-        return services;
+                new WebhookSender(setup.sources(), webhooks, setup.clock()),
+                forwarding,
+                resolver,
+                reconciler,
+                importer,
+                lifetime.add(new PageHandler(books.database(), operators, webhooks)));
     }
 
     private static PaymentService payments(RoleContext setup, Books books) {
@@ -96,44 +96,32 @@ final class ApiRole {
                 setup.metrics()));
     }
 
-    private static ApiFeature repairs(RoleContext setup, Books books, PaymentService payments) {
-        Cluster cluster = setup.cluster();
-        Sources sources = setup.sources();
-        setup.lifecycle().add(new EventCompleter(cluster, books, sources));
-        BackgroundLoop backfills = BackgroundLoop.every(
-                Duration.ofSeconds(2),
-                "backfill-schedule",
-                () -> books.database()
-                        .run(sql -> BackfillSchedule.submitDue(
-                                sql, sources, setup.clock().instant())));
-        setup.lifecycle().add(backfills);
-        CaseResolver resolver = new CaseResolver(cluster, books, sources, new ApiCaseActions(payments));
-        return new ApiFeature(
-                List.of(resolver),
-                Map.of(
-                        ReplayJob.KIND.name(),
-                                new ReplayJob(
-                                        cluster,
-                                        books,
-                                        sources,
-                                        (sql, records) -> Redelivery.enqueue(
-                                                sql, setup.configuration().handlers(), records)),
-                        BackfillJob.KIND.name(), new BackfillJob(cluster, books, sources),
-                        VerifyJob.KIND.name(), new VerifyJob(cluster, books.database()),
-                        MendJob.KIND.name(), new MendJob(books),
-                        CaseJob.KIND.name(), new CaseJob(books, resolver)));
+    private static void startBackgroundWork(RoleContext context, Books books) {
+        Lifecycle lifecycle = context.lifecycle();
+        Sources sources = context.sources();
+        lifecycle.add(new EventCompleter(context.cluster(), books, sources));
+        lifecycle.add(new FlowSampler(context.cluster(), books));
+        Runnable backfills = () -> books.database()
+                .run(sql ->
+                        BackfillSchedule.submitDue(sql, sources, context.clock().instant()));
+        lifecycle.add(BackgroundLoop.every(Duration.ofSeconds(2), "backfill-schedule", backfills));
+        RecheckSweep recheck = new RecheckSweep(books, context.configuration().reports());
+        BackgroundLoop rechecking = BackgroundLoop.every(RecheckSweep.PERIOD, "settlements", recheck);
+        lifecycle.add(() -> rechecking.close(Duration.ofSeconds(5)));
     }
 
-    private static ApiFeature imports(RoleContext setup, Books books) {
-        Importer importer = new Importer(books, setup.sources());
-        return new ApiFeature(List.of(importer), Map.of(Importer.KIND.name(), importer));
-    }
-
-    private static ApiFeature console(RoleContext setup, Books books, Operators operators) {
-        setup.lifecycle().add(new FlowSampler(setup.cluster(), books));
-        PageHandler pages = setup.lifecycle()
-                .add(new PageHandler(
-                        books.database(), operators, setup.settings().webhooks().localUrl()));
-        return new ApiFeature(List.of(pages), Map.of());
+    private static Map<String, JobHandler> jobs(
+            RoleContext context, Books books, CaseResolver resolver, Reconciler reconciler, Importer importer) {
+        Cluster cluster = context.cluster();
+        Handlers handlers = context.configuration().handlers();
+        ReplayJob.Queue forward = (sql, records) -> Redelivery.enqueue(sql, handlers, records);
+        return Map.of(
+                ReplayJob.KIND.name(), new ReplayJob(cluster, books, context.sources(), forward),
+                BackfillJob.KIND.name(), new BackfillJob(cluster, books, context.sources()),
+                VerifyJob.KIND.name(), new VerifyJob(cluster, books.database()),
+                MendJob.KIND.name(), new MendJob(books),
+                CaseJob.KIND.name(), new CaseJob(books, resolver),
+                Reconciler.KIND.name(), reconciler,
+                Importer.KIND.name(), importer);
     }
 }

@@ -82,7 +82,7 @@ public record CaseView(
         return fields;
     }
 
-    /** Whether an operator's outcome still holds its place in the books. */
+    /** Whether the case was resolved with an outcome that can still be undone. */
     public boolean canUndo() {
         return found.kind() == CaseKind.UNRESOLVED_PAYMENT
                 && booked.stream()

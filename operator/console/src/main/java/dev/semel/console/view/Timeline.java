@@ -97,7 +97,7 @@ public final class Timeline {
                 call.id(),
                 line("Idempotency key", call.idempotencyKey()),
                 line("Failure code", call.failureCode()),
-                line("Next ask at", call.nextAskAt())));
+                line("Next look-up at", call.nextAskAt())));
         for (OperationHistory.Try attempt : call.attempts()) {
             String outcome = line("Outcome", attempt.outcome());
             items.add(new Item(attempt.at(), "API", "Attempt: " + attempt.action(), Tag.NONE, call.id(), outcome));
