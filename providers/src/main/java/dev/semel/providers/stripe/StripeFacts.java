@@ -205,7 +205,7 @@ final class StripeFacts {
     }
 
     Subject dispute(Fields dispute) {
-        facts.addAll(new StripeDispute(dispute, type, at).facts());
+        facts.addAll(new StripeDisputeFacts(dispute, type, at).facts());
         aliases.add(dispute.id("id"));
         return ownerOf(dispute);
     }

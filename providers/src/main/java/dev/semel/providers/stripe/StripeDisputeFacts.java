@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Set;
 
 /** A dispute as it stood at one moment: its status, and what its balance transactions took and returned. */
-final class StripeDispute {
+final class StripeDisputeFacts {
     /** The reporting categories and the types of a balance transaction that is only a fee. */
     private static final Set<String> FEES =
             Set.of("fee", "network_cost", "tax", "stripe_fee", "stripe_fx_fee", "tax_fee");
@@ -33,7 +33,7 @@ final class StripeDispute {
     private final Money disputed;
     private final DisputeState state;
 
-    StripeDispute(Fields dispute, String type, Instant at) {
+    StripeDisputeFacts(Fields dispute, String type, Instant at) {
         this.dispute = dispute;
         this.type = type;
         this.at = at;
