@@ -2,7 +2,6 @@ package dev.semel.api;
 
 import dev.semel.api.http.Merchants;
 import dev.semel.api.http.PaymentService;
-import dev.semel.api.http.Reads;
 import dev.semel.config.Address;
 import dev.semel.database.Database;
 import dev.semel.database.Sql;
@@ -13,7 +12,6 @@ import dev.semel.testing.ledger.TestLedger;
 import dev.semel.topics.Topics;
 import dev.semel.web.Listener;
 import dev.semel.web.Readiness;
-import dev.semel.web.WorkerPool;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.Map;
@@ -26,7 +24,6 @@ final class RunningApi implements Installation, AutoCloseable {
     private final int apiPort = Machine.freePort();
     private final MeterRegistry metrics = new SimpleMeterRegistry();
     private final Database writes;
-    private final WorkerPool readers = new WorkerPool("read", 4, 256);
     private final PaymentService payments;
     private final Listener listener;
 
@@ -42,7 +39,7 @@ final class RunningApi implements Installation, AutoCloseable {
                 Topics.MAX_BODY_BYTES,
                 new Readiness(Map::of),
                 payments,
-                new Reads(books, readers),
+                books,
                 new Merchants(ledger.settings().credentials()));
     }
 
@@ -76,7 +73,6 @@ final class RunningApi implements Installation, AutoCloseable {
     public void close() {
         listener.close();
         payments.close();
-        readers.close();
         writes.close();
     }
 }

@@ -176,28 +176,4 @@ class PaymentsApiTest {
         assertThat(refreshed.at("/payment/refunded").asLong()).isEqualTo(500);
         assertThat(semel.run("payments", "show", intent).out()).contains("API CALL", "answered", "lookup.refund");
     }
-
-    @Test
-    void openApiDocumentDescribesTheRoutesAndTheAnswer() {
-        JsonNode document = Http.get(semel.apiPort(), "/openapi.json", Map.of()).json();
-        JsonNode receipt = shop.paid(order(Gateway.STRIPE, VISA));
-
-        assertThat(document.path("paths").properties())
-                .hasSize(7)
-                .allSatisfy(route -> route.getValue().fieldNames().forEachRemaining(method -> {
-                    String path = route.getKey().replace("{id}", "pay_1");
-                    assertThat((method.equals("get")
-                                            ? Http.get(semel.apiPort(), path, Map.of())
-                                            : Http.post(semel.apiPort(), path, Map.of(), ""))
-                                    .status())
-                            .as(path)
-                            .isEqualTo(401);
-                }));
-        assertThat(receipt.fieldNames())
-                .toIterable()
-                .allMatch(field ->
-                        document.at("/components/schemas/Payment/properties").has(field)
-                                || document.at("/components/schemas/Receipt/allOf/1/properties")
-                                        .has(field));
-    }
 }

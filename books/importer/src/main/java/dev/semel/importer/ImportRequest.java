@@ -7,6 +7,7 @@ import dev.semel.database.jobs.Upload;
 import dev.semel.providers.imports.ImportOptions;
 import dev.semel.providers.source.Source;
 import dev.semel.sheets.Spelling;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -26,12 +27,12 @@ import org.jspecify.annotations.Nullable;
 public record ImportRequest(
         String source,
         Upload file,
-        boolean dryRun,
+        @Schema(defaultValue = "false") boolean dryRun,
         @Nullable String asOf,
         @Nullable String timeZone,
         @Nullable String dateOrder,
         @Nullable String decimalMark,
-        boolean minorUnits,
+        @Schema(defaultValue = "false") boolean minorUnits,
         @Nullable String orderColumn,
         @Nullable String subAccount) {
     /** Refuses options that cannot be read, before any file is. */

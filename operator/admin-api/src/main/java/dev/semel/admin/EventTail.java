@@ -21,9 +21,9 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Events as they come out of deduplication. The cursor is a list of offsets, so the server remembers no reader. */
+/** Events as they come out of deduplication. The cursor is a list of offsets, so the server keeps no state for a reader. */
 public final class EventTail {
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(2);
 
     public record Arrival(
             Instant receivedAt,
@@ -48,7 +48,7 @@ public final class EventTail {
             Map<TopicPartition, Long> from = cursor != null
                     ? offsets(cursor, partitions)
                     : since != null ? reader.since(partitions, since) : reader.ends(partitions);
-            long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
+            long deadline = System.nanoTime() + MAX_WAIT.toNanos();
             LogReader.Slice slice = reader.read(from, reader.ends(partitions));
             while (cursor != null && slice.records().isEmpty() && System.nanoTime() - deadline < 0) {
                 Threads.sleep(Duration.ofMillis(100));

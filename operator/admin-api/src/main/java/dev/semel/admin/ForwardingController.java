@@ -1,57 +1,49 @@
 package dev.semel.admin;
 
+import static dev.semel.web.Authenticator.CALLER;
+
 import dev.semel.forwarder.Forwarding;
 import dev.semel.forwarder.HandlerStatus;
-import dev.semel.web.Responses;
+import dev.semel.web.Listing;
 import dev.semel.web.WorkerPool;
-import io.micronaut.context.annotation.Requires;
-import io.micronaut.http.HttpRequest;
-import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
-import io.micronaut.http.annotation.PathVariable;
 import io.micronaut.http.annotation.Post;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import io.micronaut.http.annotation.RequestAttribute;
+import io.micronaut.scheduling.annotation.ExecuteOn;
 
-@Controller(value = "/admin/forwarding", produces = MediaType.ALL)
-@Requires(beans = Operators.class)
+@OperatorApi
+@Controller(value = "/admin/forwarding", produces = MediaType.ALL, consumes = MediaType.ALL)
+@ExecuteOn(WorkerPool.OPERATE)
 final class ForwardingController {
-    private final Operators operators;
     private final Forwarding forwarding;
-    private final WorkerPool workers;
 
-    ForwardingController(Operators operators, Forwarding forwarding, WorkerPool workers) {
-        this.operators = operators;
+    ForwardingController(Forwarding forwarding) {
         this.forwarding = forwarding;
-        this.workers = workers;
     }
 
+    /** List the handlers with their backlogs. */
     @Get
-    CompletableFuture<HttpResponse<byte[]>> status(HttpRequest<?> request) {
-        operators.of(request);
-        return workers.answer(() -> Responses.list(forwarding.status()));
+    Listing<HandlerStatus> listHandlers() {
+        return new Listing<>(forwarding.status());
     }
 
-    @Post(value = "/{source}/pause", consumes = MediaType.ALL)
-    CompletableFuture<HttpResponse<byte[]>> pause(HttpRequest<?> request, @PathVariable String source) {
-        return act(request, operator -> forwarding.pause(source, operator));
+    /** Stop sending events to a source's handler. */
+    @Post("/{source}/pause")
+    HandlerStatus pauseForwarding(@RequestAttribute(CALLER) String operator, String source) {
+        return forwarding.pause(source, operator);
     }
 
-    @Post(value = "/{source}/resume", consumes = MediaType.ALL)
-    CompletableFuture<HttpResponse<byte[]>> resume(HttpRequest<?> request, @PathVariable String source) {
-        return act(request, operator -> forwarding.resume(source, operator));
+    /** Send events to a source's handler again. */
+    @Post("/{source}/resume")
+    HandlerStatus resumeForwarding(@RequestAttribute(CALLER) String operator, String source) {
+        return forwarding.resume(source, operator);
     }
 
-    @Post(value = "/{source}/skip", consumes = MediaType.ALL)
-    CompletableFuture<HttpResponse<byte[]>> skip(HttpRequest<?> request, @PathVariable String source) {
-        return act(request, operator -> forwarding.skip(source, operator));
-    }
-
-    private CompletableFuture<HttpResponse<byte[]>> act(
-            HttpRequest<?> request, Function<String, HandlerStatus> change) {
-        String operator = operators.acting(request);
-        return workers.answer(() -> Responses.json(change.apply(operator)));
+    /** Drop all events that wait for a source's handler. */
+    @Post("/{source}/skip")
+    HandlerStatus skipForwarding(@RequestAttribute(CALLER) String operator, String source) {
+        return forwarding.skip(source, operator);
     }
 }

@@ -20,13 +20,13 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The deployment's gauges. They are sampled in the background, so that a scrape never waits for Kafka or the database. */
 public final class Gauges implements AutoCloseable {
-    private final Map<List<String>, AtomicReference<Double>> values = new ConcurrentHashMap<>();
+    private final Map<List<String>, AtomicLong> values = new ConcurrentHashMap<>();
     private final MeterRegistry metrics;
     private final MultiGauge unknownTypes;
     private final Books books;
@@ -64,7 +64,7 @@ public final class Gauges implements AutoCloseable {
         Outbox.Backlog backlog = Outbox.backlog(sql);
         set(backlog.changes(), "semel.outbox.backlog");
         set(age(backlog.oldest()), "semel.outbox.oldest.age.seconds");
-        set(RelayState.read(sql).catchingUpTo().size() > 0 ? 1 : 0, "semel.restore.catching.up");
+        set(RelayState.read(sql).catchingUpTo().isEmpty() ? 0 : 1, "semel.restore.catching.up");
     }
 
     private void samplePipeline() {
@@ -91,14 +91,9 @@ public final class Gauges implements AutoCloseable {
     }
 
     private void set(long value, String name, String... tags) {
-        values.computeIfAbsent(Stream.concat(Stream.of(name), Stream.of(tags)).toList(), key -> {
-                    AtomicReference<Double> holder = new AtomicReference<>(Double.NaN);
-                    io.micrometer.core.instrument.Gauge.builder(name, holder::get)
-                            .tags(tags)
-                            .register(metrics);
-                    return holder;
-                })
-                .set((double) value);
+        List<String> key = Stream.concat(Stream.of(name), Stream.of(tags)).toList();
+        values.computeIfAbsent(key, absent -> metrics.gauge(name, Tags.of(tags), new AtomicLong(value)))
+                .set(value);
     }
 
     @Override

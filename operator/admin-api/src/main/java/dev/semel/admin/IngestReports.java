@@ -14,7 +14,7 @@ import java.util.TreeMap;
 
 /** What the ingest instances report about themselves. */
 final class IngestReports {
-    private static final int MOST_REFUSALS = 50;
+    private static final int MAX_REFUSALS = 50;
 
     private IngestReports() {}
 
@@ -30,7 +30,7 @@ final class IngestReports {
                 .toList();
     }
 
-    /** Of this process and of every ingest instance, since each reads the file by itself. */
+    /** The reload state of this process and every ingest instance together, as each reads the configuration file itself. */
     static ReloadState configuration(Sources sources, Collection<IngestActivity> instances) {
         return instances.stream().map(IngestActivity::configuration).reduce(sources.state(), ReloadState::and);
     }
@@ -57,7 +57,7 @@ final class IngestReports {
                 reports.stream()
                         .flatMap(report -> report.recentRefusals().stream())
                         .sorted(IngestActivity.RecentRefusal.NEWEST_FIRST)
-                        .limit(MOST_REFUSALS)
+                        .limit(MAX_REFUSALS)
                         .toList());
     }
 }

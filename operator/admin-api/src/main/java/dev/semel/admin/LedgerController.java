@@ -1,41 +1,74 @@
 package dev.semel.admin;
 
+import dev.semel.api.http.BalanceQuery;
+import dev.semel.api.http.FullHistory;
+import dev.semel.api.http.PaymentFilter;
 import dev.semel.api.http.Reads;
-import io.micronaut.context.annotation.Requires;
-import io.micronaut.http.HttpRequest;
+import dev.semel.database.Page;
+import dev.semel.ledger.Books;
+import dev.semel.ledger.query.Balances;
+import dev.semel.ledger.query.PaymentView;
+import dev.semel.providers.source.Sources;
+import dev.semel.sheets.SheetPage;
+import dev.semel.web.Listing;
+import dev.semel.web.WorkerPool;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
-import io.micronaut.http.annotation.PathVariable;
-import java.util.concurrent.CompletableFuture;
+import io.micronaut.http.annotation.RequestBean;
+import io.micronaut.http.server.types.files.StreamedFile;
+import io.micronaut.scheduling.annotation.ExecuteOn;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 
+@OperatorApi
 @Controller(value = "/admin", produces = MediaType.ALL)
-@Requires(beans = Operators.class)
+@ExecuteOn(WorkerPool.READ)
 final class LedgerController {
-    private final Operators operators;
     private final Reads reads;
+    private final Books books;
+    private final Sources sources;
 
-    LedgerController(Operators operators, Reads reads) {
-        this.operators = operators;
+    LedgerController(Reads reads, Books books, Sources sources) {
         this.reads = reads;
+        this.books = books;
+        this.sources = sources;
     }
 
+    /** List all merchants' payments, newest first. */
     @Get("/payments")
-    CompletableFuture<HttpResponse<byte[]>> payments(HttpRequest<?> request) {
-        operators.of(request);
-        return reads.payments(request, null);
+    Page<PaymentView> listAllPayments(@RequestBean PaymentFilter filter) {
+        return reads.payments(filter, null);
     }
 
+    /** Get any merchant's payment with all that led to it. */
     @Get("/payments/{id}/history")
-    CompletableFuture<HttpResponse<byte[]>> history(HttpRequest<?> request, @PathVariable String id) {
-        operators.of(request);
+    FullHistory getAnyHistory(String id) {
         return reads.history(id, null);
     }
 
+    /** Sum all merchants' journals, for each source, sub-account and currency. */
     @Get("/balances")
-    CompletableFuture<HttpResponse<byte[]>> balances(HttpRequest<?> request) {
-        operators.of(request);
-        return reads.balances(request, null);
+    Listing<Balances.Balance> getAllBalances(@RequestBean BalanceQuery query) {
+        return reads.balances(query, null);
+    }
+
+    /** Get a page of the journal as CSV. */
+    @Get("/journal")
+    SheetPage getJournalPage(@RequestBean JournalQuery.Paged query) {
+        return books.database()
+                .snapshot(sql -> query.range().pages(books, sources).at(sql, query.cursor()));
+    }
+
+    /** Download the journal as CSV. */
+    @Get("/journal.csv")
+    @ApiResponse(
+            responseCode = "200",
+            description = "The file",
+            content = @Content(mediaType = "text/csv", schema = @Schema(type = "string")))
+    HttpResponse<StreamedFile> downloadJournal(@RequestBean JournalQuery query) {
+        return CsvDownload.of(books.database(), "journal.csv", query.pages(books, sources));
     }
 }

@@ -8,7 +8,9 @@ import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
+import io.swagger.v3.oas.annotations.Hidden;
 
+@Hidden
 @Controller(value = "/metrics", produces = MediaType.ALL)
 @Requires(beans = PrometheusMeterRegistry.class)
 final class MetricsController {

@@ -38,9 +38,9 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
-/** Looks at every stage through Kafka and the database, so it sees roles in other processes too. */
+/** Finds each stage's health and lag in Kafka and the database, so it also covers roles in other processes. */
 public final class PipelineMonitor implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration TIMEOUT = Duration.ofSeconds(3);
     private static final Health NO_INSTANCE = Health.waiting("No instance is running");
 
     private final Cluster cluster;
@@ -49,31 +49,35 @@ public final class PipelineMonitor implements AutoCloseable {
     private final Books books;
     private final Sources sources;
     private final Supplier<Map<String, Health>> local;
-    private volatile Supplier<List<HandlerStatus>> handlers = List::of;
+    private final Forwarding forwarding;
 
-    /** {@code local} is the health of the roles in this process, which know best why they are not up. */
-    public PipelineMonitor(Cluster cluster, Books books, Sources sources, Supplier<Map<String, Health>> local) {
+    /** The status, and whether the running processes have taken up the configuration file. */
+    public record Snapshot(PipelineStatus status, ReloadState configuration) {}
+
+    /** {@code local} is the health of the roles in this process, which can say why they are not up. */
+    public PipelineMonitor(
+            Cluster cluster, Books books, Sources sources, Forwarding forwarding, Supplier<Map<String, Health>> local) {
         this.cluster = cluster;
         this.topics = cluster.topics();
         this.admin = cluster.admin();
         this.books = books;
         this.sources = sources;
+        this.forwarding = forwarding;
         this.local = local;
     }
 
-    /** Adds a stage for forwarding, wherever a source has a handler. */
-    public void include(Forwarding forwarding) {
-        handlers = forwarding::status;
+    public PipelineStatus status() {
+        return snapshot().status();
     }
 
-    public PipelineStatus status() {
+    public Snapshot snapshot() {
         Map<String, Long> openCases = new TreeMap<>();
         List<UnknownTypes.Count> unknownTypes = new ArrayList<>();
         Health database = check(() -> books.database().run(sql -> {
             Cases.countOpen(sql).forEach((kind, count) -> openCases.put(kind.toString(), count));
             unknownTypes.addAll(UnknownTypes.all(sql));
         }));
-        Health kafka = check(() -> AdminCalls.answer(admin.describeCluster().nodes(), PATIENCE));
+        Health kafka = check(() -> AdminCalls.answer(admin.describeCluster().nodes(), TIMEOUT));
         List<IngestActivity> instances = new ArrayList<>();
         Health ingest = kafka.isUp()
                 ? check(() -> instances.addAll(
@@ -90,17 +94,16 @@ public final class PipelineMonitor implements AutoCloseable {
         List<PipelineStatus.Stage> stages = new ArrayList<>(List.of(
                 new PipelineStatus.Stage("kafka", kafka, null),
                 new PipelineStatus.Stage("database", database, null),
-                new PipelineStatus.Stage("ingest", told("ingest", reports).orElse(ingest), null),
+                new PipelineStatus.Stage(
+                        "ingest", reportedHealth("ingest", reports).orElse(ingest), null),
                 stage("dedup", topics.dedupGroup(), kafka, reports, this::dedupLag),
                 stage("ledger", topics.ledgerGroup(), kafka.isUp() ? database : kafka, reports, this::ledgerLag)));
         forwardStage(kafka.isUp() ? database : kafka, reports).ifPresent(stages::add);
         boolean healthy = stages.stream().allMatch(stage -> stage.state() == Health.State.UP);
-        return new PipelineStatus(healthy, stages, IngestReports.bySource(sources, instances), openCases, unknownTypes);
-    }
-
-    public ReloadState configuration() {
-        return IngestReports.configuration(
-                sources, IngestActivity.TOPIC.running(cluster, books.clock().instant()));
+        return new Snapshot(
+                new PipelineStatus(
+                        healthy, stages, IngestReports.bySource(sources, instances), openCases, unknownTypes),
+                IngestReports.configuration(sources, instances));
     }
 
     private PipelineStatus.Stage stage(
@@ -108,23 +111,25 @@ public final class PipelineMonitor implements AutoCloseable {
         if (!dependencies.isUp()) {
             return new PipelineStatus.Stage(name, dependencies, null);
         }
-        Optional<Health> told = told(name, reports);
+        Optional<Health> reported = reportedHealth(name, reports);
         try {
-            return new PipelineStatus.Stage(name, told.orElseGet(() -> healthOf(group)), lag.getAsLong());
+            return new PipelineStatus.Stage(name, reported.orElseGet(() -> healthOf(group)), lag.getAsLong());
         } catch (GroupIdNotFoundException | UnknownTopicOrPartitionException neverStarted) {
-            return new PipelineStatus.Stage(name, told.orElse(NO_INSTANCE), null);
+            return new PipelineStatus.Stage(name, reported.orElse(NO_INSTANCE), null);
         } catch (KafkaException | OutageException e) {
             return new PipelineStatus.Stage(name, Health.after(e), null);
         }
     }
 
-    /** A handler that is down is the team's outage and not Semel's, so it shows in the detail alone. */
+    /** Present if any source has a handler. A handler that is down shows in the detail only, as Semel itself is healthy. */
     private Optional<PipelineStatus.Stage> forwardStage(Health dependencies, List<RoleReport> reports) {
         List<HandlerStatus> all = new ArrayList<>();
-        if (!dependencies.isUp() || !check(() -> all.addAll(handlers.get())).isUp() || all.isEmpty()) {
+        if (!dependencies.isUp()
+                || !check(() -> all.addAll(forwarding.status())).isUp()
+                || all.isEmpty()) {
             return Optional.empty();
         }
-        Health health = told("forward", reports)
+        Health health = reportedHealth("forward", reports)
                 .orElse(all.stream().allMatch(HandlerStatus::running) ? Health.UP : NO_INSTANCE);
         String backlogs = all.stream()
                 .filter(handler -> handler.backlog() > 0 || handler.paused())
@@ -144,8 +149,8 @@ public final class PipelineMonitor implements AutoCloseable {
                 "forward", health.state(), unread, health.isUp() ? backlogs : health.detail()));
     }
 
-    /** The worst that any instance says of itself: one that is stuck may still hold partitions. */
-    private Optional<Health> told(String role, List<RoleReport> reports) {
+    /** The worst health that any instance reports. Group membership cannot show it: a stuck instance keeps its partitions. */
+    private Optional<Health> reportedHealth(String role, List<RoleReport> reports) {
         Stream<Health> remote = reports.stream()
                 .filter(report -> report.role().equals(role) && report.state() != Health.State.UP)
                 .map(report -> new Health(report.state(), report.detail() + " (" + report.instance() + ")"));
@@ -154,7 +159,7 @@ public final class PipelineMonitor implements AutoCloseable {
 
     private Health healthOf(String group) {
         ConsumerGroupDescription found = requireNonNull(
-                AdminCalls.answer(admin.describeConsumerGroups(List.of(group)).all(), PATIENCE)
+                AdminCalls.answer(admin.describeConsumerGroups(List.of(group)).all(), TIMEOUT)
                         .get(group));
         if (found.members().isEmpty()) {
             return NO_INSTANCE;
@@ -166,7 +171,7 @@ public final class PipelineMonitor implements AutoCloseable {
 
     private long dedupLag() {
         Map<TopicPartition, Long> read = new HashMap<>();
-        AdminCalls.answer(admin.listConsumerGroupOffsets(topics.dedupGroup()).partitionsToOffsetAndMetadata(), PATIENCE)
+        AdminCalls.answer(admin.listConsumerGroupOffsets(topics.dedupGroup()).partitionsToOffsetAndMetadata(), TIMEOUT)
                 .forEach((partition, committed) -> read.put(partition, committed.offset()));
         return lag(topics.raw(), read);
     }
@@ -181,7 +186,7 @@ public final class PipelineMonitor implements AutoCloseable {
     }
 
     private long lag(String topic, Map<TopicPartition, Long> read) {
-        return AdminCalls.endOffsets(admin, AdminCalls.partitions(admin, topic), PATIENCE).entrySet().stream()
+        return AdminCalls.endOffsets(admin, AdminCalls.partitions(admin, topic), TIMEOUT).entrySet().stream()
                 .mapToLong(end -> Math.max(0, end.getValue() - read.getOrDefault(end.getKey(), 0L)))
                 .sum();
     }

@@ -31,7 +31,7 @@ public record PipelineStatus(
         return stage(name).state() == Health.State.UP;
     }
 
-    /** {@code lag} is in Kafka offsets, and null where there is none to tell. */
+    /** {@code lag} is in Kafka offsets, and null if the stage has none or it is unknown. */
     public record Stage(
             String name, Health.State state, @Nullable Long lag, String detail) {
         Stage(String name, Health health, @Nullable Long lag) {

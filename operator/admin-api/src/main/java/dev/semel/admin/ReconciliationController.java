@@ -1,77 +1,94 @@
 package dev.semel.admin;
 
-import dev.semel.api.http.Reads;
-import dev.semel.common.Json;
+import static dev.semel.web.Authenticator.CALLER;
+
 import dev.semel.config.Values;
+import dev.semel.database.Page;
 import dev.semel.database.Sql;
+import dev.semel.database.jobs.Job;
 import dev.semel.ledger.Books;
 import dev.semel.reconciliation.Reconciler;
 import dev.semel.reconciliation.store.ResultSheet;
 import dev.semel.reconciliation.store.RunResults;
+import dev.semel.sheets.SheetPage;
+import dev.semel.web.IfMalformed;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
-import dev.semel.web.Requests;
-import dev.semel.web.Responses;
 import dev.semel.web.WorkerPool;
-import io.micronaut.context.annotation.Requires;
-import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
+import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
+import io.micronaut.http.annotation.Body;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
-import io.micronaut.http.annotation.PathVariable;
 import io.micronaut.http.annotation.Post;
-import java.io.UncheckedIOException;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import io.micronaut.http.annotation.QueryValue;
+import io.micronaut.http.annotation.RequestAttribute;
+import io.micronaut.http.annotation.RequestBean;
+import io.micronaut.http.annotation.Status;
+import io.micronaut.http.server.types.files.StreamedFile;
+import io.micronaut.scheduling.annotation.ExecuteOn;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import org.jspecify.annotations.Nullable;
 
-@Controller(value = "/admin/reconciliations", produces = MediaType.ALL)
-@Requires(beans = Reconciler.class)
+@OperatorApi
+@Controller(value = "/admin/reconciliations", produces = MediaType.ALL, consumes = MediaType.ALL)
+@ExecuteOn(WorkerPool.READ)
 final class ReconciliationController {
-    private final Operators operators;
+
+    record DiscrepancyQuery(
+            @QueryValue @Nullable String cursor,
+
+            @QueryValue(defaultValue = "50") @Schema(minimum = "1", maximum = "1000")
+            int limit) {}
+
+    record SheetQuery(@QueryValue @Nullable String cursor) {}
+
     private final Reconciler reconciler;
-    private final Reads reads;
     private final Books books;
-    private final WorkerPool workers;
 
-    ReconciliationController(Operators operators, Reconciler reconciler, Reads reads, Books books, WorkerPool workers) {
-        this.operators = operators;
+    ReconciliationController(Reconciler reconciler, Books books) {
         this.reconciler = reconciler;
-        this.reads = reads;
         this.books = books;
-        this.workers = workers;
     }
 
-    /** Answers with the job, whose ID is the run's. */
-    @Post(consumes = MediaType.ALL)
-    CompletableFuture<HttpResponse<byte[]>> submit(HttpRequest<?> request) {
-        String operator = operators.acting(request);
-        return Requests.body(request)
-                .thenCompose(body -> workers.answer(
-                        () -> Responses.json(202, Json.bytes(reconciler.submit(parse(body), operator)))));
+    /** Start a job that compares uploaded settlement reports with the ledger. Its ID is the reconciliation's. */
+    @Post
+    @Status(HttpStatus.ACCEPTED)
+    @ExecuteOn(WorkerPool.OPERATE)
+    Job<Reconciler.Request, Reconciler.Outcome> startReconciliation(
+            @RequestAttribute(CALLER) String operator,
+            @Body @IfMalformed("The body must be JSON with source and files") Reconciler.Request request) {
+        return reconciler.submit(request, operator);
     }
 
+    /** List the open cases that a reconciliation found. */
     @Get("/{id}/discrepancies")
-    CompletableFuture<HttpResponse<byte[]>> discrepancies(HttpRequest<?> request, @PathVariable String id) {
-        operators.of(request);
-        Query query = new Query(request, "cursor", "limit");
-        int after = query.get("cursor", Values.integer(0, 999_999_999)).orElse(0);
-        int limit = query.limit();
-        return reads.answer(sql -> RunResults.discrepancies(sql, finished(sql, id), after, limit));
+    Page<RunResults.Discrepancy> listDiscrepancies(String id, @RequestBean DiscrepancyQuery query) {
+        int after = Query.parse("cursor", query.cursor(), Values.integer(0, 999_999_999))
+                .orElse(0);
+        return books.database().snapshot(sql -> RunResults.discrepancies(sql, finished(sql, id), after, query.limit()));
     }
 
+    /** Get a page of a reconciliation's lines as CSV. */
     @Get("/{id}/sheet")
-    CompletableFuture<HttpResponse<byte[]>> page(HttpRequest<?> request, @PathVariable String id) {
-        operators.of(request);
-        String cursor = new Query(request, "cursor").get("cursor");
-        return reads.answer(sql -> ResultSheet.page(sql, finished(sql, id), cursor));
+    SheetPage getSheetPage(String id, @RequestBean SheetQuery query) {
+        return books.database().snapshot(sql -> ResultSheet.page(sql, finished(sql, id), query.cursor()));
     }
 
+    /** Download a reconciliation's lines as CSV. */
     @Get("/{id}/sheet.csv")
-    CompletableFuture<HttpResponse<?>> download(HttpRequest<?> request, @PathVariable String id) {
-        operators.of(request);
-        return CsvResponses.download(
-                reads, books, "reconciliation.csv", (sql, cursor) -> ResultSheet.page(sql, finished(sql, id), cursor));
+    @ApiResponse(
+            responseCode = "200",
+            description = "The file",
+            content = @Content(mediaType = "text/csv", schema = @Schema(type = "string")))
+    HttpResponse<StreamedFile> downloadSheet(String id) {
+        return CsvDownload.of(
+                books.database(),
+                "reconciliation.csv",
+                (sql, cursor) -> ResultSheet.page(sql, finished(sql, id), cursor));
     }
 
     private static String finished(Sql sql, String id) {
@@ -80,15 +97,5 @@ final class ReconciliationController {
                     404, "No such finished reconciliation. Results are kept for 35 days; reconcile the files again");
         }
         return id;
-    }
-
-    private static Reconciler.Request parse(byte[] body) {
-        String expected = "The body must be JSON with source and files";
-        try {
-            return Optional.ofNullable(Json.read(body, Reconciler.Request.class))
-                    .orElseThrow(() -> new Problem(400, expected));
-        } catch (UncheckedIOException e) {
-            throw new Problem(400, expected + Json.placeOf(e));
-        }
     }
 }

@@ -1,67 +1,87 @@
 package dev.semel.admin;
 
-import dev.semel.config.Times;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.semel.config.Mode;
+import dev.semel.config.Values;
 import dev.semel.ledger.Books;
+import dev.semel.providers.Example;
 import dev.semel.providers.diagnosis.CapturedRequest;
 import dev.semel.providers.diagnosis.Diagnosis;
+import dev.semel.providers.diagnosis.Explanation;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
 import dev.semel.topics.Cluster;
+import dev.semel.web.Problem;
 import dev.semel.web.Query;
-import dev.semel.web.Requests;
-import dev.semel.web.Responses;
 import dev.semel.web.WorkerPool;
-import io.micronaut.context.annotation.Requires;
-import io.micronaut.http.HttpRequest;
-import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
+import io.micronaut.http.annotation.Body;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
-import io.micronaut.http.annotation.PathVariable;
 import io.micronaut.http.annotation.Post;
-import java.time.Clock;
+import io.micronaut.http.annotation.QueryValue;
+import io.micronaut.http.annotation.RequestBean;
+import io.micronaut.scheduling.annotation.ExecuteOn;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
-import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-@Controller(value = "/admin/sources", produces = MediaType.ALL)
-@Requires(beans = Operators.class)
+@OperatorApi
+@Controller(value = "/admin/sources", produces = MediaType.ALL, consumes = MediaType.ALL)
+@ExecuteOn(WorkerPool.OPERATE)
 final class SourceController {
-    private final Operators operators;
-    private final WorkerPool workers;
+
+    record SendQuery(
+            @QueryValue @Nullable Example example,
+            @QueryValue(defaultValue = "example") String label,
+
+            @QueryValue(defaultValue = "1") @Schema(minimum = "1", maximum = "" + WebhookSender.MOST_TIMES)
+            int times) {}
+
+    record ExplainQuery(@QueryValue @Nullable Instant at) {}
+
     private final Cluster cluster;
     private final Sources sources;
     private final WebhookSender sender;
-    private final Clock clock;
+    private final Books books;
 
-    SourceController(
-            Operators operators,
-            WorkerPool workers,
-            Cluster cluster,
-            Sources sources,
-            WebhookSender sender,
-            Books books) {
-        this.operators = operators;
-        this.workers = workers;
+    SourceController(Cluster cluster, Sources sources, WebhookSender sender, Books books) {
         this.cluster = cluster;
         this.sources = sources;
         this.sender = sender;
-        this.clock = books.clock();
+        this.books = books;
     }
 
+    /** List the sources, with what ingest has accepted and refused. */
     @Get
-    CompletableFuture<HttpResponse<byte[]>> list(HttpRequest<?> request) {
-        operators.of(request);
-        return workers.answer(() -> Responses.json(SourceOverview.read(cluster, sources, sender, clock.instant())));
+    SourceOverview listSources() {
+        return SourceOverview.read(cluster, sources, sender, books.clock().instant());
     }
 
-    /** The body is a captured request. It is neither stored nor delivered. */
-    @Post(value = "/{name}/explain", consumes = MediaType.ALL)
-    CompletableFuture<HttpResponse<byte[]>> explain(HttpRequest<?> request, @PathVariable String name) {
-        operators.of(request);
-        Instant at = new Query(request, "at").get("at", Times::parse).orElseGet(clock::instant);
+    /** Sign and deliver the body, or an example. A live source is refused, so that a token cannot forge its events. */
+    @Post("/{name}/send")
+    WebhookSender.Sent sendEvent(String name, @RequestBean SendQuery query, @Body byte[] event) {
         Source source = sender.source(name);
-        return Requests.body(request)
-                .thenCompose(capture -> workers.answer(
-                        () -> Responses.json(Diagnosis.of(sources, source, CapturedRequest.parse(capture), at))));
+        if (source.mode() == Mode.LIVE) {
+            throw new Problem(
+                    403,
+                    "Source " + name + " is live. To sign for it, give semel send its configuration with --config.");
+        }
+        String label = Query.parse("label", query.label(), Values::name).orElseThrow();
+        return sender.send(
+                source,
+                query.example() == null ? event : sender.example(source, query.example(), label),
+                query.times());
+    }
+
+    /** Explain why a captured request is accepted or refused. It is neither stored nor delivered. */
+    @Post("/{name}/explain")
+    Explanation explainRequest(String name, @RequestBean ExplainQuery query, @Body byte[] capture) {
+        return Diagnosis.of(
+                sources,
+                sender.source(name),
+                CapturedRequest.parse(capture),
+                requireNonNullElseGet(query.at(), books.clock()::instant));
     }
 }

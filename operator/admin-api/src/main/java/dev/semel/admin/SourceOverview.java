@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Every source with what ingest has seen of it, and how the running settings stand to the file. */
+/** Every source with what ingest has seen of it, and whether the running processes have taken up the configuration file. */
 public record SourceOverview(List<Entry> data, ReloadState configuration) {
     /** Counts are since each running ingest instance started. Secrets are listed only while one runs. */
     public record Entry(

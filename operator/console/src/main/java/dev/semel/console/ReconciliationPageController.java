@@ -2,8 +2,7 @@ package dev.semel.console;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.semel.admin.CsvResponses;
-import dev.semel.api.http.Reads;
+import dev.semel.admin.CsvDownload;
 import dev.semel.common.BadInputException;
 import dev.semel.common.Json;
 import dev.semel.config.Values;
@@ -22,6 +21,7 @@ import dev.semel.reconciliation.store.ResultSheet;
 import dev.semel.reconciliation.store.RunResults;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
+import dev.semel.web.WorkerPool;
 import io.micronaut.context.annotation.Requires;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
@@ -31,6 +31,7 @@ import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.PathVariable;
 import io.micronaut.http.annotation.Post;
+import jakarta.inject.Named;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
@@ -40,7 +41,11 @@ import org.jspecify.annotations.Nullable;
 @Controller(value = "/console/reconciliation", produces = MediaType.ALL)
 @Requires(beans = PageHandler.class)
 public record ReconciliationPageController(
-        PageHandler pages, Books books, Sources sources, Reconciler reconciler, Reads reads) {
+        PageHandler pages,
+        Books books,
+        Sources sources,
+        Reconciler reconciler,
+        @Named(WorkerPool.READ) WorkerPool readers) {
     private static final int PAGE = 50;
 
     /** {@code discrepancies} is null until the job is done, and again once its results have expired. */
@@ -93,10 +98,14 @@ public record ReconciliationPageController(
                     }
                     return HtmlResponses.answer(HttpStatus.OK);
                 })
-                .thenCompose(allowed -> allowed.code() == 200
-                        ? CsvResponses.download(
-                                reads, books, "reconciliation.csv", (sql, cursor) -> ResultSheet.page(sql, id, cursor))
-                        : CompletableFuture.completedFuture(allowed));
+                .thenApplyAsync(
+                        allowed -> allowed.code() == 200
+                                ? CsvDownload.of(
+                                        books.database(),
+                                        "reconciliation.csv",
+                                        (sql, cursor) -> ResultSheet.page(sql, id, cursor))
+                                : allowed,
+                        readers);
     }
 
     private static List<Upload> uploads(Form form) {

@@ -1,6 +1,6 @@
 package dev.semel.console;
 
-import dev.semel.admin.RepairRequests;
+import dev.semel.admin.ReplayQuery;
 import dev.semel.common.BadInputException;
 import dev.semel.console.view.Form;
 import dev.semel.console.view.JobForm;
@@ -83,8 +83,8 @@ record ReplayPageController(PageHandler pages, Books books, Sources sources, Clu
                 "type",
                 "payment",
                 "to_topic");
-        return RepairRequests.replay(
-                query, cluster.topics(), sources, books.clock().instant());
+        return query.as(ReplayQuery.class)
+                .request(cluster.topics(), sources, books.clock().instant());
     }
 
     private HttpResponse<byte[]> form(PageContext context, Form form, Notice notice) {

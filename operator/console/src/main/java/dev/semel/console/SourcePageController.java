@@ -27,7 +27,8 @@ public record SourcePageController(PageHandler pages, Sources sources, PipelineM
     @Get
     CompletableFuture<HttpResponse<byte[]>> show(HttpRequest<?> request) {
         return pages.show(request, context -> {
-            PipelineStatus status = pipeline.status();
+            PipelineMonitor.Snapshot snapshot = pipeline.snapshot();
+            PipelineStatus status = snapshot.status();
             List<Entry> entries = status.sources().stream()
                     .flatMap(seen -> sources
                             .named(seen.source())
@@ -35,9 +36,9 @@ public record SourcePageController(PageHandler pages, Sources sources, PipelineM
                                     new Entry(source, pages.webhooks().resolve("/webhooks/" + source.name()), seen))
                             .stream())
                     .toList();
-            boolean ingestIsUp = status.isUp("ingest");
-            ReloadState configuration = ingestIsUp ? pipeline.configuration() : sources.state();
-            return HtmlResponses.page("sources", context, new Listing(entries, ingestIsUp, configuration));
+
+            return HtmlResponses.page(
+                    "sources", context, new Listing(entries, status.isUp("ingest"), snapshot.configuration()));
         });
     }
 }

@@ -1,42 +1,50 @@
 package dev.semel.api.http;
 
-import io.micronaut.context.annotation.Requires;
-import io.micronaut.http.HttpRequest;
-import io.micronaut.http.HttpResponse;
+import static dev.semel.web.Authenticator.CALLER;
+
+import dev.semel.database.Page;
+import dev.semel.ledger.query.Balances;
+import dev.semel.ledger.query.PaymentView;
+import dev.semel.web.Listing;
+import dev.semel.web.WorkerPool;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
-import io.micronaut.http.annotation.PathVariable;
-import java.util.concurrent.CompletableFuture;
+import io.micronaut.http.annotation.RequestAttribute;
+import io.micronaut.http.annotation.RequestBean;
+import io.micronaut.scheduling.annotation.ExecuteOn;
 
+@MerchantApi
 @Controller(value = "/v1", produces = MediaType.ALL)
-@Requires(beans = Merchants.class)
+@ExecuteOn(WorkerPool.READ)
 final class ReadController {
-    private final Merchants merchants;
     private final Reads reads;
 
-    ReadController(Merchants merchants, Reads reads) {
-        this.merchants = merchants;
+    ReadController(Reads reads) {
         this.reads = reads;
     }
 
+    /** List payments, newest first. */
     @Get("/payments")
-    CompletableFuture<HttpResponse<byte[]>> payments(HttpRequest<?> request) {
-        return reads.payments(request, merchants.of(request));
+    Page<PaymentView> listPayments(@RequestAttribute(CALLER) String merchant, @RequestBean PaymentFilter filter) {
+        return reads.payments(filter, merchant);
     }
 
+    /** Get a payment. */
     @Get("/payments/{id}")
-    CompletableFuture<HttpResponse<byte[]>> payment(HttpRequest<?> request, @PathVariable String id) {
-        return reads.payment(id, merchants.of(request));
+    PaymentView getPayment(@RequestAttribute(CALLER) String merchant, String id) {
+        return reads.payment(id, merchant);
     }
 
+    /** Get a payment with all that led to it. */
     @Get("/payments/{id}/history")
-    CompletableFuture<HttpResponse<byte[]>> history(HttpRequest<?> request, @PathVariable String id) {
-        return reads.history(id, merchants.of(request));
+    FullHistory getHistory(@RequestAttribute(CALLER) String merchant, String id) {
+        return reads.history(id, merchant);
     }
 
+    /** Sum the journal, for each source, sub-account and currency. */
     @Get("/balances")
-    CompletableFuture<HttpResponse<byte[]>> balances(HttpRequest<?> request) {
-        return reads.balances(request, merchants.of(request));
+    Listing<Balances.Balance> getBalances(@RequestAttribute(CALLER) String merchant, @RequestBean BalanceQuery query) {
+        return reads.balances(query, merchant);
     }
 }

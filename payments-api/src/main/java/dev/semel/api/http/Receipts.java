@@ -2,7 +2,6 @@ package dev.semel.api.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.semel.api.operation.OperationService;
 import dev.semel.common.Json;
 import dev.semel.common.RawJson;
@@ -10,7 +9,6 @@ import dev.semel.core.Ids;
 import dev.semel.core.OperationKind;
 import dev.semel.core.operation.Operation;
 import dev.semel.core.operation.OperationRefusal;
-import dev.semel.core.operation.OperationState;
 import dev.semel.core.operation.Reply;
 import dev.semel.ledger.query.PaymentView;
 import dev.semel.web.Problem;
@@ -18,30 +16,15 @@ import dev.semel.web.Responses;
 import io.micronaut.http.MutableHttpResponse;
 import java.time.Duration;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** The answers to writes. */
 final class Receipts {
     private static final Duration WHILE_UNSETTLED = Duration.ofSeconds(2);
 
-    /** {@code failureCode} is the provider's, where it gave one. */
-    private record OperationView(
-            String id,
-            String kind,
-            OperationState state,
-            long amount,
-            @Nullable String refundId,
-            @Nullable String failureCode) {}
-
-    private record Receipt(
-            @JsonUnwrapped PaymentView payment,
-            OperationView operation,
-            @Nullable RawJson nextAction) {}
-
     private Receipts() {}
 
     static String body(PaymentView payment, Operation operation) {
-        OperationView view = new OperationView(
+        Receipt.OperationView view = new Receipt.OperationView(
                 operation.id(),
                 operation.kind().toString(),
                 operation.state(),

@@ -11,9 +11,11 @@ import dev.semel.common.Json;
 import dev.semel.core.Money;
 import dev.semel.providers.support.Fields;
 import dev.semel.web.Problem;
+import io.micronaut.core.naming.NameUtils;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A request's JSON object. Errors name the field and never quote its value, which may be a card number. */
@@ -27,7 +29,10 @@ final class RequestBody {
     private final JsonNode fields;
 
     /** An unknown field is refused: a misspelt {@code amount} would otherwise refund everything. */
-    RequestBody(byte[] json, String... known) {
+    RequestBody(byte[] json, Class<? extends Record> shape) {
+        List<String> known = Stream.of(shape.getRecordComponents())
+                .map(field -> NameUtils.underscoreSeparate(field.getName(), true))
+                .toList();
         if (json.length > MOST_BYTES) {
             throw new Problem(413, "The body is larger than 16 KiB");
         }
@@ -43,11 +48,10 @@ final class RequestBody {
             throw Problem.badField("body", "must be a JSON object");
         }
         fields.fieldNames().forEachRemaining(name -> {
-            if (!Arrays.asList(known).contains(name)) {
+            if (!known.contains(name)) {
                 throw Problem.badField(
                         name.matches("[A-Za-z_-]{1,40}") ? name : "body",
-                        "is not a field of this request, which takes: "
-                                + (known.length == 0 ? "none" : String.join(", ", known)));
+                        "is not a field of this request, which takes: " + String.join(", ", known));
             }
         });
     }

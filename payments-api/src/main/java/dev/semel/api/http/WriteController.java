@@ -1,43 +1,89 @@
 package dev.semel.api.http;
 
+import static dev.semel.web.Authenticator.CALLER;
+
 import dev.semel.core.OperationKind;
-import io.micronaut.context.annotation.Requires;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
+import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
-import io.micronaut.http.annotation.PathVariable;
 import io.micronaut.http.annotation.Post;
+import io.micronaut.http.annotation.RequestAttribute;
+import io.micronaut.http.annotation.Status;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import java.util.concurrent.CompletableFuture;
 
+/** The write routes. They pass bytes on in both directions: a body is parsed only once its idempotency key has been
+ * looked up, and a stored answer is sent again byte for byte. */
+@MerchantApi
 @Controller(value = "/v1/payments", produces = MediaType.ALL, consumes = MediaType.ALL)
-@Requires(beans = Merchants.class)
 final class WriteController {
-    private final Merchants merchants;
     private final PaymentService payments;
 
-    WriteController(Merchants merchants, PaymentService payments) {
-        this.merchants = merchants;
+    WriteController(PaymentService payments) {
         this.payments = payments;
     }
 
-    @Post(consumes = MediaType.ALL)
-    CompletableFuture<HttpResponse<byte[]>> pay(HttpRequest<?> request) {
-        return payments.pay(request, merchants.of(request));
+    /** Charge or authorise a stored payment method. */
+    @Post
+    @Status(HttpStatus.CREATED)
+    @IdempotentWrite
+    @RequestBody(
+            required = true,
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = NewPayment.class)))
+    CompletableFuture<HttpResponse<byte[]>> createPayment(
+            HttpRequest<?> request, @RequestAttribute(CALLER) String merchant) {
+        return payments.pay(request, merchant);
     }
 
-    @Post(value = "/{id}/capture", consumes = MediaType.ALL)
-    CompletableFuture<HttpResponse<byte[]>> capture(HttpRequest<?> request, @PathVariable String id) {
-        return payments.modify(request, merchants.of(request), OperationKind.CAPTURE, id);
+    /** Capture an authorised payment. */
+    @Post("/{id}/capture")
+    @Status(HttpStatus.CREATED)
+    @IdempotentWrite
+    @RequestBody(
+            required = false,
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = OptionalAmount.class)))
+    CompletableFuture<HttpResponse<byte[]>> capturePayment(
+            HttpRequest<?> request, @RequestAttribute(CALLER) String merchant, String id) {
+        return payments.modify(request, merchant, OperationKind.CAPTURE, id);
     }
 
-    @Post(value = "/{id}/cancel", consumes = MediaType.ALL)
-    CompletableFuture<HttpResponse<byte[]>> cancel(HttpRequest<?> request, @PathVariable String id) {
-        return payments.modify(request, merchants.of(request), OperationKind.CANCEL, id);
+    /** Cancel a payment that has captured nothing. An amount, if given, must be the whole amount. */
+    @Post("/{id}/cancel")
+    @Status(HttpStatus.CREATED)
+    @IdempotentWrite
+    @RequestBody(
+            required = false,
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = OptionalAmount.class)))
+    CompletableFuture<HttpResponse<byte[]>> cancelPayment(
+            HttpRequest<?> request, @RequestAttribute(CALLER) String merchant, String id) {
+        return payments.modify(request, merchant, OperationKind.CANCEL, id);
     }
 
-    @Post(value = "/{id}/refunds", consumes = MediaType.ALL)
-    CompletableFuture<HttpResponse<byte[]>> refund(HttpRequest<?> request, @PathVariable String id) {
-        return payments.modify(request, merchants.of(request), OperationKind.REFUND, id);
+    /** Refund captured money. */
+    @Post("/{id}/refunds")
+    @Status(HttpStatus.CREATED)
+    @IdempotentWrite
+    @RequestBody(
+            required = false,
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = OptionalAmount.class)))
+    CompletableFuture<HttpResponse<byte[]>> refundPayment(
+            HttpRequest<?> request, @RequestAttribute(CALLER) String merchant, String id) {
+        return payments.modify(request, merchant, OperationKind.REFUND, id);
     }
 }

@@ -48,19 +48,7 @@ sealed interface WriteRequest {
             boolean split)
             implements WriteRequest {
         static Pay parse(byte[] json, String merchant, Sources sources) {
-            RequestBody body = new RequestBody(
-                    json,
-                    "source",
-                    "order_id",
-                    "amount",
-                    "currency",
-                    "payment_method",
-                    "capture",
-                    "customer",
-                    "sub_account",
-                    "return_url",
-                    "off_session",
-                    "split_payment");
+            RequestBody body = new RequestBody(json, NewPayment.class);
             Source source = sources.named(body.text("source", 64))
                     .filter(found -> found.merchant().equals(merchant))
                     .orElseThrow(() -> Problem.badField("source", "is not one of your sources"));
@@ -137,7 +125,7 @@ sealed interface WriteRequest {
     record Modify(
             OperationKind kind, String paymentId, @Nullable Long amount) implements WriteRequest {
         static Modify parse(OperationKind kind, String paymentId, byte[] json) {
-            return new Modify(kind, Query.text("id", paymentId), new RequestBody(json, "amount").amount());
+            return new Modify(kind, Query.text("id", paymentId), new RequestBody(json, OptionalAmount.class).amount());
         }
 
         @Override

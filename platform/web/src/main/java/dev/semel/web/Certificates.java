@@ -18,9 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Tries a listener's certificate and key, whose faults would otherwise show only as failed handshakes. */
+/** Checks a listener's certificate and key, whose faults would otherwise show only as failed handshakes. */
 public final class Certificates {
-    private static final Duration SOON = Duration.ofDays(14);
+    private static final Duration EXPIRY_WARNING = Duration.ofDays(14);
 
     private Certificates() {}
 
@@ -50,7 +50,7 @@ public final class Certificates {
             return Check.problem(setting, "the certificate expired at " + expiry);
         }
         String detail = "the certificate expires at " + expiry;
-        return expiry.isBefore(now.plus(SOON)) ? Check.warning(setting, detail) : Check.ok(setting, detail);
+        return expiry.isBefore(now.plus(EXPIRY_WARNING)) ? Check.warning(setting, detail) : Check.ok(setting, detail);
     }
 
     static String resource(Path file) {

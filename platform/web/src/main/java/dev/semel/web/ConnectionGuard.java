@@ -25,15 +25,15 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Netty reports a failed write or close through the pipeline.
 final class ConnectionGuard extends ChannelDuplexHandler {
-    private static final Duration UNTIL_HEADERS = Duration.ofSeconds(30);
-    private static final Duration UNTIL_BODY = Duration.ofSeconds(15);
+    private static final Duration HEADERS_TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration BODY_TIMEOUT = Duration.ofSeconds(15);
 
-    /** While draining, a connection that was used this lately may have a request on its way. */
-    private static final Duration QUIET = Duration.ofSeconds(1);
+    /** While draining, a connection that was used this recently stays open, as another request may be on its way. */
+    private static final Duration DRAIN_IDLE_TIMEOUT = Duration.ofSeconds(1);
 
-    private static final long MOST_UNFINISHED_BYTES = 48L << 20;
+    private static final long MAX_UNFINISHED_BYTES = 48L << 20;
 
-    /** Ordinary events are smaller, so they get through while large uploads have used the budget up. */
+    /** Ordinary events are smaller, so they get through even when large uploads have used up the limit above. */
     private static final long ALWAYS_ALLOWED_BYTES = 16 << 10;
 
     /** What it costs to keep a piece of a body, besides its bytes. */
@@ -72,14 +72,14 @@ final class ConnectionGuard extends ChannelDuplexHandler {
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         if (message instanceof HttpRequest) {
-            change(true, 1);
+            updateState(true, 1);
         }
         if (message instanceof LastHttpContent) {
-            change(false, 0);
+            updateState(false, 0);
             releaseBody();
         } else if (message instanceof HttpContent piece) {
             if (hold(piece.content().readableBytes() + BYTES_PER_PIECE)) {
-                context.fireChannelRead(detached(piece));
+                context.fireChannelRead(copyIfSmall(piece));
             } else {
                 piece.release();
                 context.close();
@@ -89,8 +89,8 @@ final class ConnectionGuard extends ChannelDuplexHandler {
         context.fireChannelRead(message);
     }
 
-    /** A small piece would keep the whole buffer that it was read into. */
-    private static HttpContent detached(HttpContent piece) {
+    /** Copies a small piece, which would otherwise keep its whole read buffer in memory. */
+    private static HttpContent copyIfSmall(HttpContent piece) {
         if (piece.content().readableBytes() >= SMALL_PIECE_BYTES) {
             return piece;
         }
@@ -109,12 +109,12 @@ final class ConnectionGuard extends ChannelDuplexHandler {
             response.headers().set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
         }
         if (!interim && message instanceof LastHttpContent) {
-            change(receiving, -1);
+            updateState(receiving, -1);
         }
         context.write(message, promise);
     }
 
-    private void change(boolean nowReceiving, int moreUnanswered) {
+    private void updateState(boolean nowReceiving, int moreUnanswered) {
         // An early answer does not give the client more time for its body.
         if (!receiving || !nowReceiving) {
             waitingSince = System.nanoTime();
@@ -134,7 +134,7 @@ final class ConnectionGuard extends ChannelDuplexHandler {
 
     private boolean hold(int bytes) {
         bodyBytes += bytes;
-        return connections.addUnfinished(bytes) <= MOST_UNFINISHED_BYTES || bodyBytes <= ALWAYS_ALLOWED_BYTES;
+        return connections.addUnfinished(bytes) <= MAX_UNFINISHED_BYTES || bodyBytes <= ALWAYS_ALLOWED_BYTES;
     }
 
     private void releaseBody() {
@@ -143,7 +143,7 @@ final class ConnectionGuard extends ChannelDuplexHandler {
     }
 
     private void closeIfOverdue() {
-        Duration allowed = receiving ? UNTIL_BODY : connections.isDraining() ? QUIET : UNTIL_HEADERS;
+        Duration allowed = receiving ? BODY_TIMEOUT : connections.isDraining() ? DRAIN_IDLE_TIMEOUT : HEADERS_TIMEOUT;
         if (waitsForClient && System.nanoTime() - waitingSince > allowed.toNanos()) {
             channel.close();
         }

@@ -7,19 +7,19 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** What all connections of a listener hold together. */
+/** A listener's open connections, and the bytes of unfinished bodies that they hold together. */
 final class Connections {
-    private static final int MOST = 4_096;
+    private static final int MAX_CONNECTIONS = 4_096;
 
     private final Set<ConnectionGuard> oldestFirst = new LinkedHashSet<>();
     private final AtomicLong unfinishedBytes = new AtomicLong();
     private final List<Channel> acceptors = new CopyOnWriteArrayList<>();
     private volatile boolean draining;
 
-    /** Past the limit, the oldest that waits for its client makes room: refusing the new would let idlers shut providers out. */
+    /** At the limit, closes the oldest connection that is waiting for its client. Refusing new ones would let idle clients lock providers out. */
     synchronized void add(ConnectionGuard guard) {
         oldestFirst.add(guard);
-        if (oldestFirst.size() > MOST) {
+        if (oldestFirst.size() > MAX_CONNECTIONS) {
             ConnectionGuard evicted = oldestFirst.stream()
                     .filter(ConnectionGuard::waitsForClient)
                     .findFirst()
@@ -37,7 +37,7 @@ final class Connections {
         return oldestFirst.isEmpty();
     }
 
-    /** Answers with the new total. */
+    /** Returns the new total. */
     long addUnfinished(long bytes) {
         return unfinishedBytes.addAndGet(bytes);
     }

@@ -15,13 +15,13 @@ final class HealthController {
         this.readiness = readiness;
     }
 
-    /** A restart mends neither an outage nor a halt, so answering is all that it takes to be alive. */
+    /** Always up while the process answers, because a restart fixes neither an outage nor a halted stage. */
     @Get("/liveness")
     HttpResponse<byte[]> liveness() {
         return Responses.json(Map.of("status", "UP"));
     }
 
-    /** Anyone may ask, so the answer gives states and no reasons. */
+    /** This route needs no token, so it gives states without their reasons. */
     @Get("/readiness")
     HttpResponse<byte[]> readiness() {
         Map<String, Health.State> parts = new TreeMap<>();

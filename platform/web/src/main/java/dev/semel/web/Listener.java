@@ -18,10 +18,10 @@ import java.util.stream.Stream;
 
 /**
  * One port. Each has a Micronaut context of its own, in which a controller exists only if the service that it requires
- * was handed in. So no private route can answer on the port that faces the providers.
+ * was passed to {@link #start}. So no private route can answer on the port that faces the providers.
  */
 public final class Listener implements AutoCloseable {
-    private static final Duration DRAIN = Duration.ofSeconds(10);
+    private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(10);
 
     private static volatile boolean stopAnnounced;
 
@@ -98,15 +98,15 @@ public final class Listener implements AutoCloseable {
         return new Listener(context, connections);
     }
 
-    /** Stops accepting, and lets the requests in hand get their answers. */
+    /** Stops accepting, and waits for the requests in progress to be answered. */
     @Override
     public void close() {
         connections.stopAccepting();
         long start = System.nanoTime();
         do {
-            // At least once, for a connection that was accepted and has no guard yet.
+            // Wait at least once: a connection that was just accepted is not counted yet.
             Threads.sleep(Duration.ofMillis(50));
-        } while (!connections.isEmpty() && System.nanoTime() - start < DRAIN.toNanos());
+        } while (!connections.isEmpty() && System.nanoTime() - start < DRAIN_TIMEOUT.toNanos());
         context.close();
     }
 }

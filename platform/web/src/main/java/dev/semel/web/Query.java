@@ -1,18 +1,38 @@
 package dev.semel.web;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.semel.config.Times;
 import dev.semel.config.Values;
+import io.micronaut.core.reflect.ReflectionUtils;
 import io.micronaut.http.HttpRequest;
+import io.micronaut.http.annotation.QueryValue;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Parameter;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A request's query parameters. An unknown one is refused, because a misspelt filter would return everything. */
 public final class Query {
-    private static final int DEFAULT_LIMIT = 50;
-    private static final int HIGHEST_LIMIT = 1_000;
+    private static final Map<Class<?>, Function<String, ?>> PARSERS = Map.of(
+            String.class,
+            text -> text,
+            Boolean.class,
+            Values::flag,
+            Long.class,
+            Query::wholeNumber,
+            Instant.class,
+            Times::parse,
+            ZoneId.class,
+            Times::zone);
 
     private final Map<String, String> values = new HashMap<>();
 
@@ -28,7 +48,7 @@ public final class Query {
         });
     }
 
-    /** PostgreSQL holds no NUL in text, so nothing can be found by one. */
+    /** Refuses a NUL character, which PostgreSQL cannot take as text. */
     public static String text(String name, String value) {
         if (value.indexOf('\0') >= 0) {
             throw Problem.badField(name, "holds a NUL character");
@@ -40,20 +60,67 @@ public final class Query {
         return values.get(name);
     }
 
-    /** The parser refuses a value with an {@link IllegalArgumentException} that ends a sentence about it. */
     public <T> Optional<T> get(String name, Function<String, T> parser) {
+        return parse(name, values.get(name), parser);
+    }
+
+    /** The parser refuses a value with an {@link IllegalArgumentException}, whose message follows the parameter's name. */
+    public static <T> Optional<T> parse(String name, @Nullable String value, Function<String, T> parser) {
         try {
-            return Optional.ofNullable(values.get(name)).map(parser);
+            return Optional.ofNullable(value).map(parser);
         } catch (IllegalArgumentException e) {
             throw Problem.badField(name, String.valueOf(e.getMessage()));
         }
     }
 
-    public int limit() {
-        return get("limit", Values.integer(1, HIGHEST_LIMIT)).orElse(DEFAULT_LIMIT);
+    /** Reads the query into a record whose components are {@link QueryValue}s, and refuses any other parameter. */
+    static <T extends Record> T read(HttpRequest<?> request, Class<T> type) {
+        return new Query(
+                        request,
+                        Stream.of(type.getDeclaredConstructors()[0].getParameters())
+                                .map(Query::nameOf)
+                                .toArray(String[]::new))
+                .as(type);
     }
 
-    public boolean flag(String name) {
-        return get(name, Values::flag).orElse(false);
+    public <T extends Record> T as(Class<T> type) {
+        Constructor<?> constructor = type.getDeclaredConstructors()[0];
+        constructor.setAccessible(true);
+        try {
+            return type.cast(constructor.newInstance(
+                    Stream.of(constructor.getParameters()).map(this::valueOf).toArray()));
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static String nameOf(Parameter parameter) {
+        String name = parameter.getAnnotation(QueryValue.class).value();
+        return name.isEmpty() ? parameter.getName() : name;
+    }
+
+    private @Nullable Object valueOf(Parameter parameter) {
+        String fallback = parameter.getAnnotation(QueryValue.class).defaultValue();
+        String name = nameOf(parameter);
+        return parse(name, values.getOrDefault(name, fallback.isEmpty() ? null : fallback), parserOf(parameter))
+                .orElse(null);
+    }
+
+    /** An {@code int} takes its range from its {@link Schema}, so the description states the limits that are enforced. */
+    @SuppressWarnings({"unchecked", "rawtypes"}) // The enum's type is known only at run time.
+    private static Function<String, ?> parserOf(Parameter parameter) {
+        Class<?> type = ReflectionUtils.getWrapperType(parameter.getType());
+        if (type == Integer.class) {
+            Schema range = parameter.getAnnotation(Schema.class);
+            return Values.integer(Integer.parseInt(range.minimum()), Integer.parseInt(range.maximum()));
+        }
+        return type.isEnum() ? Values.oneOf((Class) type) : requireNonNull(PARSERS.get(type), type.getName());
+    }
+
+    private static Long wholeNumber(String text) {
+        if (!text.matches("\\d{1,18}")) {
+            throw new IllegalArgumentException("must be a whole number, 0 or more");
+        }
+        return Long.valueOf(text);
     }
 }

@@ -5,7 +5,6 @@ import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.MutableHttpResponse;
-import java.util.List;
 
 /** Responses in Semel's own JSON. */
 public final class Responses {
@@ -21,9 +20,5 @@ public final class Responses {
                 .header("Cache-Control", "no-store")
                 .header("X-Content-Type-Options", "nosniff")
                 .body(body);
-    }
-
-    public static MutableHttpResponse<byte[]> list(List<?> items) {
-        return json(new Listing<>(items));
     }
 }

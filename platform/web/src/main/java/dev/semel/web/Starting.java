@@ -1,4 +1,4 @@
 package dev.semel.web;
 
-/** Handed to a listener that stands in while its role waits for Kafka or the database. */
+/** Makes a listener answer 503 to everything, while its role waits for Kafka or the database. */
 public record Starting() {}

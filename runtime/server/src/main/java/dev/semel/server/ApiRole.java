@@ -8,7 +8,6 @@ import dev.semel.admin.PipelineMonitor;
 import dev.semel.admin.WebhookSender;
 import dev.semel.api.http.Merchants;
 import dev.semel.api.http.PaymentService;
-import dev.semel.api.http.Reads;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.config.Credentials;
 import dev.semel.console.PageHandler;
@@ -33,7 +32,6 @@ import dev.semel.repair.mend.MendJob;
 import dev.semel.repair.replay.ReplayJob;
 import dev.semel.repair.verify.VerifyJob;
 import dev.semel.topics.Cluster;
-import dev.semel.web.WorkerPool;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -41,8 +39,6 @@ import java.util.Map;
 
 /** Assembles the api role: the merchants' API, the operators' API, and the jobs. */
 final class ApiRole {
-    private static final int READERS = 8;
-
     private ApiRole() {}
 
     /** Starts its background work, and returns the services that the controllers take. */
@@ -62,8 +58,7 @@ final class ApiRole {
         Map<String, JobHandler> jobs = jobs(setup, books, resolver, reconciler, importer);
         lifetime.add(new JobRunner(books.database(), jobs));
         PipelineMonitor pipeline =
-                lifetime.add(new PipelineMonitor(setup.cluster(), books, setup.sources(), setup.health()));
-        pipeline.include(forwarding);
+                lifetime.add(new PipelineMonitor(setup.cluster(), books, setup.sources(), forwarding, setup.health()));
         lifetime.add(new Gauges(books, pipeline, setup.metrics()));
         return List.of(
                 books,
@@ -71,8 +66,6 @@ final class ApiRole {
                 setup.cluster(),
                 payments,
                 pipeline,
-                lifetime.add(new WorkerPool("operate", READERS, 32)),
-                new Reads(books, lifetime.add(new WorkerPool("read", READERS, 256))),
                 new Merchants(credentials),
                 operators,
                 new EventTail(setup.cluster()),

@@ -5,6 +5,7 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,16 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(CaseEvidence.LostOffsets.class),
     @JsonSubTypes.Type(CaseEvidence.Mismatch.class)
 })
+@Schema(
+        anyOf = {
+            CaseEvidence.ReceivedEvent.class,
+            CaseEvidence.PaymentTotals.class,
+            CaseEvidence.UnresolvedCall.class,
+            CaseEvidence.PaidOrder.class,
+            CaseEvidence.FailedForward.class,
+            CaseEvidence.LostOffsets.class,
+            CaseEvidence.Mismatch.class
+        })
 public sealed interface CaseEvidence {
     /**
      * An event that is unreadable, or conflicts with an earlier one.

@@ -12,6 +12,7 @@ import dev.semel.core.PaymentState;
 import dev.semel.core.RefundState;
 import dev.semel.core.Totals;
 import dev.semel.ledger.accounts.Accounts;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -22,7 +23,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param imported whether a file gave its opening totals, so that its order was placed before Semel
  * @param incompleteHistory whether it began before Semel received its events, as every imported one did
+ * @param mergedInto on the changes topic only: the payment that this one turned out to be part of
+ * @param version rises with each change, not always by one
  */
+@Schema(name = "Payment")
 public record PaymentView(
         String id,
         @JsonIgnore String account,

@@ -7,7 +7,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A piece of long work. One of unknown kind is a {@code Job<?, ?>}, and {@link #as} gives it its types.
+ * A piece of long work, with the request and the result of its kind.
  *
  * @param total zero until it is known
  * @param error why it ended badly or, while it runs, what it is waiting for
@@ -43,7 +43,7 @@ public record Job<Q, R>(
         return kind.equals(other.name());
     }
 
-    /** This job with its request and result read as those of its kind. */
+    /** Gives a {@code Job<?, ?>} its types, by reading its request and result as the records of its kind. */
     public <A, B> Job<A, B> as(JobKind<A, B> own) {
         if (!is(own)) {
             throw new IllegalArgumentException("Job %s is of kind %s, not %s".formatted(id, kind, own.name()));

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /** Gives each of a listener's connections its guard. */
 @Singleton
 @Requires(beans = Connections.class)
-final class ConnectionGuards implements BeanCreatedEventListener<NettyServerCustomizer.Registry> {
+final class ConnectionGuardInstaller implements BeanCreatedEventListener<NettyServerCustomizer.Registry> {
     private final Connections connections;
 
-    ConnectionGuards(Connections connections) {
+    ConnectionGuardInstaller(Connections connections) {
         this.connections = connections;
     }
 

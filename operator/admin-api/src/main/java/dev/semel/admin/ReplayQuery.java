@@ -1,0 +1,60 @@
+package dev.semel.admin;
+
+import dev.semel.providers.source.Sources;
+import dev.semel.repair.replay.ReplayRequest;
+import dev.semel.topics.Topics;
+import io.micronaut.http.annotation.QueryValue;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to replay, and where to. Without a topic or the handler, it goes into the ledger.
+ *
+ * @param from the topic to read
+ * @param since a date, a time, or a span before now
+ * @param until like since. A date runs through its end
+ * @param type an event type, or its beginning and a star
+ * @param payment any identifier of one payment
+ */
+public record ReplayQuery(
+        @QueryValue(defaultValue = "clean") ReplayRequest.Origin from,
+        @QueryValue @Nullable String since,
+        @QueryValue @Nullable String until,
+        @QueryValue(defaultValue = "UTC") String zone,
+        @QueryValue @Nullable String source,
+        @QueryValue @Nullable String type,
+        @QueryValue @Nullable String payment,
+
+        @QueryValue @Schema(minimum = "0", maximum = "999") @Nullable
+        Integer partition,
+
+        @QueryValue("from_offset") @Nullable Long fromOffset,
+        @QueryValue("to_offset") @Nullable Long toOffset,
+        @QueryValue("to_topic") @Nullable String toTopic,
+
+        @QueryValue(value = "to_handler", defaultValue = "false")
+        boolean toHandler,
+
+        @QueryValue(value = "dry_run", defaultValue = "false")
+        boolean dryRun) {
+    public ReplayRequest request(Topics topics, Sources sources, Instant now) {
+        TimeRange range = TimeRange.of(since, until, zone, now);
+        ReplayRequest request = new ReplayRequest(
+                from,
+                range.since(),
+                range.until(),
+                source,
+                type,
+                payment,
+                partition,
+                fromOffset,
+                toOffset,
+                toTopic,
+                toHandler,
+                dryRun,
+                null);
+        request.check(topics, sources);
+        return request;
+    }
+}

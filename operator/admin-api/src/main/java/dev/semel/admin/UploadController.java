@@ -1,0 +1,71 @@
+package dev.semel.admin;
+
+import static dev.semel.web.Authenticator.CALLER;
+
+import dev.semel.database.jobs.Job;
+import dev.semel.database.jobs.Upload;
+import dev.semel.importer.ImportRequest;
+import dev.semel.importer.Importer;
+import dev.semel.ledger.Books;
+import dev.semel.web.IfMalformed;
+import dev.semel.web.Problem;
+import dev.semel.web.WorkerPool;
+import io.micronaut.http.HttpStatus;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.annotation.Body;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Post;
+import io.micronaut.http.annotation.QueryValue;
+import io.micronaut.http.annotation.RequestAttribute;
+import io.micronaut.http.annotation.RequestBean;
+import io.micronaut.http.annotation.Status;
+import io.micronaut.scheduling.annotation.ExecuteOn;
+import io.swagger.v3.oas.annotations.media.Schema;
+
+@OperatorApi
+@Controller(value = "/admin", produces = MediaType.ALL, consumes = MediaType.ALL)
+@ExecuteOn(WorkerPool.OPERATE)
+final class UploadController {
+
+    record PieceQuery(
+            @QueryValue(defaultValue = "0") @Schema(minimum = "0", maximum = "" + (Upload.MOST_PIECES - 1))
+            int piece) {}
+
+    private final Books books;
+    private final Importer importer;
+
+    UploadController(Books books, Importer importer) {
+        this.books = books;
+        this.importer = importer;
+    }
+
+    /**
+     * Store one piece of a file, for an import or a reconciliation. Each piece but the last has 1 MiB.
+     *
+     * @param id 32 random hexadecimal digits
+     */
+    @Post("/uploads/{id}")
+    UploadedPiece uploadPiece(String id, @RequestBean PieceQuery query, @Body byte[] content) {
+        if (!Upload.isId(id)) {
+            throw Problem.badField("id", "must be 32 random hexadecimal digits");
+        }
+        books.database().run(sql -> Upload.add(sql, id, query.piece(), content));
+        return new UploadedPiece(content.length);
+    }
+
+    /** Start a job that imports the payments in an uploaded file. */
+    @Post("/imports")
+    @Status(HttpStatus.ACCEPTED)
+    Job<ImportRequest, Importer.Result> startImport(
+            @RequestAttribute(CALLER) String operator,
+            @Body @IfMalformed("The body is not the JSON of an import") ImportRequest request) {
+        Upload file = request.file();
+        if (request.source() == null
+                || file == null
+                || file.name() == null
+                || !Upload.isId(String.valueOf(file.id()))) {
+            throw new Problem(400, "The body needs a source, and a file with the id, name and bytes of an upload");
+        }
+        return importer.submit(request, operator);
+    }
+}

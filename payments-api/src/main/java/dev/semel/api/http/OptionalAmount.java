@@ -1,0 +1,13 @@
+package dev.semel.api.http;
+
+import io.swagger.v3.oas.annotations.media.Schema;
+
+/**
+ * How much to capture or refund. An unknown field is refused.
+ *
+ * @param amount in minor units. Without it, all that is left
+ */
+@Schema(additionalProperties = Schema.AdditionalPropertiesValue.FALSE)
+public record OptionalAmount(
+        @Schema(requiredMode = Schema.RequiredMode.NOT_REQUIRED, minimum = "1", maximum = "1000000000000000")
+        long amount) {}

@@ -1,0 +1,328 @@
+package dev.semel.system;
+
+import static dev.semel.system.rig.Deployment.soon;
+import static dev.semel.testing.Installation.API_KEY;
+import static dev.semel.testing.Installation.TOKEN;
+import static dev.semel.testing.Merchant.fresh;
+import static dev.semel.testing.Merchant.order;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.JsonSchemaFactory;
+import com.networknt.schema.SpecVersion;
+import dev.semel.common.Json;
+import dev.semel.database.jobs.Upload;
+import dev.semel.sandbox.Gateway;
+import dev.semel.sandbox.Sandbox;
+import dev.semel.system.rig.Deployment;
+import dev.semel.system.rig.Shop;
+import dev.semel.testing.AdyenRows;
+import dev.semel.testing.Http;
+import dev.semel.testing.Installation;
+import dev.semel.testing.Machine;
+import dev.semel.testing.StripeEvents;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Holds the running service against its own OpenAPI description. */
+class ApiDescriptionTest {
+    private static final String READ_ONLY_TOKEN = "op_read_only_0123456789";
+
+    private static Shop shop;
+    private static Deployment semel;
+    private static JsonNode description;
+
+    /** The description with unknown fields forbidden, so that a field which it lacks is noticed. */
+    private static JsonNode strict;
+
+    private final Set<String> called = new TreeSet<>();
+
+    private record Route(String method, String path, JsonNode details) {}
+
+    @BeforeAll
+    static void start() {
+        shop = Shop.of(Deployment.onSharedServers(), Sandbox.builder().seed(5));
+        semel = shop.semel();
+        semel.section("/operators/support").put("token", READ_ONLY_TOKEN).put("read-only", true);
+        Stream.of("stripe", "adyen-manual")
+                .forEach(source -> semel.section("/sources/" + source).put("start", "2020-01-01"));
+        semel.section("/sources/stripe/forward")
+                .put("url", "http://127.0.0.1:" + semel.webhookPort() + "/no-handler")
+                .put("secret", Installation.SECRET);
+        semel.start();
+        description = Http.get(semel.apiPort(), "/openapi.json", Map.of()).json();
+        strict = description.deepCopy();
+        strict.findParents("properties").forEach(schema -> ((ObjectNode) schema).put("additionalProperties", false));
+    }
+
+    @AfterAll
+    static void stop() {
+        shop.close();
+    }
+
+    @Test
+    void bothAddressesServeIt() {
+        assertThat(Http.get(semel.apiPort(), "/v1/openapi.json", Map.of()).json())
+                .isEqualTo(description);
+    }
+
+    @Test
+    void everyRouteChecksItsCallerBeforeAnythingElse() {
+        assertThat(routes()).isNotEmpty().allSatisfy(route -> {
+            boolean admin = route.path().startsWith("/admin/");
+            String target = route.path().replaceAll("\\{\\w+}", "x") + "?unknown=1";
+
+            assertThat(route.details().at("/security/0").fieldNames())
+                    .toIterable()
+                    .containsExactly(admin ? "operatorToken" : "merchantKey");
+            assertThat(route.details().path("summary").asText()).isNotEmpty();
+            assertThat(send(route.method(), target, admin ? API_KEY : TOKEN, "{")
+                            .status())
+                    .as(target)
+                    .isEqualTo(401);
+            if (admin && route.method().equals("post")) {
+                assertThat(send("post", target, READ_ONLY_TOKEN, "{").status())
+                        .as(target)
+                        .isEqualTo(403);
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            get  | /admin/cases?stat=open       |             | Unknown query parameter. This route takes: state, kind, cursor, limit
+            get  | /admin/cases?state=shut      |             | state must be one of open, resolved, closed
+            get  | /admin/jobs?limit=1001       |             | limit must be a whole number from 1 to 1000
+            get  | /admin/audit?limit=1&limit=2 |             | limit is given twice
+            get  | /admin/jobs?kind=%00         |             | kind holds a NUL character
+            post | /admin/replay?dry_run=yes    |             | dry_run must be true or false
+            post | /admin/replay?to_offset=-1   |             | to_offset must be a whole number, 0 or more
+            post | /admin/cases/retry           | null        | body must be a JSON object with ids, kind, source, all, reason, decision or dry_run
+            post | /admin/imports               | {}          | The body needs a source, and a file with the id, name and bytes of an upload
+            post | /admin/reconciliations       | [4242]      | The body must be JSON with source and files (line 1, column 1)
+            """)
+    void badRequestIsToldItsFault(String method, String target, String body, String detail) {
+        assertThat(call(400, method, target, body == null ? "" : body)
+                        .path("detail")
+                        .asText())
+                .isEqualTo(detail);
+    }
+
+    @Test
+    void everyRoutesAnswerFitsItsSchema() {
+        String id = merchantRoutes();
+        sourceRoutes();
+        reconciliationRoutes();
+        repairRoutes(id);
+
+        for (String list : List.of("payments", "balances", "cases", "jobs", "audit", "events?since=1h", "forwarding")) {
+            assertThat(get("/admin/" + list).path("data")).as(list).isNotEmpty();
+        }
+        get("/admin/cases")
+                .path("data")
+                .forEach(found -> get("/admin/cases/" + found.path("id").asText()));
+        get("/admin/payments")
+                .path("data")
+                .forEach(payment -> get("/admin/payments/" + payment.path("id").asText() + "/history"));
+        Stream.of("status", "journal", "journal.csv").forEach(path -> get("/admin/" + path));
+
+        call(200, "post", "/admin/positions/reset?dry_run=true", "");
+
+        assertThat(called)
+                .containsExactlyInAnyOrderElementsOf(routes().stream()
+                        .map(route -> route.method() + " " + route.path())
+                        .toList());
+    }
+
+    private String merchantRoutes() {
+        String id = call(
+                        201,
+                        "post",
+                        "/v1/payments",
+                        order(Gateway.STRIPE, "pm_card_visa").put("capture", false))
+                .path("id")
+                .asText();
+        call(201, "post", "/v1/payments/" + id + "/capture", "");
+        call(201, "post", "/v1/payments/" + id + "/refunds", "{\"amount\": 1}");
+        call(409, "post", "/v1/payments/" + id + "/refunds", "{\"amount\": 99999999}");
+        JsonNode waiting = call(202, "post", "/v1/payments", order(Gateway.STRIPE, "pm_card_authenticationRequired"));
+        assertThat(waiting.path("next_action")).isNotEmpty();
+        JsonNode held = call(
+                201,
+                "post",
+                "/v1/payments",
+                order(Gateway.STRIPE, "pm_card_visa").put("capture", false));
+        call(201, "post", "/v1/payments/" + held.path("id").asText() + "/cancel", "");
+        call(201, "post", "/v1/payments", order(Gateway.STRIPE, "pm_card_createDispute"));
+        shop.awaitWebhooks();
+        Stream.of("/v1/payments", "/v1/payments/" + id, "/v1/payments/" + id + "/history", "/v1/balances")
+                .forEach(this::get);
+        return id;
+    }
+
+    private void sourceRoutes() {
+        call(200, "post", "/admin/sources/stripe/send?example=refund&times=2", "");
+        call(200, "post", "/admin/sources/stripe/send", StripeEvents.paid("evt_unreadable", "pi_unreadable", -1));
+        call(200, "post", "/admin/sources/stripe/explain", "{}");
+        Http.post(semel.webhookPort(), "/webhooks/stripe", Map.of(), "{}");
+        soon().until(() -> !get("/admin/sources").findParents("reason").isEmpty());
+        Stream.of("pause", "resume", "skip")
+                .forEach(action -> call(200, "post", "/admin/forwarding/stripe/" + action, ""));
+        semel.drain();
+    }
+
+    private void reconciliationRoutes() {
+        Stream.of(AdyenRows.paid("1829000000000001", 1_000, AdyenRows.NOON))
+                .forEach(event -> semel.deliver("adyen-manual", Gateway.ADYEN_MANUAL, event));
+        semel.drain();
+        Upload report = upload(AdyenRows.HEADER
+                + AdyenRows.settled("1829000000000001", 1_000, AdyenRows.NOON)
+                + AdyenRows.settled("LOST", 2_000, AdyenRows.NOON));
+        String run =
+                job("/admin/reconciliations", Json.text(Map.of("source", "adyen-manual", "files", List.of(report))));
+        assertThat(get("/admin/reconciliations/" + run + "/discrepancies").path("data"))
+                .isNotEmpty();
+        get("/admin/reconciliations/" + run + "/sheet");
+        get("/admin/reconciliations/" + run + "/sheet.csv");
+    }
+
+    private void repairRoutes(String payment) {
+        Upload old = upload(
+                "provider_id,created_at,currency,amount,captured,refunded,charged_back\npi_old,2019-11-03 14:20,EUR,50.00,50.00,0,0\n");
+        job("/admin/imports", Json.text(Map.of("source", "stripe", "file", old)));
+        job("/admin/replay?dry_run=true", "");
+        job("/admin/journal/mend?dry_run=true", "");
+        job("/admin/sources/stripe/backfill?since=1h&dry_run=true", "");
+        job("/admin/cases/retry", "{\"all\": true, \"dry_run\": true}");
+        job("/admin/cases/resolve", "{\"all\": true, \"reason\": \"a trial\", \"dry_run\": true}");
+        call(200, "post", "/admin/jobs/" + job("/admin/verify", "") + "/cancel", "");
+        call(200, "post", "/admin/payments/" + payment + "/refresh", "");
+    }
+
+    @Test
+    void generatedTypeScriptClientCompilesAndReadsNextAction(@TempDir Path folder) throws Exception {
+        boolean hasNpm = Stream.of(System.getenv("PATH").split(File.pathSeparator))
+                .anyMatch(bin -> Files.isExecutable(Path.of(bin, "npm")));
+        assumeTrue(hasNpm || "required".equals(System.getProperty("semel.npm")), "npm is not on the PATH");
+        for (String name : List.of("package.json", "package-lock.json", "client.ts")) {
+            Files.copy(Machine.ROOT.resolve("system-tests/src/test/typescript").resolve(name), folder.resolve(name));
+        }
+        Files.writeString(folder.resolve("openapi.json"), description.toString());
+
+        run(folder, "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline");
+        run(folder, "npm", "run", "build");
+
+        assertThat(run(folder, "node", "client.js", "http://127.0.0.1:" + semel.apiPort(), API_KEY, TOKEN)
+                        .lines())
+                .containsSubsequence("PROCESSING true", "typescript 5000", "unreadable_event true", "400 limit");
+    }
+
+    private static String run(Path folder, String... command) throws Exception {
+        Process process = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(output).isZero();
+        return output;
+    }
+
+    private Upload upload(String content) {
+        String id = UUID.randomUUID().toString().replace("-", "");
+        return new Upload(
+                id,
+                "file.csv",
+                call(200, "post", "/admin/uploads/" + id, content).path("bytes").asLong());
+    }
+
+    /** Starts a job, checks its result against the schema of the route that started it, and answers with its ID. */
+    private String job(String target, String body) {
+        String id = call(202, "post", target, body).path("id").asText();
+        JsonNode ended = soon().until(
+                        () -> get("/admin/jobs/" + id),
+                        job -> !job.path("state").asText().equals("running"));
+        assertThat(ended.path("state").asText()).as(ended.toString()).isEqualTo("done");
+        assertFits(ended, routeOf("post", target).details().at("/responses/202/content/application~1json/schema"));
+        return id;
+    }
+
+    private JsonNode get(String target) {
+        return call(200, "get", target, "");
+    }
+
+    private JsonNode call(int status, String method, String target, Object body) {
+        Route route = routeOf(method, target);
+        Http.Answer answer = send(method, target, target.startsWith("/v1") ? API_KEY : TOKEN, body.toString());
+        assertThat(answer.status()).as("%s: %s", target, answer.body()).isEqualTo(status);
+        JsonNode responses = route.details().path("responses");
+        String type = answer.header("Content-Type").replaceFirst(";.*", "");
+        JsonNode schema = responses
+                .path(status < 400 || responses.has("" + status) ? "" + status : "default")
+                .path("content")
+                .path(type)
+                .path("schema");
+        JsonNode content = type.endsWith("json") ? answer.json() : Json.tree(answer.body());
+        assertThat(schema)
+                .as("the schema of %s for %d %s", target, status, type)
+                .isNotEmpty();
+        assertFits(content, schema);
+        if (status < 400) {
+            called.add(method + " " + route.path());
+            JsonNode request = route.details().at("/requestBody/content/application~1json/schema");
+            if (!request.isMissingNode() && !body.toString().isEmpty()) {
+                assertFits(Json.read(body.toString(), JsonNode.class), request);
+            }
+        }
+        return content;
+    }
+
+    private static void assertFits(JsonNode value, JsonNode schema) {
+        ObjectNode whole = schema.<ObjectNode>deepCopy().set("components", strict.path("components"));
+        assertThat(JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V202012)
+                        .getSchema(whole)
+                        .validate(value))
+                .as("%s", value)
+                .isEmpty();
+    }
+
+    private static Http.Answer send(String method, String target, String bearer, String body) {
+        Map<String, String> headers = Map.of("Authorization", "Bearer " + bearer, "Idempotency-Key", fresh());
+        return method.equals("get")
+                ? Http.get(semel.apiPort(), target, headers)
+                : Http.post(semel.apiPort(), target, headers, body);
+    }
+
+    private static Route routeOf(String method, String target) {
+        return routes().stream()
+                .filter(route -> route.method().equals(method)
+                        && target.matches(route.path().replaceAll("\\{\\w+}", "[^/]+") + "(\\?.*)?"))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(target + " is not described"));
+    }
+
+    private static List<Route> routes() {
+        return description
+                .path("paths")
+                .propertyStream()
+                .flatMap(path -> path.getValue()
+                        .propertyStream()
+                        .map(method -> new Route(method.getKey(), path.getKey(), method.getValue())))
+                .toList();
+    }
+}
