@@ -15,6 +15,7 @@ import dev.semel.common.Threads;
 import dev.semel.config.Secret;
 import dev.semel.providers.Request;
 import dev.semel.providers.source.Signing;
+import dev.semel.system.console.Visitor;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Program;
 import dev.semel.testing.Http;
@@ -111,6 +112,28 @@ class ProvidersTest {
         assertThat(semel.all("/v1/payments"))
                 .noneMatch(payment -> payment.path("source").asText().equals(source));
         assertThat(semel.all("/admin/cases")).isEmpty();
+    }
+
+    @Test
+    void unknownEventTypeShowsInTheStatusTheMetricsAndTheConsoleAsText() {
+        String body = "{\"event\":\"<b>teleported\"}";
+        Request request = Signing.of("paystack", new Secret(Deployment.SECRET), URI.create("https://shop.example"))
+                .sign("1", body.getBytes(UTF_8), Instant.now());
+        Http.post(semel.webhookPort(), "/webhooks/paystack", request.headers(), body);
+        semel.drain();
+
+        assertThat(semel.run("status").out()).containsPattern("paystack +<b>teleported +1 ");
+        assertThat(semel.run("status", "--json").json().path("unknown_event_types"))
+                .extracting(
+                        count -> count.path("source").asText(),
+                        count -> count.path("type").asText(),
+                        count -> count.path("events").asInt())
+                .contains(tuple("paystack", "<b>teleported", 1));
+        assertThat(Visitor.signedIn(semel, Deployment.TOKEN).get("/").body())
+                .contains("Unknown event types", "&lt;b&gt;teleported");
+        soon().untilAsserted(() -> assertThat(
+                        Http.get(semel.apiPort(), "/metrics", Map.of()).body())
+                .contains("semel_unknown_type_events{source=\"paystack\",type=\"<b>teleported\"} 1"));
     }
 
     @Test

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** A browser without a browser: a cookie, and the token of the last form that it was given. */
-record Visitor(int port, String cookie, String formToken) {
+public record Visitor(int port, String cookie, String formToken) {
     private static final Pattern FORM_TOKEN = Pattern.compile("name=\"form-token\" value=\"(\\w+)\"");
 
     static Visitor arrive(Deployment semel) {
@@ -17,7 +17,7 @@ record Visitor(int port, String cookie, String formToken) {
         return new Visitor(semel.apiPort(), cookieOf(form), formTokenOf(form));
     }
 
-    static Visitor signedIn(Deployment semel, String token) {
+    public static Visitor signedIn(Deployment semel, String token) {
         Http.Answer answer = arrive(semel).post("/console/sign-in", "token=" + token);
         assertThat(answer.status()).as(answer.body()).isEqualTo(303);
         Visitor visitor = new Visitor(semel.apiPort(), cookieOf(answer), "");
@@ -32,7 +32,7 @@ record Visitor(int port, String cookie, String formToken) {
         return new Visitor(port, cookie, other);
     }
 
-    Http.Answer get(String path) {
+    public Http.Answer get(String path) {
         return Http.get(port, path, Map.of("Cookie", cookie));
     }
 
