@@ -2,6 +2,7 @@ package dev.semel.forwarder;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.semel.common.LimitedBody;
 import dev.semel.providers.UnreadableException;
 import java.net.ConnectException;
 import java.net.http.HttpClient;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the requests to one handler. */
 final class HandlerClient {
+    private static final int LARGEST_ANSWER_MIB = 8;
     private static final Duration LONGEST_CONNECT = Duration.ofSeconds(10);
 
     private final HttpClient http;
@@ -57,7 +59,8 @@ final class HandlerClient {
             return CompletableFuture.completedFuture(
                     DeliveryOutcome.unsent(delivery, "it cannot be signed: " + cause, start));
         }
-        CompletableFuture<HttpResponse<Void>> call = http.sendAsync(request, HttpResponse.BodyHandlers.discarding());
+        CompletableFuture<HttpResponse<Void>> call = http.sendAsync(
+                request, LimitedBody.of(HttpResponse.BodyHandlers.discarding(), LARGEST_ANSWER_MIB << 20));
         // A request's own timeout ends with the headers, and would let an endless body hold its place for good.
         return call.copy().orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS).handle((response, failure) -> {
             Instant now = clock.instant();
@@ -101,6 +104,9 @@ final class HandlerClient {
     private String describe(Throwable failure) {
         Throwable cause =
                 failure instanceof CompletionException ? requireNonNullElse(failure.getCause(), failure) : failure;
+        if (LimitedBody.caused(cause)) {
+            return "the answer is larger than " + LARGEST_ANSWER_MIB + " MiB";
+        }
         if (cause instanceof TimeoutException) {
             return "no whole answer came within " + timeout.toMillis() + " ms";
         }

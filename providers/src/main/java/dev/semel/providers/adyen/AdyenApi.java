@@ -45,9 +45,6 @@ final class AdyenApi implements ProviderApi {
     /** Adyen requires a return URL even where no redirect can happen. This one leads nowhere. */
     private static final String NO_RETURN_URL = "https://semel.invalid/";
 
-    private static final String KEY_IN_FLIGHT = "704";
-    private static final String THROTTLED = "705";
-
     private final Transport endpoint;
     private final Secret key;
     private final String merchantAccount;
@@ -87,11 +84,17 @@ final class AdyenApi implements ProviderApi {
         String path = switch (instruction.kind()) {
             case PAYMENT, AUTHORIZATION -> "/payments";
             case CAPTURE -> payment + "/captures";
-            case CANCEL -> payment + "/cancels";
+            case CANCEL -> instruction.providerId() == null ? "/cancels" : payment + "/cancels";
             case REFUND -> payment + "/refunds";
         };
-        if (instruction.charge() != null) {
-            addCharge(body, instruction, instruction.charge());
+        if (instruction.kind().makesPayment()) {
+            addCharge(body, instruction, requireNonNull(instruction.charge()));
+        } else if (instruction.providerId() == null) {
+            String unnamed = requireNonNull(instruction.payment());
+            body.put("reference", Reference.ofCancellation(instruction.operation(), unnamed));
+            body.put(
+                    "paymentReference",
+                    Reference.of(unnamed, requireNonNull(instruction.charge()).orderId()));
         }
         return new Call(
                 (endpoint.hasPath() ? "" : VERSION) + path,
@@ -126,7 +129,7 @@ final class AdyenApi implements ProviderApi {
             Endpoint.Response response =
                     endpoint.post(call, Map.of("X-API-Key", key.reveal(), "Idempotency-Key", instruction.operation()));
             if (response.status() != 200 && response.status() != 201) {
-                return error(response);
+                return AdyenErrors.classify(response);
             }
             requireOurs(instruction, response.body());
             return instruction.kind().makesPayment()
@@ -137,32 +140,6 @@ final class AdyenApi implements ProviderApi {
         } catch (UnreadableException e) {
             return new Reply.Unknown("the reply cannot be used: " + e.getMessage(), Duration.ZERO, true, false);
         }
-    }
-
-    private static Reply error(Endpoint.Response response) {
-        String code = Endpoint.code(response.body().text("errorCode"), "no_code");
-        String reason = "Adyen answered %d, %s".formatted(response.status(), code);
-        String hint = response.header("transient-error");
-        if (code.equals(KEY_IN_FLIGHT)) {
-            return new Reply.Unknown(reason, response.retryAfter(), true, false);
-        }
-        if (response.status() == 429 || code.equals(THROTTLED)) {
-            return new Reply.NotRun(reason, response.retryAfter(), false);
-        }
-        if (response.status() == 401 || response.status() == 403) {
-            return new Reply.NotRun(reason, Duration.ZERO, true);
-        }
-        boolean isVerdict = (response.status() == 400 || response.status() == 422)
-                && response.body().has("errorCode")
-                && !hint.equals("true");
-        if (isVerdict) {
-            return new Reply.Rejected(code, null, false);
-        }
-        return new Reply.Unknown(
-                reason,
-                response.retryAfter(),
-                !hint.equals("false") && !response.body().text("errorType").equals("configuration"),
-                false);
     }
 
     /** Adyen answers a known key with its first answer, without comparing the requests. */
@@ -237,7 +214,9 @@ final class AdyenApi implements ProviderApi {
         Fact pending = instruction.kind() == OperationKind.REFUND
                 ? new Fact.Refund(psp, instruction.operation(), amount, Outcome.PENDING, at, at)
                 : new Fact.Answer(instruction.operation(), Outcome.PENDING, at);
-        Subject payment = new Subject(requireNonNull(instruction.providerId()), Subject.Link.NAMED, List.of(psp));
+        Subject payment = instruction.providerId() == null
+                ? Subject.ofOperation(requireNonNull(instruction.payment()))
+                : new Subject(instruction.providerId(), Subject.Link.NAMED, List.of(psp));
         return new Reply.Answered(
                 List.of(finding(payment, psp, "received", List.of(pending), at)), null, null, false, amount);
     }
@@ -254,6 +233,11 @@ final class AdyenApi implements ProviderApi {
     @Override
     public int concurrency() {
         return endpoint.concurrency();
+    }
+
+    @Override
+    public boolean cancelsByReference() {
+        return true;
     }
 
     @Override

@@ -84,9 +84,22 @@ final class AdyenFacts {
             subject = subject.madeBy(reference
                     .operation(OperationKind.PAYMENT, OperationKind.AUTHORIZATION)
                     .orElse(null));
+        } else if (item.eventCode().equals("TECHNICAL_CANCEL")) {
+            subject = cancelledByReference(subject);
         }
         Long providerAmount = hasAmount() && UNITS.differ(amount().currency()) ? value() : null;
         return new Reading.AboutPayment(subject, List.copyOf(facts), at, providerAmount);
+    }
+
+    /** This may be the first event to name the payment. A refusal names none that Adyen is sure to have. */
+    private Subject cancelledByReference(Subject named) {
+        return reference
+                .cancelled()
+                .or(() -> reference.operation(OperationKind.PAYMENT, OperationKind.AUTHORIZATION))
+                .map(payment -> item.success() && named.link() == Link.NAMED
+                        ? named.madeBy(payment)
+                        : Subject.ofOperation(payment))
+                .orElse(named);
     }
 
     /** A modification can have a reference of its own, so the payment's outranks it. */
@@ -99,7 +112,7 @@ final class AdyenFacts {
         switch (item.eventCode()) {
             case "AUTHORISATION" -> authorisation(success);
             case "CAPTURE" -> capture(success ? Outcome.SUCCEEDED : Outcome.REJECTED);
-            case "CANCELLATION" -> cancellation(success);
+            case "CANCELLATION", "TECHNICAL_CANCEL" -> cancellation(success);
             case "REFUND" -> refund(success ? Outcome.SUCCEEDED : Outcome.REJECTED);
             default -> {
                 if (success) {
@@ -119,7 +132,7 @@ final class AdyenFacts {
                 facts.add(new Fact.Requested(amount(), Fact.Say.ADJUSTED, at));
             }
             case "CAPTURE_FAILED" -> captureFailed();
-            case "TECHNICAL_CANCEL", "EXPIRE" -> progress(Stage.CANCELED, true);
+            case "EXPIRE" -> progress(Stage.CANCELED, true);
             case "OFFER_CLOSED" -> progress(Stage.ABANDONED, true);
             case "CANCEL_OR_REFUND" -> cancelOrRefund();
             case "REFUND_FAILED", "REFUNDED_REVERSED" -> {

@@ -2,6 +2,7 @@ package dev.semel.providers.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.semel.common.LimitedBody;
 import dev.semel.config.Section;
 import dev.semel.config.Values;
 import dev.semel.core.operation.Reply;
@@ -33,8 +34,10 @@ import java.util.regex.Pattern;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
-/** A provider's base URL, with its time limit and its rate limit. Redirects are not followed. */
+/** A provider's base URL, with the limits on a reply's time and size, and on the rate of look-ups. Redirects are not followed. */
 public final class Endpoint implements Transport {
+    private static final int LARGEST_WRITE_MIB = 1;
+    private static final int LARGEST_READ_MIB = 8;
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
     private static final Pattern CODE = Pattern.compile("[\\w.\\[\\]-]{1,64}");
 
@@ -52,14 +55,18 @@ public final class Endpoint implements Transport {
         }
     }
 
-    /** No response came. */
+    /** No response came, or none within the limits. */
     public static final class NoResponse extends Exception {
         private static final long serialVersionUID = 1;
 
         private final transient Reply reply;
 
         public NoResponse(String reason, Reply reply) {
-            super(reason, null, false, false);
+            this(reason, reply, null);
+        }
+
+        private NoResponse(String reason, Reply reply, @Nullable Throwable cause) {
+            super(reason, cause, false, false);
             this.reply = reply;
         }
 
@@ -109,24 +116,29 @@ public final class Endpoint implements Transport {
     public Response post(Call call, Map<String, String> headers) throws NoResponse {
         HttpRequest.Builder request = HttpRequest.newBuilder().POST(BodyPublishers.ofString(call.body()));
         call.headers().forEach(request::header);
-        return exchange(request, call.path(), headers);
+        return exchange(request, call.path(), headers, LARGEST_WRITE_MIB);
     }
 
     /** Paced, so that look-ups leave most of the provider's rate limit to payments. */
     @Override
     public Response get(String pathAndQuery, Map<String, String> headers) throws NoResponse {
         lookUps.await();
-        return exchange(HttpRequest.newBuilder(), pathAndQuery, headers);
+        return exchange(HttpRequest.newBuilder(), pathAndQuery, headers, LARGEST_READ_MIB);
     }
 
-    private Response exchange(HttpRequest.Builder request, String path, Map<String, String> headers) throws NoResponse {
+    private Response exchange(HttpRequest.Builder request, String path, Map<String, String> headers, int largestMib)
+            throws NoResponse {
         Instant started = Instant.now();
         if (started.isBefore(pausedUntil)) {
             throw notRun("the provider asked for a pause", Duration.between(started, pausedUntil));
         }
         headers.forEach(request::header);
         request.uri(URI.create(base.toString().replaceFirst("/+$", "") + path));
-        HttpResponse<byte[]> answer = await(client().sendAsync(request.build(), BodyHandlers.ofByteArray()));
+        // Nothing is ever inflated, so the limit on the bytes received is a limit on memory too.
+        request.header("Accept-Encoding", "identity");
+        HttpResponse<byte[]> answer = await(
+                client().sendAsync(request.build(), LimitedBody.of(BodyHandlers.ofByteArray(), largestMib << 20)),
+                largestMib);
         Instant now = Instant.now();
         Response response = new Response(
                 answer.statusCode(),
@@ -140,11 +152,16 @@ public final class Endpoint implements Transport {
     }
 
     /** The client's own timeout ends when the headers arrive. This one covers the body too. */
-    private HttpResponse<byte[]> await(CompletableFuture<HttpResponse<byte[]>> pending) throws NoResponse {
+    private HttpResponse<byte[]> await(CompletableFuture<HttpResponse<byte[]>> pending, int largestMib)
+            throws NoResponse {
         try {
             return pending.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException e) {
             Throwable cause = e.getCause();
+            if (LimitedBody.caused(cause)) {
+                String reason = "the reply is larger than " + largestMib + " MiB";
+                throw new NoResponse(reason, new Reply.Unknown(reason, Duration.ZERO, true, false), cause);
+            }
             if (cause instanceof ConnectException
                     || cause instanceof HttpConnectTimeoutException
                     || cause instanceof UnresolvedAddressException
@@ -172,10 +189,18 @@ public final class Endpoint implements Transport {
         return client;
     }
 
-    private static Fields bodyOf(HttpResponse<byte[]> answer) {
+    private static Fields bodyOf(HttpResponse<byte[]> answer) throws NoResponse {
         try {
             return Fields.parse(answer.body());
         } catch (UnreadableException e) {
+            if (answer.statusCode() / 100 == 2) {
+                // Read as empty, it would pass for a list that holds nothing.
+                boolean compressed = !answer.headers()
+                        .firstValue("Content-Encoding")
+                        .orElse("identity")
+                        .equals("identity");
+                throw unknown("the reply cannot be read: " + (compressed ? "it is compressed" : e.getMessage()), false);
+            }
             // A proxy's error page. The status is all that it tells.
             return Fields.NONE;
         }

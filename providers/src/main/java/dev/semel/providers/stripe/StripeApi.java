@@ -21,26 +21,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes to Stripe, and what each kind of reply proves. */
 final class StripeApi implements ProviderApi {
     static final String OPERATION_KEY = "semel_operation";
-
-    private static final Map<String, String> OUR_FIELDS = Map.of(
-            "amount",
-            "amount",
-            "amount_to_capture",
-            "amount",
-            "currency",
-            "currency",
-            "payment_method",
-            "payment_method",
-            "customer",
-            "customer",
-            "return_url",
-            "return_url");
 
     private final StripeClient client;
     private final StripeLookUps lookUps;
@@ -129,36 +114,15 @@ final class StripeApi implements ProviderApi {
     }
 
     private Reply classify(Instruction instruction, Endpoint.Response response) {
-        Fields error = response.body().at("error");
-        String code = Endpoint.code(error.text("code"), Endpoint.code(error.text("type"), "no_code"));
-        String reason = "Stripe answered %d, %s".formatted(response.status(), code);
-        String hint = response.header("Stripe-Should-Retry");
-        boolean replayed = response.header("Idempotent-Replayed").equals("true");
+        boolean replayed = StripeFailure.isReplay(response);
         if (response.status() == 200) {
             return answered(instruction, response.body(), null, replayed);
         }
-        if (response.status() == 429 || response.status() == 401 || response.status() == 403) {
-            return new Reply.NotRun(reason, response.retryAfter(), response.status() != 429 && !hint.equals("true"));
-        }
-        // Only Stripe's own error object is a verdict. A key used with other parameters may have paid under those.
-        boolean isVerdict = Set.of(400, 402, 404).contains(response.status())
-                && error.has("type")
-                && !error.text("type").equals("idempotency_error")
-                && !hint.equals("true");
-        if (!isVerdict) {
-            return new Reply.Unknown(
-                    reason,
-                    response.retryAfter(),
-                    !hint.equals("false") && !error.text("type").equals("idempotency_error"),
-                    false);
-        }
-        String failure = Endpoint.code(error.text("decline_code"), code);
-        if (instruction.kind().makesPayment() && error.at("payment_intent").has("id")) {
-            return answered(instruction, error.at("payment_intent"), failure, replayed);
-        }
-        return response.status() == 402
-                ? new Reply.Answered(List.of(), failure, null, replayed, null)
-                : new Reply.Rejected(code, OUR_FIELDS.get(error.text("param")), replayed);
+        StripeFailure failure = new StripeFailure(response);
+        Fields intent = failure.error().at("payment_intent");
+        return failure.isVerdict() && instruction.kind().makesPayment() && intent.has("id")
+                ? answered(instruction, intent, failure.declineCode(), replayed)
+                : failure.reply();
     }
 
     private Reply answered(Instruction instruction, Fields object, @Nullable String failure, boolean replayed) {

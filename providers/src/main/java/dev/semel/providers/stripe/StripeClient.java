@@ -15,6 +15,7 @@ import java.net.URLEncoder;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -116,26 +117,27 @@ final class StripeClient {
                         Endpoint.code(failure.body().at("error").text("code"), "no code"));
     }
 
-    /** Shows the reader each object of a list, newest first, until it answers false or the pages run out. */
-    void each(
+    /** Shows the reader each object of a list, newest first, until it answers false. Returns false if {@code mostPages} cut the list short. */
+    boolean each(
             String path,
             @Nullable String subAccount,
             Map<String, ?> filters,
             int mostPages,
-            java.util.function.BiPredicate<Fields, Instant> reader) {
+            BiPredicate<Fields, Instant> reader) {
         Map<String, Object> query = new TreeMap<>(filters);
         query.put("limit", 100);
         for (int page = 0; page < mostPages; page++) {
             Endpoint.Response response = get(path, subAccount, query);
             for (Fields object : response.body().list("data")) {
                 if (!reader.test(object, response.at())) {
-                    return;
+                    return true;
                 }
                 query.put("starting_after", object.id("id"));
             }
             if (!response.body().flag("has_more").orElse(false)) {
-                return;
+                return true;
             }
         }
+        return false;
     }
 }

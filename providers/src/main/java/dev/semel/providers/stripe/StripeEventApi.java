@@ -1,6 +1,7 @@
 package dev.semel.providers.stripe;
 
 import dev.semel.common.Json;
+import dev.semel.common.LimitedBody;
 import dev.semel.common.OutageException;
 import dev.semel.config.Section;
 import dev.semel.config.Values;
@@ -91,8 +92,20 @@ final class StripeEventApi implements EventApi, EventArchive {
 
     @Override
     public Page page(@Nullable String subAccount, Instant since, Instant until, @Nullable String after) {
+        try {
+            return page(subAccount, since, until, after, 100);
+        } catch (OutageException e) {
+            if (!LimitedBody.caused(e)) {
+                throw e;
+            }
+            // A hundred large events can pass the limit on a reply's size, and asking for them again would never end.
+            return page(subAccount, since, until, after, 5);
+        }
+    }
+
+    private Page page(@Nullable String subAccount, Instant since, Instant until, @Nullable String after, int size) {
         Map<String, Object> query = new HashMap<>(Map.of(
-                "limit", 100, "created[gte]", since.getEpochSecond(), "created[lt]", until.getEpochSecond() + 1));
+                "limit", size, "created[gte]", since.getEpochSecond(), "created[lt]", until.getEpochSecond() + 1));
         if (after != null) {
             query.put("starting_after", after);
         }

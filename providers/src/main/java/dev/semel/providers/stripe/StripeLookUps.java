@@ -100,8 +100,10 @@ final class StripeLookUps {
         // Only a refund's balance transaction shows whether it is the released rest of a hold.
         Map<String, String> ofRefunds = Map.of(parameter, providerId, "expand[0]", "data.balance_transaction");
         BiPredicate<Fields, Instant> keep = (object, at) -> found.add(read(object, account, at, null));
-        client.each("/v1/refunds", account, ofRefunds, Integer.MAX_VALUE, keep);
-        client.each("/v1/disputes", account, Map.of(parameter, providerId), Integer.MAX_VALUE, keep);
+        if (!client.each("/v1/refunds", account, ofRefunds, MOST_PAGES, keep)
+                || !client.each("/v1/disputes", account, Map.of(parameter, providerId), MOST_PAGES, keep)) {
+            throw new OutageException("Stripe", "a list for one payment has more than " + MOST_PAGES + " pages");
+        }
         return found;
     }
 
