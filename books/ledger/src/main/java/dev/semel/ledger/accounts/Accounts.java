@@ -7,10 +7,10 @@ import dev.semel.database.Sql;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The provider accounts that the database has pinned. */
@@ -57,9 +57,7 @@ public final class Accounts {
 
     /** The accounts whose start was set or changed since the last call. */
     public static List<String> takeNewStarts(Sql sql) {
-        return sql.list(
-                "UPDATE accounts SET start_is_new = false WHERE start_is_new RETURNING account",
-                row -> row.text("account"));
+        return sql.list("UPDATE accounts SET start_is_new = false WHERE start_is_new RETURNING account", String.class);
     }
 
     /** When Semel began to receive the account's events, if it has payments from before. */
@@ -82,17 +80,7 @@ public final class Accounts {
     }
 
     private static Map<String, Account> load(Sql sql) {
-        Map<String, Account> accounts = new HashMap<>();
-        sql.each(
-                "SELECT account, provider, merchant, source, start FROM accounts",
-                row -> accounts.put(
-                        row.text("account"),
-                        new Account(
-                                row.text("account"),
-                                row.text("provider"),
-                                row.text("merchant"),
-                                row.text("source"),
-                                row.optionalTime("start"))));
-        return Map.copyOf(accounts);
+        return sql.list("SELECT account, provider, merchant, source, start FROM accounts", Account.class).stream()
+                .collect(Collectors.toUnmodifiableMap(Account::account, account -> account));
     }
 }

@@ -21,18 +21,17 @@ public final class DoubtCases {
 
     public static void sweep(Sql sql, Duration grace, Instant now) {
         PreexistingPayments.applyNewStarts(sql, now);
-        List<NewCase> overdue =
-                sql.list(PaymentRow.SELECT + """
+        List<PaymentRow> overdue = PaymentRow.list(sql, PaymentRow.SELECT + """
                 p WHERE doubtful_since <= ?
                 AND NOT EXISTS (SELECT FROM cases c WHERE c.payment_id = p.id AND c.kind IN ('IMPOSSIBLE_TOTALS', 'UNLINKED_EVENT')
                                 AND (c.state = 'OPEN' OR c.opened_at >= p.doubtful_since))
                 LIMIT ?
-                """, row -> caseFor(PaymentRow.read(row)), now.minus(grace), AT_ONCE);
-        Cases.open(sql, overdue, now);
+                """, now.minus(grace), AT_ONCE);
+        Cases.open(sql, overdue.stream().map(DoubtCases::caseFor).toList(), now);
         List<String> gone = sql.list("""
                 SELECT id FROM cases c WHERE state = 'OPEN' AND kind IN ('IMPOSSIBLE_TOTALS', 'UNLINKED_EVENT')
                 AND NOT EXISTS (SELECT FROM payments p WHERE p.id = c.payment_id AND p.doubtful_since IS NOT NULL)
-                """, row -> row.text("id"));
+                """, String.class);
         Cases.closeByItself(sql, gone, "What was missing has arrived", now);
     }
 

@@ -5,25 +5,33 @@ import static java.util.Objects.requireNonNull;
 import dev.semel.core.Subject.Link;
 import dev.semel.database.Columns;
 import dev.semel.database.LostRaceException;
-import dev.semel.database.Row;
 import dev.semel.database.Sql;
 import dev.semel.ledger.events.FactCodec;
 import dev.semel.ledger.events.ProviderKey;
 import dev.semel.ledger.query.PaymentRow;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jdbi.v3.core.mapper.Nested;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and locks the payments that a batch touches, and writes what has become of them. */
 final class DraftStore {
     private static final Columns<PaymentRow> PAYMENTS = paymentColumns();
 
-    private record Alias(ProviderKey name, String paymentId) {}
+    private record Alias(@Nested ProviderKey name, String paymentId) {}
+
+    /** A row of events, or else one of the journal. */
+    private record EventOrEntry(
+            @Nullable String eventId,
+            @Nullable String facts,
+            @Nested BookedEntries.Stored entry) {}
 
     private static final Columns<Alias> ALIASES = new Columns<Alias>("aliases")
             .text("alias", row -> row.name().id())
@@ -33,24 +41,16 @@ final class DraftStore {
     private final Sql sql;
     private final Map<String, PaymentDraft> byId = new TreeMap<>();
     private final Map<ProviderKey, PaymentDraft> byName = new HashMap<>();
-    private final Map<ProviderKey, String> storedNames = new HashMap<>();
+    private final Map<ProviderKey, String> storedNames;
     private final Map<String, Instant> starts = new HashMap<>();
 
     /** Locks every payment that has one of the names or IDs, in sorted order, and reads its facts. */
     DraftStore(Sql sql, Set<ProviderKey> names, Set<String> paymentIds) {
         this.sql = sql;
-        sql.each(
-                "SELECT account, start FROM accounts WHERE start IS NOT NULL",
-                row -> starts.put(row.text("account"), row.time("start")));
-        sql.each(
-                "SELECT alias, account, payment_id FROM aliases WHERE alias = ANY(?)",
-                row -> {
-                    ProviderKey name = new ProviderKey(row.text("account"), row.text("alias"));
-                    if (names.contains(name)) {
-                        storedNames.put(name, row.text("payment_id"));
-                    }
-                },
-                ProviderKey.ids(names));
+        starts.putAll(
+                sql.map("SELECT account, start FROM accounts WHERE start IS NOT NULL", String.class, Instant.class));
+        storedNames = paymentsNamed(sql, ProviderKey.ids(names));
+        storedNames.keySet().retainAll(names);
         Set<String> ids = new HashSet<>(paymentIds);
         ids.addAll(storedNames.values());
         if (ids.isEmpty()) {
@@ -66,23 +66,30 @@ final class DraftStore {
         }
         storedNames.forEach((name, id) -> byName.put(name, requireNonNull(byId.get(id))));
         // One statement for both, because each costs a batch a round trip.
-        sql.each("""
+        sql.list("""
                 SELECT payment_id, event_id, facts, NULL AS version, NULL AS line, NULL AS movement, NULL AS reversal,
                        NULL AS amount, NULL AS currency, NULL AS sub_account, NULL AS occurred_at
                 FROM events WHERE payment_id = ANY(?)
                 UNION ALL
                 SELECT payment_id, NULL, NULL, version, line, movement, reversal, amount, currency, sub_account, occurred_at
                 FROM journal WHERE payment_id = ANY(?)
-                """, this::load, ids, ids);
+                """, EventOrEntry.class, ids, ids).forEach(this::load);
     }
 
-    private void load(Row row) {
-        PaymentDraft draft = requireNonNull(byId.get(row.text("payment_id")));
-        String eventId = row.optionalText("event_id");
-        if (eventId == null) {
-            draft.booked().load(row);
+    /** The ID of the payment that each of these provider IDs leads to, in any account. */
+    static Map<ProviderKey, String> paymentsNamed(Sql sql, Collection<String> names) {
+        Map<ProviderKey, String> payments = new HashMap<>();
+        sql.list("SELECT alias AS id, account, payment_id FROM aliases WHERE alias = ANY(?)", Alias.class, names)
+                .forEach(alias -> payments.put(alias.name(), alias.paymentId()));
+        return payments;
+    }
+
+    private void load(EventOrEntry row) {
+        PaymentDraft draft = requireNonNull(byId.get(row.entry().paymentId()));
+        if (row.eventId() == null) {
+            draft.booked().load(row.entry());
         } else {
-            draft.load(eventId, FactCodec.decode(row.optionalText("facts")));
+            draft.load(row.eventId(), FactCodec.decode(row.facts()));
         }
     }
 

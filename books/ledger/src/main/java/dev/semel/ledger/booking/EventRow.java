@@ -3,7 +3,6 @@ package dev.semel.ledger.booking;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
 import dev.semel.database.Columns;
-import dev.semel.database.Row;
 import dev.semel.database.Sql;
 import dev.semel.ledger.events.Cause;
 import dev.semel.ledger.events.Evidence;
@@ -17,14 +16,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
 /** A row of {@code events}. */
 public record EventRow(
-        ProviderKey key,
+        @Nested ProviderKey key,
         String type,
         Cause origin,
-        Fingerprint fingerprint,
+        String fingerprintText,
         Outcome outcome,
         @Nullable String note,
         @Nullable String paymentId,
@@ -43,8 +43,8 @@ public record EventRow(
     }
 
     static final String SELECT = """
-            SELECT event_id, account, type, origin, fingerprint, outcome, note, payment_id, facts, provider_amount,
-                   occurred_at, received_at, place
+            SELECT event_id AS id, account, type, origin, fingerprint AS fingerprint_text, outcome, note, payment_id, facts,
+                   provider_amount, occurred_at, received_at, place
             FROM events
             """;
 
@@ -53,7 +53,7 @@ public record EventRow(
             .text("account", row -> row.key().account())
             .text("type", EventRow::type)
             .text("origin", EventRow::origin)
-            .text("fingerprint", EventRow::fingerprint)
+            .text("fingerprint", EventRow::fingerprintText)
             .text("outcome", EventRow::outcome)
             .text("note", EventRow::note)
             .text("payment_id", EventRow::paymentId)
@@ -63,20 +63,8 @@ public record EventRow(
             .time("received_at", EventRow::receivedAt)
             .text("place", EventRow::place);
 
-    static EventRow read(Row row) {
-        return new EventRow(
-                new ProviderKey(row.text("account"), row.text("event_id")),
-                row.text("type"),
-                row.constant("origin", Cause.class),
-                Fingerprint.parse(row.text("fingerprint")),
-                row.constant("outcome", Outcome.class),
-                row.optionalText("note"),
-                row.optionalText("payment_id"),
-                row.optionalText("facts"),
-                row.optionalNumber("provider_amount"),
-                row.optionalTime("occurred_at"),
-                row.time("received_at"),
-                row.optionalText("place"));
+    public Fingerprint fingerprint() {
+        return Fingerprint.parse(fingerprintText);
     }
 
     public static EventRow of(Evidence evidence, @Nullable String paymentId) {
@@ -89,7 +77,7 @@ public record EventRow(
                 evidence.key(),
                 evidence.type(),
                 evidence.cause() == Cause.REPLAY ? Cause.WEBHOOK : evidence.cause(),
-                evidence.fingerprint(),
+                evidence.fingerprint().toString(),
                 outcomeOf(evidence),
                 unreadable.or(() -> ignored).orElse(null),
                 paymentId,
@@ -104,7 +92,7 @@ public record EventRow(
     /** Whether the other row says the same, wherever its payload was read from. */
     public boolean means(EventRow other) {
         return outcome == other.outcome
-                && fingerprint.equals(other.fingerprint)
+                && fingerprintText.equals(other.fingerprintText)
                 && Objects.equals(note, other.note)
                 && Objects.equals(paymentId, other.paymentId)
                 && Objects.equals(facts, other.facts);
@@ -137,7 +125,7 @@ public record EventRow(
 
     public static Map<ProviderKey, EventRow> find(Sql sql, Collection<ProviderKey> keys) {
         Map<ProviderKey, EventRow> found = new HashMap<>();
-        sql.list(SELECT + "WHERE event_id = ANY(?)", EventRow::read, ProviderKey.ids(keys))
+        sql.list(SELECT + "WHERE event_id = ANY(?)", EventRow.class, ProviderKey.ids(keys))
                 .forEach(row -> found.put(row.key(), row));
         return found;
     }

@@ -4,11 +4,12 @@ import dev.semel.database.Columns;
 import dev.semel.database.Sql;
 import dev.semel.ledger.events.ProviderKey;
 import java.util.List;
+import org.jdbi.v3.core.mapper.Nested;
 
 /** The queue of events whose amounts must be fetched from their provider. */
 public final class IncompleteEvents {
     /** {@code asks} counts this turn too. */
-    public record Turn(ProviderKey key, String place, long asks) {}
+    public record Turn(@Nested ProviderKey key, String place, long asks) {}
 
     private static final Columns<EventRow> COLUMNS = new Columns<EventRow>("incomplete_events")
             .text("event_id", row -> row.key().id())
@@ -26,17 +27,11 @@ public final class IncompleteEvents {
 
     /** Takes those that are due, and puts their next turn off: it comes if this one ends without a result. */
     public static List<Turn> take(Sql sql, int most) {
-        return sql.list(
-                """
+        return sql.list("""
                 UPDATE incomplete_events SET asks = asks + 1, next_at = now() + least(15 << least(asks, 8), 3600) * interval '1 second'
                 WHERE ctid = ANY(ARRAY(SELECT ctid FROM incomplete_events WHERE next_at <= now() ORDER BY next_at LIMIT ? FOR UPDATE SKIP LOCKED))
-                RETURNING account, event_id, place, asks
-                """,
-                row -> new Turn(
-                        new ProviderKey(row.text("account"), row.text("event_id")),
-                        row.text("place"),
-                        row.number("asks")),
-                most);
+                RETURNING account, event_id AS id, place, asks
+                """, Turn.class, most);
     }
 
     public static void remove(Sql sql, ProviderKey key) {

@@ -10,7 +10,6 @@ import dev.semel.ledger.events.Evidence;
 import dev.semel.ledger.events.ProviderKey;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +23,8 @@ public final class KnownEvents {
 
     public static Set<ProviderKey> among(Sql sql, Collection<ProviderKey> keys) {
         return Set.copyOf(sql.list(
-                "SELECT account, event_id FROM events WHERE event_id = ANY(?)",
-                row -> new ProviderKey(row.text("account"), row.text("event_id")),
+                "SELECT account, event_id AS id FROM events WHERE event_id = ANY(?)",
+                ProviderKey.class,
                 ProviderKey.ids(keys)));
     }
 
@@ -48,11 +47,8 @@ public final class KnownEvents {
     public static Map<Evidence, String> readDifferently(Sql sql, List<Evidence> batch) {
         Map<ProviderKey, EventRow> stored =
                 EventRow.find(sql, batch.stream().map(Evidence::key).toList());
-        Map<ProviderKey, String> named = new HashMap<>();
-        sql.each(
-                "SELECT account, alias, payment_id FROM aliases WHERE alias = ANY(?)",
-                row -> named.put(new ProviderKey(row.text("account"), row.text("alias")), row.text("payment_id")),
-                batch.stream().map(KnownEvents::subjectOf).toList());
+        Map<ProviderKey, String> named = DraftStore.paymentsNamed(
+                sql, batch.stream().map(KnownEvents::subjectOf).toList());
         Map<Evidence, String> differing = new LinkedHashMap<>();
         for (Evidence evidence : batch) {
             EventRow row = stored.get(evidence.key());

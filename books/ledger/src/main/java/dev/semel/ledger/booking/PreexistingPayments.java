@@ -54,24 +54,19 @@ public final class PreexistingPayments {
 
     /** A start that was set late reaches the payments that are in doubt for want of it. */
     static void applyNewStarts(Sql sql, Instant now) {
+        record Doubtful(String id, String providerId, Subject.Link link) {}
         for (String account : Accounts.takeNewStarts(sql)) {
             Accounts accounts = Accounts.stored(sql);
-            accounts.startOf(account)
-                    .ifPresent(start -> bookNew(
-                            sql,
-                            new Ledger(accounts, Clock.fixed(now, ZoneOffset.UTC), PaymentListener.NONE),
-                            sql.list(
-                                    "SELECT id, provider_id, link FROM payments WHERE doubtful_since IS NOT NULL AND account = ? AND link IN ('STANDALONE', 'NAMED') ORDER BY id",
-                                    row -> start(
-                                            account,
-                                            row.text("id"),
-                                            new Subject(
-                                                    row.text("provider_id"),
-                                                    row.constant("link", Subject.Link.class),
-                                                    List.of()),
-                                            start,
-                                            now),
-                                    account)));
+            accounts.startOf(account).ifPresent(start -> {
+                List<Evidence> starts = sql.list("""
+                        SELECT id, provider_id, link FROM payments
+                        WHERE doubtful_since IS NOT NULL AND account = ? AND link IN ('STANDALONE', 'NAMED') ORDER BY id
+                        """, Doubtful.class, account).stream()
+                        .map(row ->
+                                start(account, row.id, new Subject(row.providerId, row.link, List.of()), start, now))
+                        .toList();
+                bookNew(sql, new Ledger(accounts, Clock.fixed(now, ZoneOffset.UTC), PaymentListener.NONE), starts);
+            });
         }
     }
 

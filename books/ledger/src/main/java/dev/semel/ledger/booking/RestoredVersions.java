@@ -24,10 +24,10 @@ public final class RestoredVersions {
         Map<String, Cause> causes = new HashMap<>();
         heldBack.forEach(each -> causes.put(each.paymentId(), each.cause()));
         List<PaymentRow> raised =
-                sql.list("""
+                PaymentRow.list(sql, """
                 UPDATE payments SET version = ? + 1
                 WHERE id = ANY(ARRAY(SELECT id FROM payments WHERE id = ANY(?) AND version <= ? ORDER BY id FOR UPDATE))
-                RETURNING\s""" + PaymentRow.FIELDS, PaymentRow::read, versionFloor, causes.keySet(), versionFloor);
+                RETURNING\s""" + PaymentRow.FIELDS, versionFloor, causes.keySet(), versionFloor);
         Outbox.add(
                 sql,
                 raised.stream()

@@ -47,17 +47,10 @@ public final class UnknownTypes {
     UnknownTypes() {}
 
     public static List<Count> all(Sql sql) {
-        return sql.list(
-                """
+        return sql.list("""
                 SELECT coalesce(source, account) AS source, type, events, last_event_id, last_at
                 FROM unknown_event_types LEFT JOIN accounts USING (account) WHERE events > 0 ORDER BY 1, 2
-                """,
-                row -> new Count(
-                        row.text("source"),
-                        row.text("type"),
-                        row.number("events"),
-                        row.text("last_event_id"),
-                        row.time("last_at")));
+                """, Count.class);
     }
 
     /** {@code before} is the row that this one replaces, if any. */
@@ -98,7 +91,6 @@ public final class UnknownTypes {
     }
 
     private static Set<String> typesOf(Sql sql, String account) {
-        return new HashSet<>(
-                sql.list("SELECT type FROM unknown_event_types WHERE account = ?", row -> row.text("type"), account));
+        return new HashSet<>(sql.list("SELECT type FROM unknown_event_types WHERE account = ?", String.class, account));
     }
 }

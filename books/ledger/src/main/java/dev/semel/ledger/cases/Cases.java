@@ -5,7 +5,6 @@ import dev.semel.common.Json;
 import dev.semel.database.Columns;
 import dev.semel.database.Cursor;
 import dev.semel.database.Page;
-import dev.semel.database.Row;
 import dev.semel.database.Sql;
 import dev.semel.database.Where;
 import dev.semel.ledger.accounts.Accounts;
@@ -31,6 +30,20 @@ public final class Cases {
             String summary,
             CaseEvidence evidence,
             String nextStep,
+            Instant openedAt,
+            @Nullable Instant closedAt,
+            @Nullable String closedBy,
+            @Nullable String reason) {}
+
+    private record Stored(
+            String id,
+            CaseKind kind,
+            CaseState state,
+            String account,
+            @Nullable String eventId,
+            @Nullable String paymentId,
+            String summary,
+            String evidence,
             Instant openedAt,
             @Nullable Instant closedAt,
             @Nullable String closedBy,
@@ -135,9 +148,8 @@ public final class Cases {
 
     public static Map<CaseKind, Long> countOpen(Sql sql) {
         Map<CaseKind, Long> counts = new EnumMap<>(CaseKind.class);
-        sql.each(
-                "SELECT kind, count(*) FROM cases WHERE state = 'OPEN' GROUP BY kind",
-                row -> counts.put(row.constant("kind", CaseKind.class), row.number("count")));
+        counts.putAll(sql.map(
+                "SELECT kind, count(*) FROM cases WHERE state = 'OPEN' GROUP BY kind", CaseKind.class, Long.class));
         return counts;
     }
 
@@ -148,14 +160,11 @@ public final class Cases {
                 .and("state = 'OPEN' AND opened_at <= ? AND id > ?", openedBy, after)
                 .given(kind, "kind = ?")
                 .given(account, "account = ?");
-        return sql.list(
-                "SELECT id FROM cases" + where + "ORDER BY id LIMIT " + limit,
-                row -> row.text("id"),
-                where.arguments());
+        return sql.list("SELECT id FROM cases" + where + "ORDER BY id LIMIT " + limit, String.class, where.arguments());
     }
 
     public Optional<Case> find(Sql sql, String id) {
-        return sql.first(SELECT + "WHERE id = ?", this::read, id);
+        return select(sql, SELECT + "WHERE id = ?", id).stream().findFirst();
     }
 
     /** The newest cases on a payment or on one of its events. */
@@ -173,7 +182,7 @@ public final class Cases {
 
     private List<Case> newest(Sql sql, String ids, Object... arguments) {
         String query = SELECT + "WHERE id = ANY(ARRAY(" + ids + ")) ORDER BY opened_at DESC, id DESC LIMIT 51";
-        return sql.list(query, this::read, arguments);
+        return select(sql, query, arguments);
     }
 
     public Page<Case> list(
@@ -188,29 +197,28 @@ public final class Cases {
         if (after != null) {
             where.and("(opened_at, id) < (?, ?)", after.time(), after.id());
         }
-        List<Case> found = sql.list(
-                SELECT + where + "ORDER BY opened_at DESC, id DESC LIMIT " + (limit + 1),
-                this::read,
-                where.arguments());
+        List<Case> found = select(
+                sql, SELECT + where + "ORDER BY opened_at DESC, id DESC LIMIT " + (limit + 1), where.arguments());
         return Page.of(found, limit, last -> new Cursor(last.openedAt(), last.id()));
     }
 
-    private Case read(Row row) {
-        CaseKind kind = row.constant("kind", CaseKind.class);
-        return new Case(
-                row.text("id"),
-                kind,
-                row.constant("state", CaseState.class),
-                row.text("account"),
-                accounts.sourceOf(row.text("account")),
-                row.optionalText("event_id"),
-                row.optionalText("payment_id"),
-                row.text("summary"),
-                Json.read(row.text("evidence"), CaseEvidence.class),
-                kind.nextStep(),
-                row.time("opened_at"),
-                row.optionalTime("closed_at"),
-                row.optionalText("closed_by"),
-                row.optionalText("reason"));
+    private List<Case> select(Sql sql, String query, Object... arguments) {
+        return sql.list(query, Stored.class, arguments).stream()
+                .map(row -> new Case(
+                        row.id,
+                        row.kind,
+                        row.state,
+                        row.account,
+                        accounts.sourceOf(row.account),
+                        row.eventId,
+                        row.paymentId,
+                        row.summary,
+                        Json.read(row.evidence, CaseEvidence.class),
+                        row.kind.nextStep(),
+                        row.openedAt,
+                        row.closedAt,
+                        row.closedBy,
+                        row.reason))
+                .toList();
     }
 }

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The facts that the ledger holds. */
 public final class StoredFacts {
@@ -18,11 +19,11 @@ public final class StoredFacts {
 
     public static Map<String, List<Fact>> of(Sql sql, Collection<String> paymentIds) {
         Map<String, List<Fact>> facts = new HashMap<>();
-        sql.each(
-                "SELECT payment_id, facts FROM events WHERE payment_id = ANY(?)",
-                row -> facts.computeIfAbsent(row.text("payment_id"), id -> new ArrayList<>())
-                        .addAll(FactCodec.decode(row.optionalText("facts"))),
-                paymentIds);
+        record Event(String paymentId, @Nullable String facts) {}
+        for (Event event :
+                sql.list("SELECT payment_id, facts FROM events WHERE payment_id = ANY(?)", Event.class, paymentIds)) {
+            facts.computeIfAbsent(event.paymentId, id -> new ArrayList<>()).addAll(FactCodec.decode(event.facts));
+        }
         return facts;
     }
 }

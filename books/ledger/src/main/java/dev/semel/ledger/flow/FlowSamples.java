@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import org.jdbi.v3.core.mapper.Nested;
 
 /** The last day's {@link Flow}, which every instance adds to and can read. */
 public final class FlowSamples {
@@ -48,27 +49,14 @@ public final class FlowSamples {
     /** One sum for each step from {@code first}, oldest first. */
     public static List<Flow> series(Sql sql, Instant first, Duration step, int steps) {
         List<Flow> series = new ArrayList<>(Collections.nCopies(steps, Flow.NONE));
-        sql.each(
-                """
+        record Step(int place, @Nested Flow flow) {}
+        sql.list("""
                 SELECT floor(extract(epoch FROM at - ?) / ?) AS place, sum(deliveries) AS deliveries, sum(refusals) AS refusals,
                        sum(examined) AS examined, sum(events) AS events, sum(duplicates) AS duplicates,
-                       sum(waited_ms) AS waited_ms, max(slowest_ms) AS slowest_ms
+                       sum(waited_ms) AS waited_millis, max(slowest_ms) AS slowest_millis
                 FROM flow_samples WHERE at >= ? AND at < ? GROUP BY 1
-                """,
-                row -> series.set(
-                        (int) row.number("place"),
-                        new Flow(
-                                row.number("deliveries"),
-                                row.number("refusals"),
-                                row.number("examined"),
-                                row.number("events"),
-                                row.number("duplicates"),
-                                row.number("waited_ms"),
-                                row.number("slowest_ms"))),
-                first,
-                step.toSeconds(),
-                first,
-                first.plus(step.multipliedBy(steps)));
+                """, Step.class, first, step.toSeconds(), first, first.plus(step.multipliedBy(steps)))
+                .forEach(sum -> series.set(sum.place(), sum.flow()));
         return series;
     }
 
@@ -83,11 +71,8 @@ public final class FlowSamples {
             sql.update("DELETE FROM flow_totals WHERE at < ?", at.minus(KEPT));
             return isYoung ? total : 0;
         }
-        Optional<Long> before = sql.first(
-                "SELECT total FROM flow_totals WHERE name = ? AND at < ? FOR UPDATE",
-                row -> row.number("total"),
-                name,
-                at);
+        Optional<Long> before =
+                sql.first("SELECT total FROM flow_totals WHERE name = ? AND at < ? FOR UPDATE", Long.class, name, at);
         if (before.isEmpty()) {
             return 0;
         }
@@ -97,6 +82,6 @@ public final class FlowSamples {
 
     /** When any total was last read. */
     public static Optional<Instant> lastReading(Sql sql) {
-        return sql.first("SELECT at FROM flow_totals ORDER BY at DESC LIMIT 1", row -> row.time("at"));
+        return sql.first("SELECT at FROM flow_totals ORDER BY at DESC LIMIT 1", Instant.class);
     }
 }

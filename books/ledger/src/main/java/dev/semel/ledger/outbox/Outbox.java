@@ -3,8 +3,8 @@ package dev.semel.ledger.outbox;
 import dev.semel.core.Ids;
 import dev.semel.database.Sql;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The outbox table. A row is added under its payments' locks, so one payment's rows are numbered in the order of its versions. */
@@ -49,15 +49,12 @@ public final class Outbox {
     }
 
     private static Round read(Sql sql, String query, Object... arguments) {
-        Round round = new Round(new ArrayList<>(), new ArrayList<>());
-        sql.each(
-                query,
-                row -> {
-                    round.rows().add(row.text("id"));
-                    round.announcements().addAll(OutboxMessage.unpack(row.bytes("changes")));
-                },
-                arguments);
-        return round;
+        Map<String, byte[]> rows = sql.map(query, String.class, byte[].class, arguments);
+        return new Round(
+                List.copyOf(rows.keySet()),
+                rows.values().stream()
+                        .flatMap(changes -> OutboxMessage.unpack(changes).stream())
+                        .toList());
     }
 
     public static void delete(Sql sql, Round round) {
@@ -65,9 +62,7 @@ public final class Outbox {
     }
 
     public static Backlog backlog(Sql sql) {
-        return sql.first(
-                        "SELECT sum(size), min(added_at) FROM outbox",
-                        row -> new Backlog(row.number("sum"), row.optionalTime("min")))
+        return sql.first("SELECT sum(size) AS changes, min(added_at) AS oldest FROM outbox", Backlog.class)
                 .orElseThrow();
     }
 }

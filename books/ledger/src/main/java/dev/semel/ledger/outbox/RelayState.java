@@ -12,13 +12,11 @@ import java.util.List;
  */
 public record RelayState(long rounds, long versionFloor, List<Long> catchingUpTo) {
     public static RelayState read(Sql sql) {
-        return sql.first(
-                        "SELECT rounds, version_floor, coalesce(catching_up_to, '[]') AS ends FROM relay",
-                        row -> new RelayState(
-                                row.number("rounds"),
-                                row.number("version_floor"),
-                                List.of(Json.read(row.text("ends"), Long[].class))))
+        record Stored(long rounds, long versionFloor, String ends) {}
+        Stored row = sql.first(
+                        "SELECT rounds, version_floor, coalesce(catching_up_to, '[]') AS ends FROM relay", Stored.class)
                 .orElseThrow();
+        return new RelayState(row.rounds, row.versionFloor, List.of(Json.read(row.ends, Long[].class)));
     }
 
     /** False if another relay has counted this round, or the database was swapped meanwhile. */

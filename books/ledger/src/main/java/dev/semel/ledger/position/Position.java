@@ -20,13 +20,7 @@ public record Position(
     public static List<Position> all(Sql sql) {
         return sql.list(
                 "SELECT topic, partition, topic_id, next_offset, last_offset, last_identity FROM positions ORDER BY topic, partition",
-                row -> new Position(
-                        row.text("topic"),
-                        (int) row.number("partition"),
-                        row.text("topic_id"),
-                        row.number("next_offset"),
-                        row.optionalNumber("last_offset"),
-                        row.optionalText("last_identity")));
+                Position.class);
     }
 
     public void insertIfMissing(Sql sql) {

@@ -2,7 +2,6 @@ package dev.semel.ledger.query;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.semel.database.Row;
 import dev.semel.database.Sql;
 import dev.semel.ledger.accounts.Accounts;
 import java.math.BigInteger;
@@ -23,6 +22,14 @@ public final class Balances {
             BigInteger refunded,
             BigInteger chargedBack,
             BigInteger net) {}
+
+    private record Sums(
+            String account,
+            @Nullable String subAccount,
+            String currency,
+            BigInteger captured,
+            BigInteger refunded,
+            BigInteger chargedBack) {}
 
     private static final Instant END_OF_TIME = Instant.parse("9999-12-31T23:59:59Z");
 
@@ -53,13 +60,14 @@ public final class Balances {
                 GROUP BY account, parts.sub_account, currency
                 ORDER BY account, parts.sub_account, currency
                 """.formatted(by.dayColumn(), by.column()),
-                        this::read,
+                        Sums.class,
                         within,
                         LocalDate.ofInstant(lastDay, ZoneOffset.UTC),
                         within,
                         lastDay,
                         end)
                 .stream()
+                .map(this::balance)
                 // What is left where corrections have moved everything away.
                 .filter(row -> row.captured().signum() != 0
                         || row.refunded().signum() != 0
@@ -67,17 +75,15 @@ public final class Balances {
                 .toList();
     }
 
-    private Balance read(Row row) {
-        BigInteger captured = row.sum("captured");
-        BigInteger refunded = row.sum("refunded");
-        BigInteger chargedBack = row.sum("charged_back");
+    private Balance balance(Sums sums) {
+        BigInteger net = sums.captured.subtract(sums.refunded).subtract(sums.chargedBack);
         return new Balance(
-                accounts.sourceOf(row.text("account")),
-                row.optionalText("sub_account"),
-                row.text("currency"),
-                captured,
-                refunded,
-                chargedBack,
-                captured.subtract(refunded).subtract(chargedBack));
+                accounts.sourceOf(sums.account),
+                sums.subAccount,
+                sums.currency,
+                sums.captured,
+                sums.refunded,
+                sums.chargedBack,
+                net);
     }
 }

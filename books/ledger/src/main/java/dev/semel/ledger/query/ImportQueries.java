@@ -1,14 +1,17 @@
 package dev.semel.ledger.query;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.semel.core.Fact;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Payment;
 import dev.semel.database.Sql;
 import dev.semel.ledger.events.FactCodec;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jdbi.v3.core.mapper.Nested;
+import org.jspecify.annotations.Nullable;
 
 /** What an import needs to know of one account's books. */
 public record ImportQueries(Sql sql, String account) {
@@ -23,28 +26,28 @@ public record ImportQueries(Sql sql, String account) {
 
     /** By event ID. */
     public Map<String, Stored> evidence(Collection<String> eventIds) {
-        Map<String, Stored> found = new HashMap<>();
-        sql.each(
-                "SELECT event_id, fingerprint, facts FROM events WHERE event_id = ANY(?) AND account = ?",
-                row -> found.put(
-                        row.text("event_id"),
-                        new Stored(
-                                Fingerprint.parse(row.text("fingerprint")),
-                                FactCodec.decode(row.optionalText("facts")))),
-                eventIds,
-                account);
-        return found;
+        record Event(
+                String eventId,
+                String fingerprint,
+                @Nullable String facts) {}
+        return sql
+                .list(
+                        "SELECT event_id, fingerprint, facts FROM events WHERE event_id = ANY(?) AND account = ?",
+                        Event.class,
+                        eventIds,
+                        account)
+                .stream()
+                .collect(toMap(
+                        Event::eventId,
+                        row -> new Stored(Fingerprint.parse(row.fingerprint), FactCodec.decode(row.facts))));
     }
 
     /** The payments that these IDs of the provider's lead to. */
     public Map<String, Payment> payments(Collection<String> names) {
-        Map<String, Payment> found = new HashMap<>();
-        sql.each(
-                "SELECT alias, p.* FROM aliases a, LATERAL (" + PaymentRow.SELECT
-                        + "WHERE id = a.payment_id OFFSET 0) p WHERE alias = ANY(?) AND a.account = ? AND listed",
-                row -> found.put(row.text("alias"), PaymentRow.read(row).payment()),
-                names,
-                account);
-        return found;
+        record Named(String alias, @Nested PaymentRow.Stored payment) {}
+        String query = "SELECT alias, p.* FROM aliases a, LATERAL (" + PaymentRow.SELECT
+                + "WHERE id = a.payment_id OFFSET 0) p WHERE alias = ANY(?) AND a.account = ? AND listed";
+        return sql.list(query, Named.class, names, account).stream()
+                .collect(toMap(Named::alias, named -> named.payment.row().payment()));
     }
 }

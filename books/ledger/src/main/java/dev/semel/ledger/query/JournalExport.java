@@ -2,7 +2,6 @@ package dev.semel.ledger.query;
 
 import dev.semel.common.BadInputException;
 import dev.semel.core.Money;
-import dev.semel.database.Row;
 import dev.semel.database.Sql;
 import dev.semel.ledger.accounts.Accounts;
 import dev.semel.sheets.SheetPage;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
 /** A period of the journal as CSV, with both ends included and its times in one zone. */
@@ -25,6 +25,13 @@ public record JournalExport(List<String> within, Instant from, Instant through, 
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSXXX", Locale.ROOT);
     private static final Pattern CURSOR =
             Pattern.compile("(\\d{1,14})\\.(\\d{1,14})\\.(\\w{1,64})\\.(\\d{1,18})\\.(\\d{1,9})");
+
+    private record Line(
+            @Nested PaymentHistory.Entry entry,
+            long line,
+            String account,
+            @Nullable String providerId,
+            @Nullable String orderId) {}
 
     /** The last entry written. What is booked after the export began is left out, so that no page sees half a correction. */
     private record Place(Instant began, Instant time, String paymentId, long version, long line) {
@@ -70,7 +77,7 @@ public record JournalExport(List<String> within, Instant from, Instant through, 
                     "event_id",
                     "entry");
         }
-        List<Place> written = sql.list(
+        List<Line> lines = sql.list(
                 """
                 SELECT entry.*, p.provider_id, p.order_id
                 FROM (SELECT payment_id, version, line, account, sub_account, movement, reversal, debit, credit, amount,
@@ -82,15 +89,7 @@ public record JournalExport(List<String> within, Instant from, Instant through, 
                      LATERAL (SELECT provider_id, order_id FROM payments WHERE id = entry.payment_id OFFSET 0) p
                 ORDER BY %1$s, payment_id, version, line
                 """.formatted(by.column()),
-                row -> {
-                    write(sheet, row, accounts);
-                    return new Place(
-                            after.began(),
-                            row.time(by.column()),
-                            row.text("payment_id"),
-                            row.number("version"),
-                            row.number("line"));
-                },
+                Line.class,
                 within,
                 after.time(),
                 through,
@@ -100,22 +99,31 @@ public record JournalExport(List<String> within, Instant from, Instant through, 
                 after.version(),
                 after.line(),
                 PAGE);
-        return new SheetPage(
-                sheet.take(),
-                written.size() < PAGE ? null : written.get(PAGE - 1).toString());
+        lines.forEach(line -> write(sheet, line, accounts));
+        if (lines.size() < PAGE) {
+            return new SheetPage(sheet.take(), null);
+        }
+        Line last = lines.get(PAGE - 1);
+        Place end =
+                new Place(after.began(), timeOf(last.entry), last.entry.paymentId(), last.entry.version(), last.line);
+        return new SheetPage(sheet.take(), end.toString());
     }
 
-    private void write(SheetWriter sheet, Row row, Accounts accounts) {
-        PaymentHistory.Entry entry = PaymentHistory.Entry.read(row);
+    private Instant timeOf(PaymentHistory.Entry entry) {
+        return by == JournalTime.OCCURRED ? entry.occurredAt() : entry.bookedAt();
+    }
+
+    private void write(SheetWriter sheet, Line row, Accounts accounts) {
+        PaymentHistory.Entry entry = row.entry();
         sheet.row(
-                LocalDate.ofInstant(row.time(by.column()), zone),
+                LocalDate.ofInstant(timeOf(entry), zone),
                 TIME.format(entry.occurredAt().atZone(zone)),
                 TIME.format(entry.bookedAt().atZone(zone)),
-                accounts.sourceOf(row.text("account")),
+                accounts.sourceOf(row.account()),
                 entry.subAccount(),
                 entry.paymentId(),
-                row.optionalText("provider_id"),
-                row.optionalText("order_id"),
+                row.providerId(),
+                row.orderId(),
                 entry.movement(),
                 entry.reversal(),
                 entry.debit(),
@@ -125,6 +133,6 @@ public record JournalExport(List<String> within, Instant from, Instant through, 
                 entry.currency(),
                 entry.cause(),
                 entry.eventId(),
-                "%s.%d.%d".formatted(entry.paymentId(), entry.version(), row.number("line")));
+                "%s.%d.%d".formatted(entry.paymentId(), entry.version(), row.line()));
     }
 }

@@ -2,7 +2,6 @@ package dev.semel.ledger.query;
 
 import dev.semel.core.LedgerAccount;
 import dev.semel.core.Movement;
-import dev.semel.database.Row;
 import dev.semel.database.Sql;
 import dev.semel.ledger.events.Cause;
 import dev.semel.ledger.events.FactCodec;
@@ -54,23 +53,6 @@ public record PaymentHistory(
 
         public static final String FIELDS =
                 "payment_id, version, movement, reversal, debit, credit, amount, currency, sub_account, cause, event_id, occurred_at, booked_at";
-
-        public static Entry read(Row row) {
-            return new Entry(
-                    row.text("payment_id"),
-                    row.number("version"),
-                    row.constant("movement", Movement.class),
-                    row.flag("reversal"),
-                    row.constant("debit", LedgerAccount.class),
-                    row.constant("credit", LedgerAccount.class),
-                    row.number("amount"),
-                    row.text("currency"),
-                    row.optionalText("sub_account"),
-                    row.constant("cause", Cause.class),
-                    row.text("event_id"),
-                    row.time("occurred_at"),
-                    row.time("booked_at"));
-        }
     }
 
     private static final String EVENTS = """
@@ -84,44 +66,46 @@ public record PaymentHistory(
                 payment,
                 eventsOf(sql, payment.id()),
                 sql.list(
-                        "SELECT version, from_state, to_state, cause, event_id, booked_at FROM transitions WHERE payment_id = ? ORDER BY version",
-                        PaymentHistory::transition,
+                        "SELECT version, from_state AS from, to_state AS to, cause, event_id, booked_at AS at FROM transitions WHERE payment_id = ? ORDER BY version",
+                        Transition.class,
                         payment.id()),
                 sql.list("SELECT " + Entry.FIELDS + """
                          FROM journal WHERE payment_id = ANY(ARRAY(SELECT id FROM payments WHERE id = ? OR merged_into = ?))
                         ORDER BY booked_at, payment_id, version, line
-                        """, Entry::read, payment.id(), payment.id()));
+                        """, Entry.class, payment.id(), payment.id()));
     }
 
     public static List<Event> eventsOf(Sql sql, String paymentId) {
-        return sql.list(
-                EVENTS + "WHERE payment_id = ? ORDER BY received_at, event_id", PaymentHistory::event, paymentId);
+        return events(sql, "WHERE payment_id = ? ORDER BY received_at, event_id", paymentId);
     }
 
     public static Optional<Event> event(Sql sql, ProviderKey key) {
-        return sql.first(EVENTS + "WHERE event_id = ? AND account = ?", PaymentHistory::event, key.id(), key.account());
+        return events(sql, "WHERE event_id = ? AND account = ?", key.id(), key.account()).stream()
+                .findFirst();
     }
 
-    private static Event event(Row row) {
-        return new Event(
-                row.text("event_id"),
-                row.text("type"),
-                row.constant("origin", Cause.class),
-                row.time("received_at"),
-                row.optionalTime("occurred_at"),
-                row.number("duplicates"),
-                FactWording.of(FactCodec.decode(row.optionalText("facts"))),
-                row.optionalNumber("provider_amount"),
-                row.optionalText("place"));
-    }
-
-    private static Transition transition(Row row) {
-        return new Transition(
-                row.number("version"),
-                row.optionalText("from_state"),
-                row.text("to_state"),
-                row.constant("cause", Cause.class),
-                row.text("event_id"),
-                row.time("booked_at"));
+    private static List<Event> events(Sql sql, String condition, Object... arguments) {
+        record Stored(
+                String eventId,
+                String type,
+                Cause origin,
+                Instant receivedAt,
+                @Nullable Instant occurredAt,
+                long duplicates,
+                @Nullable String facts,
+                @Nullable Long providerAmount,
+                @Nullable String place) {}
+        return sql.list(EVENTS + condition, Stored.class, arguments).stream()
+                .map(row -> new Event(
+                        row.eventId,
+                        row.type,
+                        row.origin,
+                        row.receivedAt,
+                        row.occurredAt,
+                        row.duplicates,
+                        FactWording.of(FactCodec.decode(row.facts)),
+                        row.providerAmount,
+                        row.place))
+                .toList();
     }
 }

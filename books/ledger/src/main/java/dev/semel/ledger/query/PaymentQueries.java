@@ -3,7 +3,6 @@ package dev.semel.ledger.query;
 import dev.semel.core.PaymentState;
 import dev.semel.database.Cursor;
 import dev.semel.database.Page;
-import dev.semel.database.Row;
 import dev.semel.database.Sql;
 import dev.semel.database.Where;
 import dev.semel.ledger.accounts.Accounts;
@@ -12,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
 /** Finds payments. Every query is within a list of accounts, which is what keeps merchants apart. */
@@ -62,18 +62,17 @@ public final class PaymentQueries {
 
     /** The ID of a payment that was merged leads to the one that it became part of. */
     public Optional<PaymentView> find(Sql sql, List<String> within, String id) {
-        return sql.first(SELECT + "WHERE id = ? AND account = ANY(?) AND link <> 'MENTIONED'", this::read, id, within)
+        return select(sql, SELECT + "WHERE id = ? AND account = ANY(?) AND link <> 'MENTIONED'", id, within).stream()
+                .findFirst()
                 .flatMap(found ->
                         found.mergedInto() == null ? Optional.of(found) : find(sql, within, found.mergedInto()));
     }
 
     /** Like {@link #find}, and the payment cannot change until the transaction ends. */
     public Optional<PaymentView> lock(Sql sql, List<String> within, String id) {
-        return sql.first(
-                        SELECT + "WHERE id = ? AND account = ANY(?) AND link <> 'MENTIONED' FOR UPDATE",
-                        this::read,
-                        id,
-                        within)
+        return select(sql, SELECT + "WHERE id = ? AND account = ANY(?) AND link <> 'MENTIONED' FOR UPDATE", id, within)
+                .stream()
+                .findFirst()
                 .flatMap(found ->
                         found.mergedInto() == null ? Optional.of(found) : lock(sql, within, found.mergedInto()));
     }
@@ -101,11 +100,15 @@ public final class PaymentQueries {
                 : "SELECT found.* FROM unnest(?) AS visible (name) JOIN (%s%sOFFSET 0) found ON account = visible.name %s";
         Object[] arguments =
                 Stream.concat(Stream.of(within), Stream.of(where.arguments())).toArray();
-        List<PaymentView> found = sql.list(query.formatted(SELECT, where, newest), this::read, arguments);
+        List<PaymentView> found = select(sql, query.formatted(SELECT, where, newest), arguments);
         return Page.of(found, limit, last -> new Cursor(last.createdAt(), last.id()));
     }
 
-    private PaymentView read(Row row) {
-        return PaymentView.of(PaymentRow.read(row), accounts, row.optionalText("subscription"));
+    private List<PaymentView> select(Sql sql, String query, Object... arguments) {
+        record Found(
+                @Nested PaymentRow.Stored payment, @Nullable String subscription) {}
+        return sql.list(query, Found.class, arguments).stream()
+                .map(found -> PaymentView.of(found.payment.row(), accounts, found.subscription))
+                .toList();
     }
 }

@@ -7,14 +7,13 @@ import dev.semel.core.Payment;
 import dev.semel.core.PaymentState;
 import dev.semel.core.Subject.Link;
 import dev.semel.core.Totals;
-import dev.semel.database.Row;
 import dev.semel.database.Sql;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Currency;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
 /** A row of the payments table. */
@@ -32,7 +31,7 @@ public record PaymentRow(
         Instant createdAt,
         Instant updatedAt) {
 
-    private record Details(
+    record Details(
             List<Payment.Refund> refunds,
             List<Payment.Dispute> disputes,
             List<String> doubts,
@@ -55,49 +54,85 @@ public record PaymentRow(
             """;
     public static final String SELECT = "SELECT " + FIELDS + "FROM payments ";
 
-    public static PaymentRow read(Row row) {
-        Map<ReferenceKind, String> references = new EnumMap<>(ReferenceKind.class);
-        REFERENCE_COLUMNS.forEach((kind, name) -> references.compute(kind, (key, none) -> row.optionalText(name)));
-        String currency = row.optionalText("currency");
-        Totals totals = new Totals(
-                references.get(ReferenceKind.SUB_ACCOUNT),
-                currency == null ? null : Currency.getInstance(currency),
-                row.number("captured"),
-                row.number("refunded"),
-                row.number("charged_back"));
-        Details details = Json.read(row.text("details"), Details.class);
-        return new PaymentRow(
-                row.text("id"),
-                row.text("account"),
-                row.optionalText("provider_id"),
-                row.constant("link", Link.class),
-                row.flag("listed"),
-                row.optionalText("merged_into"),
-                new Payment(
-                        row.constant("state", PaymentState.class),
-                        row.number("amount"),
-                        totals,
-                        details.refunds(),
-                        details.disputes(),
-                        references,
-                        details.doubts(),
-                        details.imported(),
-                        details.incompleteHistory()),
-                details.aliases(),
-                row.optionalTime("doubtful_since"),
-                row.number("version"),
-                row.time("created_at"),
-                row.time("updated_at"));
+    /** The columns of {@link #FIELDS}. */
+    record Stored(
+            String id,
+            String account,
+            @Nullable String providerId,
+            Link link,
+            boolean listed,
+            @Nullable String mergedInto,
+            PaymentState state,
+            long amount,
+            @Nested Totals totals,
+            @Nullable String orderId,
+            @Nullable String idempotencyKey,
+            @Nullable String invoiceId,
+            @Nullable String subscriptionId,
+            @Nullable String customerId,
+            Details details,
+            @Nullable Instant doubtfulSince,
+            long version,
+            Instant createdAt,
+            Instant updatedAt) {
+
+        PaymentRow row() {
+            Map<ReferenceKind, String> references = new EnumMap<>(ReferenceKind.class);
+            for (ReferenceKind kind : ReferenceKind.values()) {
+                references.compute(kind, (key, none) -> reference(key));
+            }
+            Payment payment = new Payment(
+                    state,
+                    amount,
+                    totals,
+                    details.refunds,
+                    details.disputes,
+                    references,
+                    details.doubts,
+                    details.imported,
+                    details.incompleteHistory);
+            return new PaymentRow(
+                    id,
+                    account,
+                    providerId,
+                    link,
+                    listed,
+                    mergedInto,
+                    payment,
+                    details.aliases,
+                    doubtfulSince,
+                    version,
+                    createdAt,
+                    updatedAt);
+        }
+
+        private @Nullable String reference(ReferenceKind kind) {
+            return switch (kind) {
+                case SUB_ACCOUNT -> totals.subAccount();
+                case ORDER -> orderId;
+                case IDEMPOTENCY_KEY -> idempotencyKey;
+                case INVOICE -> invoiceId;
+                case SUBSCRIPTION -> subscriptionId;
+                case CUSTOMER -> customerId;
+            };
+        }
+    }
+
+    /** Runs a query that returns {@link #FIELDS}. */
+    public static List<PaymentRow> list(Sql sql, String query, Object... arguments) {
+        return sql.list(query, Stored.class, arguments).stream()
+                .map(Stored::row)
+                .toList();
     }
 
     /** The next payments in the order of their IDs. */
     public static List<PaymentRow> after(Sql sql, String id, int limit) {
-        return sql.list(SELECT + "WHERE id > ? ORDER BY id LIMIT " + limit, PaymentRow::read, id);
+        return list(sql, SELECT + "WHERE id > ? ORDER BY id LIMIT " + limit, id);
     }
 
     /** Locks in the order of the IDs, as every writer does, so that two writers cannot deadlock. */
     public static List<PaymentRow> lock(Sql sql, Collection<String> ids) {
-        return sql.list(SELECT + "WHERE id = ANY(?) ORDER BY id FOR UPDATE", PaymentRow::read, ids);
+        return list(sql, SELECT + "WHERE id = ANY(?) ORDER BY id FOR UPDATE", ids);
     }
 
     /** PostgreSQL's estimate, which is negative before it has one. */

@@ -2,11 +2,11 @@ package dev.semel.ledger.query;
 
 import dev.semel.core.Fact;
 import dev.semel.core.Payment;
-import dev.semel.database.Row;
 import dev.semel.database.Sql;
 import dev.semel.ledger.events.FactCodec;
 import java.util.Collection;
 import java.util.List;
+import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
 /** All that the ledger holds on one payment, as of one moment. */
@@ -17,19 +17,19 @@ public record PaymentSnapshot(
         return sql.list("SELECT " + PaymentRow.FIELDS + """
                 , (SELECT coalesce(string_agg(facts, chr(10)), '') FROM events e WHERE e.payment_id = p.id) AS facts
                 FROM payments p WHERE id = ANY(?) AND merged_into IS NULL AND link <> 'MENTIONED'
-                """, PaymentSnapshot::read, paymentIds);
+                """, Stored.class, paymentIds).stream()
+                .map(Stored::snapshot)
+                .toList();
     }
 
-    private static PaymentSnapshot read(Row row) {
-        PaymentRow payment = PaymentRow.read(row);
-        return new PaymentSnapshot(
-                payment.id(),
-                payment.providerId(),
-                payment.aliases(),
-                payment.payment(),
-                row.text("facts")
-                        .lines()
-                        .flatMap(event -> FactCodec.decode(event).stream())
-                        .toList());
+    /** {@code facts} has one line for each event. */
+    private record Stored(@Nested PaymentRow.Stored payment, String facts) {
+        PaymentSnapshot snapshot() {
+            PaymentRow row = payment.row();
+            List<Fact> decoded = facts.lines()
+                    .flatMap(event -> FactCodec.decode(event).stream())
+                    .toList();
+            return new PaymentSnapshot(row.id(), row.providerId(), row.aliases(), row.payment(), decoded);
+        }
     }
 }

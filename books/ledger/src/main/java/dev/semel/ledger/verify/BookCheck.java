@@ -13,7 +13,7 @@ import dev.semel.ledger.booking.Mend;
 import dev.semel.ledger.cases.NewCase;
 import dev.semel.ledger.events.Evidence;
 import dev.semel.ledger.events.ProviderKey;
-import dev.semel.ledger.query.PaymentHistory;
+import dev.semel.ledger.query.PaymentHistory.Entry;
 import dev.semel.ledger.query.PaymentRow;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -44,14 +44,15 @@ public final class BookCheck {
         String last = rows.size() < PAGE ? null : rows.get(PAGE - 1).id();
         List<String> ids = rows.stream().map(PaymentRow::id).toList();
         Map<String, Map<String, Long>> journal = journal(sql, ids);
-        Map<String, String> states = new HashMap<>();
-        sql.each(
+        Map<String, String> states = sql.map(
                 "SELECT DISTINCT ON (payment_id) payment_id, to_state FROM transitions WHERE payment_id = ANY(?) ORDER BY payment_id, version DESC",
-                row -> states.put(row.text("payment_id"), row.text("to_state")),
+                String.class,
+                String.class,
                 ids);
-        Set<List<String>> aliases = Set.copyOf(sql.list(
+        record Alias(String alias, String account, String paymentId) {}
+        Set<Alias> aliases = Set.copyOf(sql.list(
                 "SELECT alias, account, payment_id FROM aliases WHERE alias = ANY(?)",
-                row -> List.of(row.text("alias"), row.text("account"), row.text("payment_id")),
+                Alias.class,
                 rows.stream().flatMap(row -> row.aliases().stream()).toList()));
         List<Flaw> flaws = new ArrayList<>();
         for (Mend mend : Mend.find(sql, rows)) {
@@ -81,7 +82,7 @@ public final class BookCheck {
                         "Its last transition does not lead to " + row.payment().state()));
             }
             row.aliases().stream()
-                    .filter(alias -> !aliases.contains(List.of(alias, row.account(), row.id())))
+                    .filter(alias -> !aliases.contains(new Alias(alias, row.account(), row.id())))
                     .forEach(alias -> flaws.add(new Flaw("alias_missing", row.id(), alias + " does not lead to it")));
         }
         flaws.addAll(orphans(sql, after, requireNonNullElse(last, "~"), ids));
@@ -114,25 +115,20 @@ public final class BookCheck {
 
     private static Map<String, Map<String, Long>> journal(Sql sql, List<String> ids) {
         Map<String, Map<String, Long>> sums = new HashMap<>();
-        sql.each(
-                "SELECT " + PaymentHistory.Entry.FIELDS + " FROM journal WHERE payment_id = ANY(?)",
-                row -> {
-                    PaymentHistory.Entry entry = PaymentHistory.Entry.read(row);
-                    JournalEntry expected = new JournalEntry(
-                            entry.movement(),
-                            entry.reversal(),
-                            Money.of(0, entry.currency()),
-                            entry.subAccount(),
-                            entry.occurredAt());
-                    boolean sound = expected.debit() == entry.debit() && expected.credit() == entry.credit();
-                    sums.computeIfAbsent(entry.paymentId(), id -> new TreeMap<>())
-                            .merge(
-                                    line(entry.movement(), entry.currency(), entry.subAccount())
-                                            + (sound ? "" : " on the wrong accounts"),
-                                    entry.reversal() ? -entry.amount() : entry.amount(),
-                                    Long::sum);
-                },
-                ids);
+        for (Entry entry :
+                sql.list("SELECT " + Entry.FIELDS + " FROM journal WHERE payment_id = ANY(?)", Entry.class, ids)) {
+            JournalEntry expected = new JournalEntry(
+                    entry.movement(),
+                    entry.reversal(),
+                    Money.of(entry.amount(), entry.currency()),
+                    entry.subAccount(),
+                    entry.occurredAt());
+            boolean sound = expected.debit() == entry.debit() && expected.credit() == entry.credit();
+            String line = line(entry.movement(), entry.currency(), entry.subAccount())
+                    + (sound ? "" : " on the wrong accounts");
+            sums.computeIfAbsent(entry.paymentId(), id -> new TreeMap<>())
+                    .merge(line, expected.signedAmount(), Long::sum);
+        }
         sums.values().forEach(lines -> lines.values().removeIf(sum -> sum == 0));
         return sums;
     }
@@ -169,7 +165,7 @@ public final class BookCheck {
         return sql
                 .list(
                         "SELECT payment_id FROM events WHERE payment_id > ? AND payment_id <= ? UNION SELECT payment_id FROM journal WHERE payment_id > ? AND payment_id <= ?",
-                        row -> row.text("payment_id"),
+                        String.class,
                         after,
                         through,
                         after,
@@ -183,10 +179,10 @@ public final class BookCheck {
 
     /** The daily totals, from which balances are read, against the journal. */
     public static List<Flaw> balances(Sql sql) {
-        return sql.list(
-                """
-                SELECT concat_ws(' ', account, nullif(sub_account, ''), currency, occurred_on) AS subject,
-                       sum(captured) AS captured, sum(refunded) AS refunded, sum(charged_back) AS charged_back
+        return sql.list("""
+                SELECT 'balance_differs' AS kind, concat_ws(' ', account, nullif(sub_account, ''), currency, occurred_on) AS subject,
+                       format('The day''s balance exceeds the journal by %s captured, %s refunded and %s charged back',
+                              sum(captured), sum(refunded), sum(charged_back)) AS detail
                 FROM (SELECT account, sub_account, currency, occurred_on, booked_on, captured, refunded, charged_back FROM daily_balances
                       UNION ALL
                       SELECT account, coalesce(sub_account, ''), currency, (occurred_at AT TIME ZONE 'UTC')::date, (booked_at AT TIME ZONE 'UTC')::date,
@@ -195,12 +191,7 @@ public final class BookCheck {
                       FROM journal, LATERAL (SELECT CASE WHEN reversal THEN amount ELSE -amount END AS negated) entry) parts
                 GROUP BY account, sub_account, currency, occurred_on, booked_on
                 HAVING sum(captured) <> 0 OR sum(refunded) <> 0 OR sum(charged_back) <> 0
-                """,
-                row -> new Flaw(
-                        "balance_differs",
-                        row.text("subject"),
-                        "The day's balance exceeds the journal by %s captured, %s refunded and %s charged back"
-                                .formatted(row.sum("captured"), row.sum("refunded"), row.sum("charged_back"))));
+                """, Flaw.class);
     }
 
     /** The deliveries that are neither booked, a duplicate, knowingly ignored, waiting for their amounts, nor a case. */
@@ -231,10 +222,8 @@ public final class BookCheck {
                         new Flaw("case_missing", event, "It is unreadable, and has no case"));
             }
         }
-        sql.each(
-                "SELECT id FROM cases WHERE id = ANY(?)",
-                row -> unlessCase.remove(row.text("id")),
-                List.copyOf(unlessCase.keySet()));
+        sql.list("SELECT id FROM cases WHERE id = ANY(?)", String.class, unlessCase.keySet())
+                .forEach(unlessCase::remove);
         flaws.addAll(unlessCase.values());
         return flaws;
     }
