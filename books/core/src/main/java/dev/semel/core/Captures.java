@@ -33,7 +33,7 @@ final class Captures {
     private final boolean assumed;
     private final boolean statedInFull;
     private final boolean hasOpening;
-    private final Remainder imported;
+    private final ImportRemainder imported;
 
     Captures(Facts facts) {
         for (Capture capture : facts.all(Capture.class)) {
@@ -47,8 +47,9 @@ final class Captures {
         nameFailedAssumption(facts);
         List<Fact.Opening> openings = facts.openings(Movement.CAPTURE);
         hasOpening = !openings.isEmpty();
-        imported =
-                hasOpening ? Remainder.of(openings, parts(), facts.requested().orElse(Long.MAX_VALUE)) : Remainder.NONE;
+        imported = hasOpening
+                ? ImportRemainder.of(openings, parts(), facts.requested().orElse(Long.MAX_VALUE))
+                : ImportRemainder.NONE;
 
         List<CapturedTotal> totals = facts.all(CapturedTotal.class);
         statedInFull = !totals.isEmpty() || !facts.all(Fact.Opening.class).isEmpty();
@@ -193,15 +194,15 @@ final class Captures {
         return rest;
     }
 
-    private List<Remainder.Part> parts() {
-        List<Remainder.Part> parts = new ArrayList<>();
+    private List<ImportRemainder.Part> parts() {
+        List<ImportRemainder.Part> parts = new ArrayList<>();
         succeeded.forEach((id, capture) -> {
             Reported failure = undone.get(id);
-            parts.add(new Remainder.Part(capture.amount(), capture.at(), failure == null ? null : failure.at()));
+            parts.add(new ImportRemainder.Part(capture.amount(), capture.at(), failure == null ? null : failure.at()));
         });
         undone.forEach((id, failure) -> {
             if (!succeeded.containsKey(id)) {
-                parts.add(new Remainder.Part(failure.amount(), null, failure.at()));
+                parts.add(new ImportRemainder.Part(failure.amount(), null, failure.at()));
             }
         });
         return parts;

@@ -32,7 +32,7 @@ public final class Derivation {
         refunds = new Refunds(facts, captures.total());
         disputes = new Disputes(facts, providerId, captures.total());
         boolean imported = known.stream().anyMatch(Fact.Opening.class::isInstance);
-        boolean incompleteHistory = imported || Beginning.wasMissed(known);
+        boolean incompleteHistory = imported || MissedBeginning.wasMissed(known);
         Map<ReferenceKind, String> references = facts.references();
         Totals totals = new Totals(
                 references.get(ReferenceKind.SUB_ACCOUNT),

@@ -19,17 +19,17 @@ public sealed interface Fact {
     /** The payment reached a stage that moves no money. */
     record Progress(Stage stage, Instant at) implements Fact {}
 
-    /** The amount asked for. Of several, the one with the most say wins, then the latest. */
-    record Requested(Money amount, Say say, Instant at) implements Monetary {
+    /** The amount asked for. Of several, the one with the highest priority wins, then the latest. */
+    record Requested(Money amount, Priority priority, Instant at) implements Monetary {
         public Requested(Money amount, boolean incidental, Instant at) {
-            this(amount, incidental ? Say.INCIDENTAL : Say.STATED, at);
+            this(amount, incidental ? Priority.INCIDENTAL : Priority.STATED, at);
         }
     }
 
     /** One capture with an ID of its own. Captures add up. */
     record Capture(String id, Money amount, Outcome outcome, Instant at) implements Monetary {}
 
-    /** At least this much was captured in all. A lower bound, never an addend. */
+    /** At least this much was captured by this time. It is never added to other totals or to captures. */
     record CapturedTotal(Money amount, Basis basis, Instant at) implements Monetary {}
 
     /**
@@ -49,7 +49,7 @@ public sealed interface Fact {
     }
 
     /**
-     * Refunds came to this much, pending ones included. A lower bound, never an addend.
+     * Refunds came to at least this much by this time, pending ones included. It is never added to named refunds.
      *
      * @param announcesRefund whether the total was reported because a refund had just been made
      */
@@ -118,7 +118,7 @@ public sealed interface Fact {
      */
     record Start(boolean paymentIsOlder, Instant at) implements Fact {}
 
-    /** The provider's word on one API call. It moves no money: other facts say what the call did. */
+    /** The provider's result for one API call. It moves no money: other facts say what the call did. */
     record Answer(String operation, Outcome outcome, Instant at) implements Fact {}
 
     /**
@@ -134,13 +134,13 @@ public sealed interface Fact {
 
     enum Stage {
         CREATED,
-        /** A request was sent and no reply came. Any word of progress outranks this. */
+        /** A request was sent and no reply came. Any later stage replaces this. */
         UNKNOWN,
         PROCESSING,
         /** One attempt was declined. Another may follow. */
         FAILED,
         AUTHORIZED,
-        /** The shopper walked away. A late success still counts. */
+        /** The shopper abandoned the checkout. A late success still counts. */
         ABANDONED,
         /** The authorisation was cancelled or lapsed. */
         CANCELED,
@@ -164,7 +164,7 @@ public sealed interface Fact {
         UNDONE
     }
 
-    enum Say {
+    enum Priority {
         /** Mentioned by a report on something else. */
         INCIDENTAL,
         STATED,
@@ -181,7 +181,7 @@ public sealed interface Fact {
         INDIRECT,
         /** The account captures each authorisation by itself, unless it is cancelled or the capture fails. */
         ASSUMED,
-        /** The same, from an API call's reply. It counts only until the call's webhook does, which a replay can read anew. */
+        /** Assumed from an API call's reply. The call's webhook replaces it, because only a webhook can be replayed. */
         PRESUMED
     }
 

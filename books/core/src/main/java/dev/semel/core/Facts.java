@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A payment's facts, sorted by kind and narrowed to its one currency. Every tie is broken by value. */
 final class Facts {
-    private static final Comparator<Monetary> BY_SAY_ON_CURRENCY = Comparator.comparingInt(Facts::sayOnCurrency)
+    private static final Comparator<Monetary> BY_CURRENCY_RANK = Comparator.comparingInt(Facts::currencyRank)
             .thenComparing(Monetary::at)
             .thenComparing(fact -> fact.amount().currency().getCurrencyCode());
-    private static final Comparator<Requested> BY_SAY_ON_AMOUNT = Comparator.comparing(Requested::say)
+    private static final Comparator<Requested> BY_PRIORITY = Comparator.comparing(Requested::priority)
             .thenComparing(Requested::at)
             .thenComparingLong(fact -> fact.amount().minorUnits());
     private static final Comparator<Reference> BY_RANK = Comparator.comparingInt(Reference::rank)
@@ -67,11 +67,11 @@ final class Facts {
         }
         currency = monetary.isEmpty()
                 ? null
-                : Collections.max(monetary, BY_SAY_ON_CURRENCY).amount().currency();
+                : Collections.max(monetary, BY_CURRENCY_RANK).amount().currency();
     }
 
-    /** A payment can change its currency until it is paid, so captures have the last word. */
-    private static int sayOnCurrency(Monetary fact) {
+    /** A payment can change its currency until it is paid, so the currency of its captures ranks highest. */
+    private static int currencyRank(Monetary fact) {
         if (fact instanceof CapturedTotal total) {
             return total.basis() == Basis.INDIRECT ? 3 : 4;
         }
@@ -81,7 +81,7 @@ final class Facts {
         if (fact instanceof Fact.Opening) {
             return 2;
         }
-        return fact instanceof Requested requested && requested.say() != Fact.Say.INCIDENTAL ? 2 : 0;
+        return fact instanceof Requested requested && requested.priority() != Fact.Priority.INCIDENTAL ? 2 : 0;
     }
 
     @Nullable
@@ -141,7 +141,7 @@ final class Facts {
 
     Optional<Long> requested() {
         return all(Requested.class).stream()
-                .max(BY_SAY_ON_AMOUNT)
+                .max(BY_PRIORITY)
                 .map(fact -> fact.amount().minorUnits());
     }
 

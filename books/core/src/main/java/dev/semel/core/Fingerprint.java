@@ -47,7 +47,7 @@ public record Fingerprint(int version, String digest) {
                         .collect(Collectors.joining("", digest, "")));
     }
 
-    /** Where the versions differ and cannot be compared, the event's ID has the last word. */
+    /** Fingerprints of versions that cannot be compared never conflict, so the event's ID alone decides. */
     public boolean conflictsWith(Fingerprint other) {
         return version == other.version ? !own().equals(other.own()) : rulesOut(other) || other.rulesOut(this);
     }

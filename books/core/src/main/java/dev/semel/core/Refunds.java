@@ -90,16 +90,17 @@ final class Refunds {
     Refunds(Facts facts, long captured) {
         Releases releases = new Releases(facts, captured);
         mayIncludeRelease = releases.isGuess();
-        named = withoutRelease(byId(withoutStandIns(releases.refunds())), releases.stated(), captured);
+        named = withoutRelease(byId(withoutPlaceholders(releases.refunds())), releases.stated(), captured);
         // A request that was turned down was never part of a running total.
         List<Named> accepted = named.stream()
                 .filter(refund -> refund.outcome() != Outcome.REJECTED)
                 .collect(Collectors.toCollection(ArrayList::new));
         List<RefundedTotal> totals = releases.refundedTotals();
         List<Fact.Opening> openings = facts.openings(Movement.REFUND);
-        Remainder imported =
-                openings.isEmpty() ? Remainder.NONE : Remainder.of(openings, parts(accepted, facts), captured);
-        mayOverlapImport = imported.unsure() && !lastWordIsATotal(accepted, totals);
+        ImportRemainder imported = openings.isEmpty()
+                ? ImportRemainder.NONE
+                : ImportRemainder.of(openings, parts(accepted, facts), captured);
+        mayOverlapImport = imported.unsure() && !endsWithATotal(accepted, totals);
         RunningBalance paid = new RunningBalance();
         paid.add(imported.at(), imported.amount());
         for (Named refund : accepted) {
@@ -135,7 +136,7 @@ final class Refunds {
         }
     }
 
-    private static List<Remainder.Part> parts(List<Named> refunds, Facts facts) {
+    private static List<ImportRemainder.Part> parts(List<Named> refunds, Facts facts) {
         // A provider that does not date its refunds gives a failure's own time instead, which says nothing.
         Set<String> dated = facts.all(Fact.Refund.class).stream()
                 .filter(report -> report.outcome() != Outcome.UNDONE
@@ -144,15 +145,15 @@ final class Refunds {
                 .map(Fact.Refund::id)
                 .collect(Collectors.toSet());
         return refunds.stream()
-                .map(refund -> new Remainder.Part(
+                .map(refund -> new ImportRemainder.Part(
                         refund.amount(),
                         dated.contains(refund.id()) ? refund.createdAt() : null,
                         refund.outcome() == Outcome.UNDONE ? refund.settledAt() : null))
                 .toList();
     }
 
-    /** A running total that takes in every named refund settles what a file leaves open. */
-    private static boolean lastWordIsATotal(List<Named> refunds, List<RefundedTotal> totals) {
+    /** A running total that is later than every named refund shows whether they overlap the import. */
+    private static boolean endsWithATotal(List<Named> refunds, List<RefundedTotal> totals) {
         Instant last = totals.stream()
                 .map(RefundedTotal::at)
                 .max(Comparator.naturalOrder())
@@ -189,8 +190,8 @@ final class Refunds {
                 .toList();
     }
 
-    /** Once the provider has named an API call's refund, the call's own word on it no longer counts. */
-    private List<Fact.Refund> withoutStandIns(List<Fact.Refund> reports) {
+    /** Drops the placeholder for an API call's refund once the provider has given that refund an ID. */
+    private List<Fact.Refund> withoutPlaceholders(List<Fact.Refund> reports) {
         Map<String, String> idByOperation = new TreeMap<>();
         for (Fact.Refund report : reports) {
             if (report.operation() != null && report.isNamedByProvider()) {
@@ -218,7 +219,7 @@ final class Refunds {
         return refunds;
     }
 
-    /** Leaves out the one "refund" that only let go of money never captured. */
+    /** Leaves out the one "refund" that only released money which was never captured. */
     private static List<Named> withoutRelease(List<Named> refunds, List<Released> releases, long captured) {
         Map<Long, Instant> releasedAt = new HashMap<>();
         releases.forEach(release -> releasedAt.merge(release.amount().minorUnits(), release.at(), Instants::min));
@@ -258,7 +259,7 @@ final class Refunds {
                     && namedSoFar == created.before(total.at().minus(SAME_MOMENT));
             // Providers do not promise that a total falls when a refund fails. One that is exactly the named
             // refunds, failed ones included, did not.
-            // Nor need one that merely repeats an earlier total.
+            // A total that announces no refund may just repeat an earlier one, so it may hold them too.
             boolean stillHoldsFailures = !total.announcesRefund() || (stated == namedSoFar && !announcesUnnamedRefund);
             long droppedOut = stillHoldsFailures ? 0 : failed.before(total.at());
             long standing = stated - (unpaid.through(total.at()) - droppedOut);

@@ -26,7 +26,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 public final class EventCompleter implements AutoCloseable {
     private static final int AT_ONCE = 16;
 
-    /** With the growing gaps, about two hours. */
+    /** With the backoff between them, these attempts take about two hours. */
     private static final int MOST_ASKS = 10;
 
     private final Cluster cluster;

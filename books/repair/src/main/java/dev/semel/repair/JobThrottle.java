@@ -27,7 +27,7 @@ public final class JobThrottle {
         this.clean = topics.clean();
     }
 
-    public void ifLedgerIsBehind() {
+    public void pauseIfLedgerIsBehind() {
         if (System.nanoTime() - lookedAt < LOOK_EVERY.toNanos()) {
             return;
         }

@@ -57,7 +57,7 @@ public record OffsetRange(List<Part> parts, long size) {
                 size);
     }
 
-    /** Shows the reader each slice, with the span that is left after it. */
+    /** Passes each batch of records to the callback, with the range that is left after it. */
     public void read(LogReader reader, BiConsumer<List<ConsumerRecord<byte[], byte[]>>, OffsetRange> each) {
         Map<TopicPartition, Long> until = parts.stream().collect(Collectors.toMap(Part::place, Part::until));
         for (OffsetRange rest = this; rest.left() > 0; ) {

@@ -13,7 +13,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 
-/** Appends events to the raw topic that did not come as a webhook just now, so that they take the same way as one. */
+/** Appends events to the raw topic that did not come as a webhook just now, so that they pass through the same stages as a webhook. */
 public final class RawAppender {
     private RawAppender() {}
 

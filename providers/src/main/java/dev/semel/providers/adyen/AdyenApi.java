@@ -170,7 +170,7 @@ final class AdyenApi implements ProviderApi {
                 new ArrayList<>(List.of(new Fact.Progress(stage, stage == Stage.PROCESSING ? Instant.EPOCH : at)));
         Money amount = amountOf(instruction, reply);
         if (stage == Stage.AUTHORIZED) {
-            facts.add(new Fact.Requested(amount, Fact.Say.STATED, at));
+            facts.add(new Fact.Requested(amount, Fact.Priority.STATED, at));
         }
         facts.add(new Fact.Reference(Fact.ReferenceKind.SUB_ACCOUNT, merchantAccountOf(instruction), 0, at));
         if (stage == Stage.AUTHORIZED && capture.capturesAtOnce(authorisation(instruction, reply, at))) {

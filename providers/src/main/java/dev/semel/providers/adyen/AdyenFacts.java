@@ -129,7 +129,7 @@ final class AdyenFacts {
                 facts.add(new Fact.Progress(Stage.AUTHORIZED, at));
                 // Adyen adjusts only an authorisation that the merchant captures.
                 facts.add(new Fact.Progress(Stage.AWAITS_CAPTURE, at));
-                facts.add(new Fact.Requested(amount(), Fact.Say.ADJUSTED, at));
+                facts.add(new Fact.Requested(amount(), Fact.Priority.ADJUSTED, at));
             }
             case "CAPTURE_FAILED" -> captureFailed();
             case "EXPIRE" -> progress(Stage.CANCELED, true);

@@ -44,7 +44,7 @@ public final class Statement {
     }
 
     public void requested(Money amount) {
-        add(new Fact.Requested(amount, Fact.Say.STATED, at));
+        add(new Fact.Requested(amount, Fact.Priority.STATED, at));
     }
 
     /** A total, so any number of events may state it. */

@@ -67,7 +67,7 @@ public final class OwnFacts {
         Instant first = Instant.EPOCH;
         List<Fact> facts = new ArrayList<>(List.of(
                 new Fact.Progress(stage, first),
-                new Fact.Requested(instruction.money(), Fact.Say.STATED, first),
+                new Fact.Requested(instruction.money(), Fact.Priority.STATED, first),
                 new Fact.Reference(
                         Fact.ReferenceKind.ORDER,
                         requireNonNull(instruction.charge()).orderId(),

@@ -113,7 +113,7 @@ record Proof(Kind kind, String failure) {
                 tookEffect()
                         && (provider.has(
                                         Fact.Requested.class,
-                                        stated -> stated.say() == Fact.Say.STATED
+                                        stated -> stated.priority() == Fact.Priority.STATED
                                                 && !stated.amount().equals(asked))
                                 || (operation.kind() == OperationKind.PAYMENT
                                         && kind == Kind.SUCCEEDED

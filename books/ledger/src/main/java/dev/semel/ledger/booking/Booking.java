@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** One batch of evidence on its way into the books: read and lock, decide in memory, then write in sets. */
+/** Books one batch of evidence: read and lock, decide in memory, then write in sets. */
 final class Booking {
     private record Invoice(ProviderKey key, String subscriptionId) {}
 
@@ -60,7 +60,7 @@ final class Booking {
         DraftStore store = new DraftStore(sql, names, formerPayments);
         PaymentDrafts drafts = store.drafts();
         admitted.forEach(evidence -> apply(evidence, drafts));
-        drafts.all().forEach(draft -> draft.settle(postings));
+        drafts.all().forEach(draft -> draft.derive(postings));
 
         store.write(listener);
         int fresh = writeEvents();
@@ -92,7 +92,7 @@ final class Booking {
         if (evidence.reading(Reading.Unreadable.class).isPresent()) {
             unreadable++;
         }
-        if (known != null && known.outlasts(evidence)) {
+        if (known != null && known.isKeptOver(evidence)) {
             return false;
         }
         taken.put(evidence.key(), evidence);
@@ -117,9 +117,9 @@ final class Booking {
             PaymentDraft payment = drafts.resolve(evidence, reading.subject());
             payment.add(evidence, reading.facts());
             paymentOf.put(evidence.key(), payment);
-            // Readings that replace others are settled together, so that no half-mended version is booked.
+            // Readings that replace others are applied together, so that no half-corrected version is booked.
             if (!payment.isBusy() && former.isEmpty()) {
-                payment.settle(postings);
+                payment.derive(postings);
             }
         });
     }
@@ -139,7 +139,7 @@ final class Booking {
             unknownTypes.count(before, row);
             if (before == null) {
                 added.add(row);
-            } else if (!before.means(row)) {
+            } else if (!before.hasSameReading(row)) {
                 replaced.add(row);
             }
             if (row.outcome() == EventRow.Outcome.INCOMPLETE) {

@@ -90,7 +90,7 @@ public record EventRow(
     }
 
     /** Whether the other row says the same, wherever its payload was read from. */
-    public boolean means(EventRow other) {
+    public boolean hasSameReading(EventRow other) {
         return outcome == other.outcome
                 && fingerprintText.equals(other.fingerprintText)
                 && Objects.equals(note, other.note)
@@ -110,8 +110,8 @@ public record EventRow(
         return ignored ? Outcome.IGNORED : Outcome.BOOKED;
     }
 
-    /** Whether this row stays against a new reading of its event, because that reading failed or knows less. */
-    public boolean outlasts(Evidence again) {
+    /** Whether this row is kept in place of a new reading of its event, because that reading failed or is incomplete. */
+    public boolean isKeptOver(Evidence again) {
         return switch (outcomeOf(again)) {
             case UNREADABLE ->
                 (outcome == Outcome.BOOKED || outcome == Outcome.IGNORED)

@@ -8,7 +8,7 @@ import org.jdbi.v3.core.mapper.Nested;
 
 /** The queue of events whose amounts must be fetched from their provider. */
 public final class IncompleteEvents {
-    /** {@code asks} counts this turn too. */
+    /** {@code asks} is the number of look-ups, including this one. */
     public record Turn(@Nested ProviderKey key, String place, long asks) {}
 
     private static final Columns<EventRow> COLUMNS = new Columns<EventRow>("incomplete_events")
@@ -25,7 +25,7 @@ public final class IncompleteEvents {
                 "ON CONFLICT (event_id, account) DO UPDATE SET place = excluded.place, asks = 0, next_at = now()");
     }
 
-    /** Takes those that are due, and puts their next turn off: it comes if this one ends without a result. */
+    /** Takes those that are due, and schedules each one's retry in case this look-up fails. */
     public static List<Turn> take(Sql sql, int most) {
         return sql.list("""
                 UPDATE incomplete_events SET asks = asks + 1, next_at = now() + least(15 << least(asks, 8), 3600) * interval '1 second'

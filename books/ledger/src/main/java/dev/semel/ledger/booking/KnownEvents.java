@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Holds deliveries against the events that the ledger has. */
+/** Compares deliveries with the events that the ledger has. */
 public final class KnownEvents {
     private KnownEvents() {}
 
@@ -56,7 +56,8 @@ public final class KnownEvents {
                     new ProviderKey(evidence.key().account(), subjectOf(evidence)), subjectOf(evidence));
             boolean aboutPayment = evidence.reading(Reading.AboutPayment.class).isPresent();
             if (row == null
-                    || !(row.outlasts(evidence) || row.means(EventRow.of(evidence, aboutPayment ? payment : null)))) {
+                    || !(row.isKeptOver(evidence)
+                            || row.hasSameReading(EventRow.of(evidence, aboutPayment ? payment : null)))) {
                 differing.put(evidence, row != null && row.paymentId() != null ? row.paymentId() : payment);
             }
         }

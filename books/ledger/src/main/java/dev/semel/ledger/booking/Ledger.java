@@ -20,7 +20,7 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The one door to the books. Webhooks, API replies, look-ups and operators' decisions all enter here. */
+/** The only way to write to the books: for webhooks, API replies, look-ups, imports and operators' decisions. */
 public record Ledger(Accounts accounts, Clock clock, PaymentListener listener) {
     private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
 
@@ -64,7 +64,7 @@ public record Ledger(Accounts accounts, Clock clock, PaymentListener listener) {
                 ProviderKey key = new ProviderKey(draft.row().account(), reference);
                 draft.reconsider(new Evidence(
                         key, "mend", Cause.OPERATOR, Fingerprint.of(1, reference), postings.now(), null, List.of()));
-                draft.settle(postings);
+                draft.derive(postings);
             }
             store.write(listener);
             listener.changed(sql, List.copyOf(changing));
@@ -77,8 +77,8 @@ public record Ledger(Accounts accounts, Clock clock, PaymentListener listener) {
     public BookingResult bookWhatCanBe(Sql sql, RepeatPolicy policy, List<Evidence> batch) {
         try {
             return sql.attempt(() -> book(sql, policy, batch));
-        } catch (OutageException | LostRaceException | OperatorException notTheEvidences) {
-            throw notTheEvidences;
+        } catch (OutageException | LostRaceException | OperatorException notCausedByEvidence) {
+            throw notCausedByEvidence;
         } catch (RuntimeException e) {
             if (batch.size() > 1) {
                 int half = batch.size() / 2;

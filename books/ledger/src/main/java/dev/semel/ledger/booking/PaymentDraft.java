@@ -2,9 +2,9 @@ package dev.semel.ledger.booking;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.semel.core.Beginning;
 import dev.semel.core.Derivation;
 import dev.semel.core.Fact;
+import dev.semel.core.MissedBeginning;
 import dev.semel.core.Payment;
 import dev.semel.core.Reading;
 import dev.semel.core.Subject;
@@ -124,7 +124,7 @@ final class PaymentDraft {
         lastEvidence = evidence;
     }
 
-    /** Has the next {@link #settle} derive the payment again from the facts that it already has. */
+    /** Has the next {@link #derive} derive the payment again from the facts that it already has. */
     void reconsider(Evidence cause) {
         lastEvidence = cause;
     }
@@ -139,8 +139,8 @@ final class PaymentDraft {
         lastEvidence = evidence;
     }
 
-    /** Derives the payment anew and, if it differs from the last version, records the difference. */
-    void settle(Postings postings) {
+    /** Derives the payment again, and records how it and its journal differ from before. */
+    void derive(Postings postings) {
         if (lastEvidence == null) {
             return;
         }
@@ -181,12 +181,12 @@ final class PaymentDraft {
         lastEvidence = null;
     }
 
-    /** Within the same version, so that downstream services never see an older payment unmarked. */
+    /** Marks a payment from before the account's start in this same version, so that downstream services never see it unmarked. */
     private void noteStartIfMissed(List<Fact> facts, Instant now) {
         if (start == null
                 || link == Link.MENTIONED
                 || facts.stream().anyMatch(fact -> fact instanceof Fact.Start || fact instanceof Fact.Opening)
-                || !Beginning.wasMissed(facts, start)) {
+                || !MissedBeginning.wasMissed(facts, start)) {
             return;
         }
         noteOfStart = PreexistingPayments.start(account, id, new Subject(id, link, List.of()), start, now);
@@ -196,7 +196,7 @@ final class PaymentDraft {
         facts.addAll(noted);
     }
 
-    /** The evidence that it gave itself in this batch, which is still to be stored. */
+    /** The fact about the account's start that this batch added to it, which is still to be stored. */
     Optional<EventRow> noteOfStart() {
         return Optional.ofNullable(noteOfStart)
                 .map(note -> EventRow.of(note, survivor().id()));

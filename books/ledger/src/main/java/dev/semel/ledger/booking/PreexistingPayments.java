@@ -52,7 +52,7 @@ public final class PreexistingPayments {
                 List.of(new Fact.Start(false, start)));
     }
 
-    /** A start that was set late reaches the payments that are in doubt for want of it. */
+    /** Applies a newly configured start to the payments in doubt, since it may explain their missing events. */
     static void applyNewStarts(Sql sql, Instant now) {
         record Doubtful(String id, String providerId, Subject.Link link) {}
         for (String account : Accounts.takeNewStarts(sql)) {

@@ -4,9 +4,9 @@ import java.util.Locale;
 
 public enum CaseState {
     OPEN,
-    /** By an operator. */
+    /** An operator decided it. */
     RESOLVED,
-    /** By itself, because its cause has gone. */
+    /** Semel closed it, because its cause has gone. */
     CLOSED;
 
     @com.fasterxml.jackson.annotation.JsonValue

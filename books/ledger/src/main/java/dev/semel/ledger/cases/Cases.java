@@ -96,7 +96,7 @@ public final class Cases {
         close(sql, ids, CaseState.CLOSED, ITSELF, reason, now);
     }
 
-    /** Answers with the number of cases that were open. */
+    /** Returns the number of cases that were open. */
     public static int close(Sql sql, Collection<String> ids, CaseState state, String by, String reason, Instant now) {
         if (ids.isEmpty()) {
             return 0;

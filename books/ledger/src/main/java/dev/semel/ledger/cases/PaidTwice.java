@@ -12,7 +12,7 @@ import java.util.Set;
 
 /** Finds orders that hold the money of more than one payment. */
 public final class PaidTwice {
-    /** Renewals can share an order ID and differ by invoice, and a split payment said that it is a part. */
+    /** Renewals can share an order ID, so payments are grouped by invoice too. A declared split payment is no duplicate. */
     private static final String DOUBLES = """
             SELECT a.merchant, p.order_id, array_agg(p.id ORDER BY p.created_at, p.id) AS payments,
                    (array_agg(p.account ORDER BY p.created_at DESC, p.id DESC))[1] AS account
@@ -52,7 +52,7 @@ public final class PaidTwice {
         }
         record Paid(String account, String orderId, List<String> payments) {}
         List<NewCase> found = new ArrayList<>();
-        // Nearly every order has one payment, which this finds out for less.
+        // Nearly every order has one payment, and this cheaper query rules those out.
         List<String> shared = sql.list(
                 "SELECT order_id FROM payments WHERE order_id = ANY(?) GROUP BY order_id HAVING count(*) > 1",
                 String.class,

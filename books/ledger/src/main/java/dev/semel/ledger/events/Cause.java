@@ -2,7 +2,7 @@ package dev.semel.ledger.events;
 
 import java.util.Locale;
 
-/** The door by which evidence came. */
+/** Where evidence came from. */
 public enum Cause {
     WEBHOOK,
     API,

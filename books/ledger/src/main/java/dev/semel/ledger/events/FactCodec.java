@@ -73,7 +73,7 @@ public final class FactCodec {
         } else if (fact instanceof Fact.Caveat f) {
             return row("caveat", f, f.kind(), f.id());
         } else if (fact instanceof Requested f) {
-            return row("requested", f, f.say());
+            return row("requested", f, f.priority());
         } else if (fact instanceof Capture f) {
             return row("capture", f, f.id(), f.outcome());
         } else if (fact instanceof CapturedTotal f) {
@@ -167,7 +167,7 @@ public final class FactCodec {
 
         private Fact monetary(String kind, Money amount, Instant at) {
             return switch (kind) {
-                case "requested" -> new Requested(amount, Fact.Say.valueOf(text()), at);
+                case "requested" -> new Requested(amount, Fact.Priority.valueOf(text()), at);
                 case "capture" -> new Capture(text(), amount, Outcome.valueOf(text()), at);
                 case "captured" -> new CapturedTotal(amount, Basis.valueOf(text()), at);
                 case CAPTURED_EARLIER -> new CapturedTotal(amount, Basis.STATED, at);

@@ -61,7 +61,7 @@ public final class FlowSamples {
     }
 
     /**
-     * Notes a reading of a running total, and answers with how far it rose. A reading that is not the newest gives zero,
+     * Notes a reading of a running total, and returns how far it rose. A reading that is not the newest gives zero,
      * so any number of instances can report the same one.
      *
      * @param isYoung whether the total was zero a moment ago. If not, its first reading only sets the mark.

@@ -49,7 +49,7 @@ public final class ChangesTopic implements AutoCloseable {
         group = cluster.consumer(Map.of("group.id", name(topics), "default.api.timeout.ms", 15_000));
     }
 
-    /** Of the group that holds the receipt, and of the transactions. */
+    /** The ID of the consumer group that stores the last round, which is also the transactional ID. */
     static String name(Topics topics) {
         return topics.ledgerGroup() + ".outbox";
     }
@@ -58,7 +58,7 @@ public final class ChangesTopic implements AutoCloseable {
         return new TopicPartition(topics.changes(), 0);
     }
 
-    /** Shuts out any earlier relay, and ends its open transaction. */
+    /** Fences any earlier relay, and aborts its open transaction. */
     public Optional<Receipt> takeOver() {
         producer.initTransactions();
         return Optional.ofNullable(group.committed(Set.of(receiptPlace(topics))).get(receiptPlace(topics)))

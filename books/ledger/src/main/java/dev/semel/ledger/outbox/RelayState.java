@@ -24,7 +24,7 @@ public record RelayState(long rounds, long versionFloor, List<Long> catchingUpTo
         return 1 == sql.update("UPDATE relay SET rounds = rounds + 1 WHERE rounds = ?", rounds);
     }
 
-    /** A payment gains less than a version a millisecond, so the time lies above every version published so far. */
+    /** Uses the time in milliseconds as the lowest new version: no payment's published version can be that high. */
     public void restored(Sql sql, long publishedRounds, List<Long> cleanEnds, Instant now) {
         sql.update(
                 "UPDATE relay SET rounds = ?, version_floor = greatest(version_floor, ?), catching_up_to = ? WHERE rounds = ?",

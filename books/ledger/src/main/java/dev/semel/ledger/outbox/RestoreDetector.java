@@ -11,7 +11,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.slf4j.LoggerFactory;
 
-/** Tells whether the database is as recent as Kafka knows it to have been. A restored one has forgotten payments that it made. */
+/** Detects a database restored from a backup, by comparing its outbox round with Kafka's. It may lack payments that were made. */
 public final class RestoreDetector implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
@@ -19,7 +19,7 @@ public final class RestoreDetector implements AutoCloseable {
     private final Admin admin;
     private final BackgroundLoop schedule;
 
-    /** Until Kafka has answered once, no database counts as recent. */
+    /** Until Kafka has answered once, the database is treated as possibly restored. */
     private volatile long publishedRounds = Long.MAX_VALUE;
 
     public RestoreDetector(Cluster cluster) {

@@ -32,7 +32,7 @@ public final class EventReader {
         return new ProviderKey(envelope.account(), envelope.eventId());
     }
 
-    /** Who and when, from the headers alone. */
+    /** The event's identity and time of receipt, from the headers alone. */
     public static Evidence unread(ConsumerRecord<byte[], byte[]> record, Envelope envelope, Cause cause) {
         return new Evidence(
                 keyOf(envelope),

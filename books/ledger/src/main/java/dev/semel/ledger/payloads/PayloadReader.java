@@ -26,7 +26,7 @@ public final class PayloadReader implements AutoCloseable {
         reader = new LogReader(cluster);
     }
 
-    /** Empty once retention has removed it, or where another cluster holds something else there. */
+    /** Empty if retention has removed the record, or if the cluster was replaced and holds another record there. */
     public Optional<ConsumerRecord<byte[], byte[]>> at(@Nullable String place, ProviderKey event) {
         Matcher parts = PLACE.matcher(requireNonNullElse(place, ""));
         if (!parts.matches()) {

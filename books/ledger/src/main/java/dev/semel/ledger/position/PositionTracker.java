@@ -140,7 +140,7 @@ public final class PositionTracker {
                 "Kafka holds other records there than the ledger read, as after Kafka is restored from a backup");
     }
 
-    /** The steps that a poll has made, over transaction markers too. */
+    /** How far a poll has moved each position, counting transaction markers. */
     public List<Move> moves(ConsumerRecords<byte[], byte[]> polled) {
         List<Move> moves = new ArrayList<>();
         positions.forEach((partition, from) -> {

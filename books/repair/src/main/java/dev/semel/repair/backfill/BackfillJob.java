@@ -38,7 +38,7 @@ import org.slf4j.LoggerFactory;
 public final class BackfillJob implements JobHandler {
     public static final JobKind<Request, Result> KIND = new JobKind<>("backfill", Request.class, Result.class);
 
-    /** The list is newest first, and this many events are turned round before they are sent. */
+    /** The list is newest first, so this many events are reversed at a time before they are sent. */
     private static final int HELD = 2_000;
 
     private static final int TRIES_PER_PAGE = 6;

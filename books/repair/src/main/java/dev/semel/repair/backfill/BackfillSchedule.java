@@ -15,7 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
-/** The backfills that nobody asks for. Each begins before the end of the last one that finished, so an outage leaves no hole. */
+/** Scheduled backfills. Each overlaps the last one that finished, so an outage leaves no gap. */
 public final class BackfillSchedule {
     /** The newest events are left to their webhooks. */
     private static final Duration WEBHOOK_HEAD_START = Duration.ofMinutes(1);

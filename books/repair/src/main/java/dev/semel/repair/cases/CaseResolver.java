@@ -108,7 +108,7 @@ public final class CaseResolver {
         return reason.strip();
     }
 
-    /** Answers with what came of it. */
+    /** Returns the result in words, for the operator. */
     public String resolve(
             Cases.Case found,
             Decision decision,
@@ -173,7 +173,7 @@ public final class CaseResolver {
         };
     }
 
-    /** Answers with what came of it. The case closes if its cause has gone. */
+    /** Returns the result in words. The case closes if its cause has gone. */
     public String retry(Cases.Case found, String operator, boolean dryRun, PayloadReader payloads) {
         if (found.state() != CaseState.OPEN) {
             throw new BadInputException("The case is not open");
@@ -218,7 +218,7 @@ public final class CaseResolver {
         });
     }
 
-    /** Ingest could not tell what it was. If it can now, it goes through the pipeline under its true ID. */
+    /** For a body in which ingest found no event ID. If one can be found now, the event is sent through the pipeline under it. */
     private String identifyAgain(Cases.Case found, Envelope envelope, byte[] body, boolean dryRun) {
         Source source = sources.of(envelope).orElseThrow(() -> stillUnreadable("no source has its account"));
         Instant now = books.clock().instant();

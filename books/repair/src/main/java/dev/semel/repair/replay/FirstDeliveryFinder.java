@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** Finds the first deliveries of unbooked events that a range of the raw topic only holds repeats of. */
+/** Where a range of the raw topic holds only repeats of an unbooked event, finds its first delivery before that range. */
 final class FirstDeliveryFinder {
     private static final int MOST_UNBOOKED = 1_000_000;
 

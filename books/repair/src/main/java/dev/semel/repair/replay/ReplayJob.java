@@ -30,7 +30,7 @@ public final class ReplayJob implements JobHandler {
     public static final JobKind<ReplayRequest, Result> KIND =
             new JobKind<>("replay", ReplayRequest.class, Result.class);
 
-    /** The handler's queue. It answers with the number of records that it took. */
+    /** The handler's queue. It returns the number of records that it took. */
     public interface Queue {
         int add(Sql sql, List<ConsumerRecord<byte[], byte[]>> records);
     }
@@ -41,8 +41,8 @@ public final class ReplayJob implements JobHandler {
             return new Progress(rest, gaps, effects, true);
         }
 
-        Progress with(ReplayEffects sofar) {
-            return new Progress(span, gaps, sofar, begun);
+        Progress with(ReplayEffects soFar) {
+            return new Progress(span, gaps, soFar, begun);
         }
 
         Result result(boolean dryRun, long changed) {
@@ -109,13 +109,13 @@ public final class ReplayJob implements JobHandler {
                         job,
                         records -> progress.set(destination.take(records, requireNonNull(progress.get()))));
             }
-            JobThrottle giveWay = new JobThrottle(books.database(), reader, topics);
+            JobThrottle throttle = new JobThrottle(books.database(), reader, topics);
             resumed.span().read(reader, (records, rest) -> {
                 progress.set(destination.take(
                         records.stream().filter(selection).toList(),
                         requireNonNull(progress.get()).at(rest)));
                 job.progress(rest.done(), rest.size());
-                giveWay.ifLedgerIsBehind();
+                throttle.pauseIfLedgerIsBehind();
             });
             return destination.finish(requireNonNull(progress.get()));
         } catch (KafkaException e) {

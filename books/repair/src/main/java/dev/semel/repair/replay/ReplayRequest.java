@@ -64,7 +64,7 @@ public record ReplayRequest(
                 previewId);
     }
 
-    /** Refuses with {@link BadInputException} what cannot be meant. */
+    /** Throws {@link BadInputException} for options that contradict each other. */
     public void check(Topics topics, Sources sources) {
         require(since == null || until == null || since.isBefore(until), "since must be before until");
         require(partition != null || (fromOffset == null && toOffset == null), "An offset needs its partition");

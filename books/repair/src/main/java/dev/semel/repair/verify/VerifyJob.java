@@ -37,7 +37,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** The job that proves the books whole: payments against facts, the journal against payments, and the ledger against the raw topic. */
+/** The job that checks the books: payments against facts, the journal against payments, and the ledger against the raw topic. */
 public final class VerifyJob implements JobHandler {
     public static final JobKind<Request, Result> KIND = new JobKind<>("verify", Request.class, Result.class);
 
@@ -76,7 +76,7 @@ public final class VerifyJob implements JobHandler {
     @Override
     public Result run(RunningJob job) {
         try (LogReader reader = new LogReader(cluster)) {
-            JobThrottle giveWay = new JobThrottle(database, reader, cluster.topics());
+            JobThrottle throttle = new JobThrottle(database, reader, cluster.topics());
             Progress progress = job.checkpoint(Progress.class).orElseGet(() -> plan(reader, job));
             for (String after = progress.after(); after != null; after = progress.after()) {
                 String from = after;
@@ -88,17 +88,17 @@ public final class VerifyJob implements JobHandler {
                                 progress.estimate(),
                                 checked.last(),
                                 progress.result().plus(checked.payments(), 0, checked.flaws())));
-                giveWay.ifLedgerIsBehind();
+                throttle.pauseIfLedgerIsBehind();
             }
             AtomicReference<Result> result = new AtomicReference<>(progress.result());
             progress.raw().read(reader, (records, rest) -> {
                 List<Evidence> deliveries = records.stream()
                         .map(record -> EventReader.unread(record, Envelope.of(record), Cause.REPLAY))
                         .toList();
-                Result sofar = requireNonNull(result.get())
+                Result soFar = requireNonNull(result.get())
                         .plus(0, deliveries.size(), database.snapshot(sql -> BookCheck.deliveries(sql, deliveries)));
-                result.set(save(job, new Progress(rest, 0, null, sofar)).result());
-                giveWay.ifLedgerIsBehind();
+                result.set(save(job, new Progress(rest, 0, null, soFar)).result());
+                throttle.pauseIfLedgerIsBehind();
             });
             return requireNonNull(result.get()).plus(0, 0, database.snapshot(BookCheck::balances));
         } catch (KafkaException e) {
@@ -115,7 +115,7 @@ public final class VerifyJob implements JobHandler {
         return progress;
     }
 
-    /** Fixes the end of the raw topic, and lets the pipeline pass it, so that an event on its way is not called missing. */
+    /** Notes the end of the raw topic and waits for the pipeline to reach it, so that no event in transit is reported missing. */
     private Progress plan(LogReader reader, RunningJob job) {
         Topics topics = cluster.topics();
         List<TopicPartition> raw = reader.partitions(topics.raw());

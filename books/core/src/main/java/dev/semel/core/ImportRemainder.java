@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param unsure whether a named one may or may not be inside the total. It is then taken as inside, which books the
  *     least that is certain.
  */
-record Remainder(long amount, Instant at, boolean unsure) {
-    static final Remainder NONE = new Remainder(0, Instant.EPOCH, false);
+record ImportRemainder(long amount, Instant at, boolean unsure) {
+    static final ImportRemainder NONE = new ImportRemainder(0, Instant.EPOCH, false);
 
     /**
      * A named capture or refund.
@@ -24,17 +24,17 @@ record Remainder(long amount, Instant at, boolean unsure) {
             long amount, @Nullable Instant madeAt, @Nullable Instant failedAt) {}
 
     /** {@code ceiling} is the most that all of them together can come to. */
-    static Remainder of(List<Fact.Opening> openings, List<Part> parts, long ceiling) {
-        return openings.stream().map(opening -> of(opening, parts, ceiling)).reduce(NONE, Remainder::greater);
+    static ImportRemainder of(List<Fact.Opening> openings, List<Part> parts, long ceiling) {
+        return openings.stream().map(opening -> of(opening, parts, ceiling)).reduce(NONE, ImportRemainder::greater);
     }
 
     /** Each file's total is a lower bound. */
-    private Remainder greater(Remainder other) {
+    private ImportRemainder greater(ImportRemainder other) {
         Instant date = amount == other.amount ? Instants.min(at, other.at) : (amount > other.amount ? this : other).at;
-        return new Remainder(Math.max(amount, other.amount), date, unsure || other.unsure);
+        return new ImportRemainder(Math.max(amount, other.amount), date, unsure || other.unsure);
     }
 
-    private static Remainder of(Fact.Opening opening, List<Part> parts, long ceiling) {
+    private static ImportRemainder of(Fact.Opening opening, List<Part> parts, long ceiling) {
         long total = opening.amount().minorUnits();
         long inside = 0;
         long standing = 0;
@@ -62,9 +62,10 @@ record Remainder(long amount, Instant at, boolean unsure) {
         }
         long rest = Math.max(0, total - inside);
         if (later > 0 && Math.addExact(rest, standing) > ceiling) {
-            // There is no room for it on top, so its date is that of a late report and not its own.
-            return new Remainder(Math.max(0, rest - later), opening.at(), unsure || total < ceiling);
+            // Added to the imported total it would exceed the ceiling, so it is inside that total and was reported
+            // late.
+            return new ImportRemainder(Math.max(0, rest - later), opening.at(), unsure || total < ceiling);
         }
-        return new Remainder(rest, opening.at(), unsure);
+        return new ImportRemainder(rest, opening.at(), unsure);
     }
 }

@@ -4,19 +4,19 @@ import java.time.Instant;
 import java.util.Collection;
 
 /** Whether a payment began before Semel received its account's events. */
-public final class Beginning {
-    private Beginning() {}
+public final class MissedBeginning {
+    private MissedBeginning() {}
 
     /**
      * Either the provider dates something before the start, or money went back on a payment whose beginning nobody
-     * reported. The second ends if the beginning was only late.
+     * reported. The second stops being true if that report was only late.
      */
     public static boolean wasMissed(Collection<Fact> facts, Instant start) {
         return facts.stream()
                         .anyMatch(fact ->
                                 isDatedByProvider(fact) && earliestTimeIn(fact).isBefore(start))
-                || (facts.stream().anyMatch(Beginning::takesMoneyBack)
-                        && facts.stream().noneMatch(Beginning::reportsIt));
+                || (facts.stream().anyMatch(MissedBeginning::takesMoneyBack)
+                        && facts.stream().noneMatch(MissedBeginning::reportsIt));
     }
 
     static boolean wasMissed(Collection<Fact> facts) {
