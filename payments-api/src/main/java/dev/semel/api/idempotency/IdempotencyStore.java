@@ -35,9 +35,14 @@ public final class IdempotencyStore {
         }
     }
 
+    record Stored(
+            String operationId,
+            JsonNode fingerprint,
+            @Nullable String answer) {}
+
     private IdempotencyStore() {}
 
-    /** IdempotencyStore the key, or else answers with the claim that holds it. */
+    /** Claims the key, or else answers with the claim that holds it. */
     public static Optional<Claim> claim(Sql sql, Claim claim) {
         if (1
                 == sql.update(
@@ -48,24 +53,18 @@ public final class IdempotencyStore {
                         Json.text(claim.fingerprint()))) {
             return Optional.empty();
         }
-        return Optional.of(sql.first(
+        Stored held = sql.first(
                         "SELECT operation_id, fingerprint, answer FROM idempotency_keys WHERE merchant = ? AND key = ?",
-                        row -> {
-                            Map<String, String> fingerprint = new TreeMap<>();
-                            Json.read(row.text("fingerprint"), JsonNode.class)
-                                    .properties()
-                                    .forEach(field -> fingerprint.put(
-                                            field.getKey(), field.getValue().asText()));
-                            return new Claim(
-                                    claim.merchant(),
-                                    claim.key(),
-                                    row.text("operation_id"),
-                                    fingerprint,
-                                    row.optionalText("answer"));
-                        },
+                        Stored.class,
                         claim.merchant(),
                         claim.key())
-                .orElseThrow(() -> new LostRaceException("The key was freed meanwhile")));
+                .orElseThrow(() -> new LostRaceException("The key was freed meanwhile"));
+        Map<String, String> fingerprint = new TreeMap<>();
+        held.fingerprint()
+                .properties()
+                .forEach(field ->
+                        fingerprint.put(field.getKey(), field.getValue().asText()));
+        return Optional.of(new Claim(claim.merchant(), claim.key(), held.operationId(), fingerprint, held.answer()));
     }
 
     public static boolean isHeld(Sql sql, String merchant, String key) {
@@ -76,7 +75,7 @@ public final class IdempotencyStore {
     public static String store(Sql sql, Claim claim, String answer) {
         return sql.first(
                         "UPDATE idempotency_keys SET answer = coalesce(answer, ?) WHERE merchant = ? AND key = ? AND operation_id = ? RETURNING answer",
-                        row -> row.text("answer"),
+                        String.class,
                         answer,
                         claim.merchant(),
                         claim.key(),
