@@ -179,17 +179,14 @@ class RepairDrillTest {
         try (Deployment semel = Deployment.onSharedServers().start();
                 Database warehouse = new Database(Servers.shared().newDatabase(), "test", 1)) {
             String url = warehouse
-                            .transaction(sql -> sql.first(
-                                    "SELECT current_database()",
-                                    row -> Servers.shared()
-                                            .database(row.text("current_database"))
-                                            .url()))
+                            .transaction(sql -> sql.first("SELECT current_database()", String.class))
+                            .map(name -> Servers.shared().database(name).url())
                             .orElseThrow()
                     + "?user=" + Servers.shared().user() + "&password="
                     + Servers.shared().password();
             Supplier<List<String>> shipped = () ->
                     warehouse.transaction(sql -> sql.exists("SELECT WHERE to_regclass('public.shipments') IS NOT NULL")
-                            ? sql.list("SELECT order_id FROM public.shipments", row -> row.text("order_id"))
+                            ? sql.list("SELECT order_id FROM public.shipments", String.class)
                             : List.of());
             List<String> orders =
                     IntStream.range(0, 600).mapToObj(i -> "order-" + i).toList();

@@ -1,6 +1,5 @@
 package dev.semel.api.idempotency;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.common.Json;
 import dev.semel.database.LostRaceException;
 import dev.semel.database.Sql;
@@ -9,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,11 +33,6 @@ public final class IdempotencyStore {
         }
     }
 
-    record Stored(
-            String operationId,
-            JsonNode fingerprint,
-            @Nullable String answer) {}
-
     private IdempotencyStore() {}
 
     /** Claims the key, or else answers with the claim that holds it. */
@@ -53,18 +46,12 @@ public final class IdempotencyStore {
                         Json.text(claim.fingerprint()))) {
             return Optional.empty();
         }
-        Stored held = sql.first(
-                        "SELECT operation_id, fingerprint, answer FROM idempotency_keys WHERE merchant = ? AND key = ?",
-                        Stored.class,
+        return Optional.of(sql.first(
+                        "SELECT merchant, key, operation_id, fingerprint, answer FROM idempotency_keys WHERE merchant = ? AND key = ?",
+                        Claim.class,
                         claim.merchant(),
                         claim.key())
-                .orElseThrow(() -> new LostRaceException("The key was freed meanwhile"));
-        Map<String, String> fingerprint = new TreeMap<>();
-        held.fingerprint()
-                .properties()
-                .forEach(field ->
-                        fingerprint.put(field.getKey(), field.getValue().asText()));
-        return Optional.of(new Claim(claim.merchant(), claim.key(), held.operationId(), fingerprint, held.answer()));
+                .orElseThrow(() -> new LostRaceException("The key was freed meanwhile")));
     }
 
     public static boolean isHeld(Sql sql, String merchant, String key) {

@@ -3,7 +3,6 @@ package dev.semel.database;
 import static org.jdbi.v3.core.generic.GenericTypes.findGenericParameter;
 import static org.jdbi.v3.core.generic.GenericTypes.getErasedType;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.common.Json;
 import dev.semel.common.RawJson;
 import java.lang.reflect.Type;
@@ -14,6 +13,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Currency;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jdbi.v3.core.Jdbi;
@@ -44,13 +44,13 @@ final class RowMappers {
                 .registerColumnMapper((ColumnMapperFactory) (type, config) -> json(type));
     }
 
-    /** A component that is a record or a list of records is a column of JSON, unless it is marked {@code @Nested}. */
+    /** A component that is a record, a list of records or a map is a column of JSON, unless it is marked {@code @Nested}. */
     private static Optional<ColumnMapper<?>> json(Type type) {
         if (type == RawJson.class || type instanceof TypeVariable) {
             return Optional.of(converting(String.class, RawJson::new));
         }
         Class<?> element = getErasedType(findGenericParameter(type, List.class).orElse(type));
-        return element.isRecord() || element == JsonNode.class
+        return element.isRecord() || element == Map.class
                 ? Optional.of(converting(String.class, json -> Json.read(json, type)))
                 : Optional.empty();
     }

@@ -8,8 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.SqlStatement;
@@ -46,26 +44,6 @@ public final class Sql {
                     map.put(row.getColumn(1, key), row.getColumn(2, value));
                     return map;
                 }));
-    }
-
-    public <T> List<T> list(String query, Function<Row, T> reader, @Nullable Object... arguments) {
-        return Failures.translating(() -> bind(handle.createQuery(query), arguments)
-                .map((results, context) -> reader.apply(new Row(results)))
-                .list());
-    }
-
-    public void each(String query, Consumer<Row> reader, @Nullable Object... arguments) {
-        list(
-                query,
-                row -> {
-                    reader.accept(row);
-                    return true;
-                },
-                arguments);
-    }
-
-    public <T> Optional<T> first(String query, Function<Row, T> reader, @Nullable Object... arguments) {
-        return list(query, reader, arguments).stream().findFirst();
     }
 
     public boolean exists(String query, @Nullable Object... arguments) {

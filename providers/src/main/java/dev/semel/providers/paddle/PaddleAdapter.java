@@ -2,15 +2,12 @@ package dev.semel.providers.paddle;
 
 import dev.semel.common.Json;
 import dev.semel.config.Section;
-import dev.semel.config.Values;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
-import dev.semel.providers.Event;
 import dev.semel.providers.Example;
-import dev.semel.providers.Request;
-import dev.semel.providers.adapter.Adapter;
 import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
+import dev.semel.providers.adapter.SingleEventAdapter;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
 import dev.semel.providers.signature.HeaderScheme;
@@ -18,14 +15,13 @@ import dev.semel.providers.signature.HmacKey;
 import dev.semel.providers.signature.Scheme;
 import dev.semel.providers.signature.SignedText;
 import dev.semel.providers.signature.Timestamp;
-import dev.semel.providers.signature.Verifier;
 import dev.semel.providers.support.ExampleValues;
 import dev.semel.providers.support.Fields;
 import dev.semel.providers.support.Identity;
 import java.time.Instant;
 import java.util.List;
 
-public final class PaddleAdapter implements Adapter {
+public final class PaddleAdapter extends SingleEventAdapter {
     private static final String HEADER = "Paddle-Signature";
     private static final Scheme SCHEME = HeaderScheme.of(
                     new HeaderField(HEADER, "h1="), HmacKey.Algorithm.SHA256, Encoding.HEX)
@@ -49,26 +45,16 @@ public final class PaddleAdapter implements Adapter {
                     discount_group.* payment_method.* payout.created payout.paid price.* product.* report.*
                     subscription.*""").build();
 
-    private final Verifier verifier;
     private final String orderKey;
 
     private PaddleAdapter(Section source) {
-        this.verifier = new Verifier(source, SCHEME);
-        this.orderKey = source.optional("order-metadata-key", Values::text).orElse("order_id");
-    }
-
-    @Override
-    public Verifier verifier() {
-        return verifier;
-    }
-
-    @Override
-    public List<Event> identify(Request request) {
-        return List.of(Identity.of(request.body(), PaddleAdapter::identity));
+        super(source, SCHEME, TYPES);
+        this.orderKey = orderKey(source);
     }
 
     /** Not by {@code notification_id}, which differs for each destination and each replay. */
-    private static Identity identity(Fields event) {
+    @Override
+    protected Identity identity(Fields event) {
         String type = event.id("event_type");
         Fields data = event.at("data");
         String payment = data.soundId(type.startsWith("transaction.") ? "id" : "transaction_id");
@@ -87,11 +73,6 @@ public final class PaddleAdapter implements Adapter {
                         data.text("currency_code"),
                         data.at("totals").text("total"),
                         data.at("details").at("totals").text("grand_total")));
-    }
-
-    @Override
-    public EventTypes eventTypes() {
-        return TYPES;
     }
 
     @Override

@@ -3,22 +3,18 @@ package dev.semel.providers.paystack;
 import dev.semel.common.Json;
 import dev.semel.config.Mode;
 import dev.semel.config.Section;
-import dev.semel.config.Values;
 import dev.semel.core.Fact;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
-import dev.semel.providers.Event;
 import dev.semel.providers.Example;
-import dev.semel.providers.Request;
-import dev.semel.providers.adapter.Adapter;
 import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
+import dev.semel.providers.adapter.SingleEventAdapter;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
 import dev.semel.providers.signature.HeaderScheme;
 import dev.semel.providers.signature.HmacKey;
 import dev.semel.providers.signature.Scheme;
-import dev.semel.providers.signature.Verifier;
 import dev.semel.providers.support.ExampleValues;
 import dev.semel.providers.support.Fields;
 import dev.semel.providers.support.Identity;
@@ -28,7 +24,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-public final class PaystackAdapter implements Adapter {
+public final class PaystackAdapter extends SingleEventAdapter {
     private static final Scheme SCHEME =
             HeaderScheme.of(new HeaderField("x-paystack-signature", ""), HmacKey.Algorithm.SHA512, Encoding.HEX);
     public static final Provider PROVIDER = new Provider(
@@ -55,26 +51,16 @@ public final class PaystackAdapter implements Adapter {
                     transfer.success""")
             .build();
 
-    private final Verifier verifier;
     private final String orderKey;
 
     private PaystackAdapter(Section source) {
-        this.verifier = new Verifier(source, SCHEME);
-        this.orderKey = source.optional("order-metadata-key", Values::text).orElse("order_id");
-    }
-
-    @Override
-    public Verifier verifier() {
-        return verifier;
-    }
-
-    @Override
-    public List<Event> identify(Request request) {
-        return List.of(Identity.of(request.body(), PaystackAdapter::identity));
+        super(source, SCHEME, TYPES);
+        this.orderKey = orderKey(source);
     }
 
     /** Paystack sends no event ID. What happens once to an object is known by the two, and the rest by its content. */
-    private static Identity identity(Fields event) {
+    @Override
+    protected Identity identity(Fields event) {
         String type = event.id("event");
         Fields data = event.at("data");
         String payment = null;
@@ -108,11 +94,6 @@ public final class PaystackAdapter implements Adapter {
                         data.text("currency"),
                         data.text("resolution"),
                         data.text("id")));
-    }
-
-    @Override
-    public EventTypes eventTypes() {
-        return TYPES;
     }
 
     @Override

@@ -2,28 +2,24 @@ package dev.semel.providers.razorpay;
 
 import dev.semel.common.Json;
 import dev.semel.config.Section;
-import dev.semel.config.Values;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
-import dev.semel.providers.Event;
 import dev.semel.providers.Example;
-import dev.semel.providers.Request;
-import dev.semel.providers.adapter.Adapter;
 import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
+import dev.semel.providers.adapter.SingleEventAdapter;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
 import dev.semel.providers.signature.HeaderScheme;
 import dev.semel.providers.signature.HmacKey;
 import dev.semel.providers.signature.Scheme;
-import dev.semel.providers.signature.Verifier;
 import dev.semel.providers.support.ExampleValues;
 import dev.semel.providers.support.Fields;
 import dev.semel.providers.support.Identity;
 import java.time.Instant;
 import java.util.List;
 
-public final class RazorpayAdapter implements Adapter {
+public final class RazorpayAdapter extends SingleEventAdapter {
     private static final Scheme SCHEME = HeaderScheme.of(
                     new HeaderField("X-Razorpay-Signature", ""), HmacKey.Algorithm.SHA256, Encoding.HEX)
             .withIdIn("X-Razorpay-Event-Id");
@@ -50,26 +46,16 @@ public final class RazorpayAdapter implements Adapter {
                     virtual_account.closed virtual_account.created""")
             .build();
 
-    private final Verifier verifier;
     private final String orderKey;
 
     private RazorpayAdapter(Section source) {
-        this.verifier = new Verifier(source, SCHEME);
-        this.orderKey = source.optional("order-metadata-key", Values::text).orElse("order_id");
-    }
-
-    @Override
-    public Verifier verifier() {
-        return verifier;
+        super(source, SCHEME, TYPES);
+        this.orderKey = orderKey(source);
     }
 
     /** From the body alone. The header with Razorpay's own event ID is not signed, so a copy can come under any. */
     @Override
-    public List<Event> identify(Request request) {
-        return List.of(Identity.of(request.body(), RazorpayAdapter::identity));
-    }
-
-    private static Identity identity(Fields event) {
+    protected Identity identity(Fields event) {
         String type = event.id("event");
         Fields entity = RazorpayEvent.entity(event, RazorpayEvent.kindOf(type));
         String own = entity.soundId("id");
@@ -104,11 +90,6 @@ public final class RazorpayAdapter implements Adapter {
                 null,
                 Fingerprint.of(
                         FINGERPRINT_VERSION, String.valueOf(payment), entity.text("amount"), entity.text("currency")));
-    }
-
-    @Override
-    public EventTypes eventTypes() {
-        return TYPES;
     }
 
     @Override

@@ -4,19 +4,16 @@ import dev.semel.config.Section;
 import dev.semel.config.Values;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
-import dev.semel.providers.Event;
 import dev.semel.providers.Example;
-import dev.semel.providers.Request;
-import dev.semel.providers.adapter.Adapter;
 import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
+import dev.semel.providers.adapter.SingleEventAdapter;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
 import dev.semel.providers.signature.HeaderScheme;
 import dev.semel.providers.signature.HmacKey;
 import dev.semel.providers.signature.Scheme;
 import dev.semel.providers.signature.SignedText;
-import dev.semel.providers.signature.Verifier;
 import dev.semel.providers.support.ExampleValues;
 import dev.semel.providers.support.Fields;
 import dev.semel.providers.support.Identity;
@@ -24,7 +21,7 @@ import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 
-public final class SquareAdapter implements Adapter {
+public final class SquareAdapter extends SingleEventAdapter {
     private static final HeaderScheme SCHEME = HeaderScheme.of(
                     new HeaderField("x-square-hmacsha256-signature", ""), HmacKey.Algorithm.SHA256, Encoding.BASE64)
             .over(SignedText.of("{url}{body}"));
@@ -50,13 +47,12 @@ public final class SquareAdapter implements Adapter {
                     vendor.*""")
             .build();
 
-    private final Verifier verifier;
-
     /** Square signs the URL that it was given, which a proxy hides from the server. */
     private SquareAdapter(Section source) {
-        this.verifier = new Verifier(
+        super(
                 source,
-                scheme(source.required("url", Values::url).map(URI::toString).orElse("")));
+                scheme(source.required("url", Values::url).map(URI::toString).orElse("")),
+                TYPES);
     }
 
     private static Scheme scheme(String url) {
@@ -64,16 +60,7 @@ public final class SquareAdapter implements Adapter {
     }
 
     @Override
-    public Verifier verifier() {
-        return verifier;
-    }
-
-    @Override
-    public List<Event> identify(Request request) {
-        return List.of(Identity.of(request.body(), SquareAdapter::identity));
-    }
-
-    private static Identity identity(Fields event) {
+    protected Identity identity(Fields event) {
         String type = event.id("type");
         String kind = SquareEvent.kindOf(type);
         Fields object = event.at("data").at("object").at(kind);
@@ -98,11 +85,6 @@ public final class SquareAdapter implements Adapter {
                         object.at("amount_money").text("currency"),
                         object.at("total_money").text("amount"),
                         object.at("refunded_money").text("amount")));
-    }
-
-    @Override
-    public EventTypes eventTypes() {
-        return TYPES;
     }
 
     @Override

@@ -260,9 +260,14 @@ class Benchmark {
     }
 
     private static Map<String, Double> lookUps() {
-        List<JsonNode> payments = subject.database.transaction(sql -> sql.list(
-                "SELECT id, provider_id, order_id FROM payments WHERE order_id IS NOT NULL ORDER BY id LIMIT 300",
-                row -> Json.tree(List.of(row.text("id"), row.text("provider_id"), row.text("order_id")))));
+        List<JsonNode> payments = subject
+                .database
+                .transaction(sql -> sql.list(
+                        "SELECT json_build_array(id, provider_id, order_id) FROM payments WHERE order_id IS NOT NULL ORDER BY id LIMIT 300",
+                        String.class))
+                .stream()
+                .map(ids -> Json.read(ids, JsonNode.class))
+                .toList();
         Map<String, Double> millis = new LinkedHashMap<>();
         millis.put(
                 "Look-up by any identifier",

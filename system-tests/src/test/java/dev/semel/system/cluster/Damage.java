@@ -35,8 +35,8 @@ public record Damage(
         Deployment semel = site.semel();
         Instance.eventually().untilAsserted(semel::drain);
         Map<String, Integer> clean = timesOnClean(semel.cluster());
-        Set<String> inLedger = new HashSet<>(site.database()
-                .transaction(sql -> sql.list("SELECT event_id FROM events", row -> row.text("event_id"))));
+        Set<String> inLedger = new HashSet<>(
+                site.database().transaction(sql -> sql.list("SELECT event_id FROM events", String.class)));
         Map<String, Paid> truth =
                 site.provider().paid().stream().collect(Collectors.toMap(Paid::providerId, paid -> paid));
         Map<String, List<Paid>> booked = semel.all("/v1/payments?limit=1000").stream()

@@ -75,12 +75,14 @@ public final class Figures {
                     }
                 }));
         site.database()
-                .run(sql -> sql.each(
+                .snapshot(sql -> sql.map(
                         "SELECT relname, pg_total_relation_size(oid) AS size FROM pg_class WHERE relnamespace = 'semel'::regnamespace AND relkind = 'r'",
-                        row -> {
-                            bytes.put("table " + row.text("relname"), row.number("size"));
-                            bytes.merge("all tables", row.number("size"), Long::sum);
-                        }));
+                        String.class,
+                        Long.class))
+                .forEach((table, size) -> {
+                    bytes.put("table " + table, size);
+                    bytes.merge("all tables", size, Long::sum);
+                });
         bytes.put("state store", storeBytes(site.all(RoleName.DEDUP)));
         return bytes;
     }
