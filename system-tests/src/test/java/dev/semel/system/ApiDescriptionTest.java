@@ -24,6 +24,7 @@ import dev.semel.testing.Http;
 import dev.semel.testing.Installation;
 import dev.semel.testing.Machine;
 import dev.semel.testing.StripeEvents;
+import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -284,6 +285,8 @@ class ApiDescriptionTest {
         assertFits(content, schema);
         if (status < 400) {
             called.add(method + " " + route.path());
+            assertThat(route.details().path("parameters").findValuesAsText("name"))
+                    .containsAll(new QueryStringDecoder(target).parameters().keySet());
             JsonNode request = route.details().at("/requestBody/content/application~1json/schema");
             if (!request.isMissingNode() && !body.toString().isEmpty()) {
                 assertFits(Json.read(body.toString(), JsonNode.class), request);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
+import io.micronaut.core.naming.NameUtils;
 import io.micronaut.http.MediaType;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,6 +47,12 @@ final class ApiDescription {
             schema.remove("nullable");
             if (place.equals("header")) {
                 schema.put("type", "string");
+            } else {
+                ((ObjectNode) parameter)
+                        .put(
+                                "name",
+                                NameUtils.underscoreSeparate(
+                                        parameter.path("name").asText(), true));
             }
         }
         // The routes accept every media type, so that no header can get a request refused, but they speak JSON.
@@ -61,12 +68,16 @@ final class ApiDescription {
                 content.set(MediaType.APPLICATION_JSON, body);
             }
         }
-        route.withObject("/responses/default")
-                .put("description", "An error")
-                .withObject("content")
-                .withObject(MediaType.APPLICATION_JSON_PROBLEM)
-                .putObject("schema")
-                .put("$ref", "#/components/schemas/Problem");
+        route.withObject("/responses/default").put("description", "An error");
+        route.path("responses").forEachEntry((status, response) -> {
+            if (!status.startsWith("2")) {
+                ((ObjectNode) response)
+                        .putObject("content")
+                        .putObject(MediaType.APPLICATION_JSON_PROBLEM)
+                        .putObject("schema")
+                        .put("$ref", "#/components/schemas/Problem");
+            }
+        });
     }
 
     private static void describeSchema(ObjectNode schema) {

@@ -24,10 +24,8 @@ record BackfillQuery(
         @QueryValue @Nullable String since,
         @QueryValue @Nullable String until,
         @QueryValue(defaultValue = "UTC") String zone,
-        @QueryValue("sub_accounts") @Nullable String subAccounts,
-
-        @QueryValue(value = "dry_run", defaultValue = "false")
-        boolean dryRun) {
+        @QueryValue @Nullable String subAccounts,
+        @QueryValue boolean dryRun) {
     BackfillJob.Request request(Source source, Instant now) {
         BackfillJob.archiveOf(source);
         TimeRange range = TimeRange.of(since, until, zone, now);

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin/cases", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.READ)
-final class CaseController {
+record CaseController(Books books, Sources sources) {
     private static final String EXPECTED =
             "must be a JSON object with ids, kind, source, all, reason, decision or dry_run";
 
@@ -49,14 +49,6 @@ final class CaseController {
 
             @QueryValue(defaultValue = "50") @Schema(minimum = "1", maximum = "1000")
             int limit) {}
-
-    private final Books books;
-    private final Sources sources;
-
-    CaseController(Books books, Sources sources) {
-        this.books = books;
-        this.sources = sources;
-    }
 
     /** List cases, newest first. */
     @Get

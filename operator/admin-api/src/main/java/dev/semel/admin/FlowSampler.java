@@ -15,9 +15,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
@@ -98,14 +96,8 @@ public final class FlowSampler implements AutoCloseable {
 
     /** The raw topic has no transaction markers, so its offsets count records. */
     private void sampleDeduplication() {
-        long examined = AdminCalls.answer(
-                        admin.listConsumerGroupOffsets(cluster.topics().dedupGroup())
-                                .partitionsToOffsetAndMetadata(),
-                        TIMEOUT)
-                .values()
-                .stream()
-                .filter(Objects::nonNull)
-                .mapToLong(OffsetAndMetadata::offset)
+        long examined = AdminCalls.committedOffsets(admin, cluster.topics().dedupGroup(), TIMEOUT).values().stream()
+                .mapToLong(Long::longValue)
                 .sum();
         Instant now = books.clock().instant();
         books.database()

@@ -16,13 +16,7 @@ import io.micronaut.scheduling.annotation.ExecuteOn;
 @OperatorApi
 @Controller(value = "/admin/forwarding", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-final class ForwardingController {
-    private final Forwarding forwarding;
-
-    ForwardingController(Forwarding forwarding) {
-        this.forwarding = forwarding;
-    }
-
+record ForwardingController(Forwarding forwarding) {
     /** List the handlers with their backlogs. */
     @Get
     Listing<HandlerStatus> listHandlers() {

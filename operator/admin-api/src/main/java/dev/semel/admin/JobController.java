@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.READ)
-final class JobController {
+record JobController(Books books) {
 
     record JobQuery(
             @QueryValue @Nullable String kind,
@@ -40,12 +40,6 @@ final class JobController {
 
             @QueryValue(defaultValue = "50") @Schema(minimum = "1", maximum = "1000")
             int limit) {}
-
-    private final Books books;
-
-    JobController(Books books) {
-        this.books = books;
-    }
 
     /** List jobs, newest first. Each has the request and the result of the route that started it. */
     @Get("/jobs")

@@ -26,17 +26,7 @@ import io.swagger.v3.oas.annotations.responses.ApiResponse;
 @OperatorApi
 @Controller(value = "/admin", produces = MediaType.ALL)
 @ExecuteOn(WorkerPool.READ)
-final class LedgerController {
-    private final Reads reads;
-    private final Books books;
-    private final Sources sources;
-
-    LedgerController(Reads reads, Books books, Sources sources) {
-        this.reads = reads;
-        this.books = books;
-        this.sources = sources;
-    }
-
+record LedgerController(Reads reads, Books books, Sources sources) {
     /** List all merchants' payments, newest first. */
     @Get("/payments")
     Page<PaymentView> listAllPayments(@RequestBean PaymentFilter filter) {

@@ -13,13 +13,7 @@ import io.swagger.v3.oas.annotations.Hidden;
 @Hidden
 @Controller(value = "/metrics", produces = MediaType.ALL)
 @Requires(beans = PrometheusMeterRegistry.class)
-final class MetricsController {
-    private final PrometheusMeterRegistry metrics;
-
-    MetricsController(PrometheusMeterRegistry metrics) {
-        this.metrics = metrics;
-    }
-
+record MetricsController(PrometheusMeterRegistry metrics) {
     /** Every gauge reads memory, so this does not block. */
     @Get
     HttpResponse<byte[]> scrape() {

@@ -14,19 +14,11 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin", produces = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-final class PipelineController {
+record PipelineController(PipelineMonitor pipeline, EventTail tail) {
 
     record EventQuery(
             @QueryValue @Nullable String cursor,
             @QueryValue @Nullable Instant since) {}
-
-    private final PipelineMonitor pipeline;
-    private final EventTail tail;
-
-    PipelineController(PipelineMonitor pipeline, EventTail tail) {
-        this.pipeline = pipeline;
-        this.tail = tail;
-    }
 
     /** Get each stage's health and lag, the sources' counts and the number of open cases. */
     @Get("/status")

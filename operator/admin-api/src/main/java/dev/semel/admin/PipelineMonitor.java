@@ -170,10 +170,7 @@ public final class PipelineMonitor implements AutoCloseable {
     }
 
     private long dedupLag() {
-        Map<TopicPartition, Long> read = new HashMap<>();
-        AdminCalls.answer(admin.listConsumerGroupOffsets(topics.dedupGroup()).partitionsToOffsetAndMetadata(), TIMEOUT)
-                .forEach((partition, committed) -> read.put(partition, committed.offset()));
-        return lag(topics.raw(), read);
+        return lag(topics.raw(), AdminCalls.committedOffsets(admin, topics.dedupGroup(), TIMEOUT));
     }
 
     private long ledgerLag() {

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin/reconciliations", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.READ)
-final class ReconciliationController {
+record ReconciliationController(Reconciler reconciler, Books books) {
 
     record DiscrepancyQuery(
             @QueryValue @Nullable String cursor,
@@ -45,14 +45,6 @@ final class ReconciliationController {
             int limit) {}
 
     record SheetQuery(@QueryValue @Nullable String cursor) {}
-
-    private final Reconciler reconciler;
-    private final Books books;
-
-    ReconciliationController(Reconciler reconciler, Books books) {
-        this.reconciler = reconciler;
-        this.books = books;
-    }
 
     /** Start a job that compares uploaded settlement reports with the ledger. Its ID is the reconciliation's. */
     @Post

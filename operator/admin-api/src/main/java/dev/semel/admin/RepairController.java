@@ -41,13 +41,9 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-final class RepairController {
+record RepairController(Books books, Reads reads, Sources sources, Cluster cluster, PaymentService payments) {
 
-    record MendQuery(
-            @QueryValue(value = "dry_run", defaultValue = "false")
-            boolean dryRun,
-
-            @QueryValue(defaultValue = "false") boolean amounts) {}
+    record MendQuery(@QueryValue boolean dryRun, @QueryValue boolean amounts) {}
 
     record ResetQuery(
             @QueryValue
@@ -58,22 +54,7 @@ final class RepairController {
             @Nullable
             RoleName stage,
 
-            @QueryValue(value = "dry_run", defaultValue = "false")
-            boolean dryRun) {}
-
-    private final Books books;
-    private final Reads reads;
-    private final Sources sources;
-    private final Cluster cluster;
-    private final PaymentService payments;
-
-    RepairController(Books books, Reads reads, Sources sources, Cluster cluster, PaymentService payments) {
-        this.books = books;
-        this.reads = reads;
-        this.sources = sources;
-        this.cluster = cluster;
-        this.payments = payments;
-    }
+            @QueryValue boolean dryRun) {}
 
     /** Start a job that processes stored events again. */
     @Post("/replay")

@@ -29,15 +29,11 @@ public record ReplayQuery(
         @QueryValue @Schema(minimum = "0", maximum = "999") @Nullable
         Integer partition,
 
-        @QueryValue("from_offset") @Nullable Long fromOffset,
-        @QueryValue("to_offset") @Nullable Long toOffset,
-        @QueryValue("to_topic") @Nullable String toTopic,
-
-        @QueryValue(value = "to_handler", defaultValue = "false")
-        boolean toHandler,
-
-        @QueryValue(value = "dry_run", defaultValue = "false")
-        boolean dryRun) {
+        @QueryValue @Nullable Long fromOffset,
+        @QueryValue @Nullable Long toOffset,
+        @QueryValue @Nullable String toTopic,
+        @QueryValue boolean toHandler,
+        @QueryValue boolean dryRun) {
     public ReplayRequest request(Topics topics, Sources sources, Instant now) {
         TimeRange range = TimeRange.of(since, until, zone, now);
         ReplayRequest request = new ReplayRequest(

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin/sources", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-final class SourceController {
+record SourceController(Cluster cluster, Sources sources, WebhookSender sender, Books books) {
 
     record SendQuery(
             @QueryValue @Nullable Example example,
@@ -40,18 +40,6 @@ final class SourceController {
             int times) {}
 
     record ExplainQuery(@QueryValue @Nullable Instant at) {}
-
-    private final Cluster cluster;
-    private final Sources sources;
-    private final WebhookSender sender;
-    private final Books books;
-
-    SourceController(Cluster cluster, Sources sources, WebhookSender sender, Books books) {
-        this.cluster = cluster;
-        this.sources = sources;
-        this.sender = sender;
-        this.books = books;
-    }
 
     /** List the sources, with what ingest has accepted and refused. */
     @Get

@@ -25,19 +25,11 @@ import io.swagger.v3.oas.annotations.media.Schema;
 @OperatorApi
 @Controller(value = "/admin", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-final class UploadController {
+record UploadController(Books books, Importer importer) {
 
     record PieceQuery(
             @QueryValue(defaultValue = "0") @Schema(minimum = "0", maximum = "" + (Upload.MOST_PIECES - 1))
             int piece) {}
-
-    private final Books books;
-    private final Importer importer;
-
-    UploadController(Books books, Importer importer) {
-        this.books = books;
-        this.importer = importer;
-    }
 
     /**
      * Store one piece of a file, for an import or a reconciliation. Each piece but the last has 1 MiB.

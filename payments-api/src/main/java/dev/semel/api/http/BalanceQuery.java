@@ -13,6 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param zone the time zone of a date
  */
 public record BalanceQuery(
-        @QueryValue("as_of") @Nullable String asOf,
+        @QueryValue @Nullable String asOf,
         @QueryValue(defaultValue = "occurred") JournalTime by,
         @QueryValue(defaultValue = "UTC") ZoneId zone) {}

@@ -2,7 +2,6 @@ package dev.semel.api.http;
 
 import dev.semel.api.idempotency.IdempotencyKey;
 import dev.semel.web.ProblemDetails;
-import io.micronaut.http.MediaType;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.enums.ParameterIn;
 import io.swagger.v3.oas.annotations.headers.Header;
@@ -22,7 +21,7 @@ import java.lang.annotation.RetentionPolicy;
 @ApiResponse(
         responseCode = "201",
         description = "The outcome is known, and may be a decline. Read operation.state.",
-        content = @Content(mediaType = MediaType.APPLICATION_JSON, schema = @Schema(implementation = Receipt.class)),
+        content = @Content(schema = @Schema(implementation = Receipt.class)),
         headers =
                 @Header(
                         name = "Idempotent-Replayed",
@@ -32,7 +31,7 @@ import java.lang.annotation.RetentionPolicy;
         responseCode = "202",
         description =
                 "The operation is PROCESSING or UNKNOWN. Repeat the request to see its state, and never use a new key.",
-        content = @Content(mediaType = MediaType.APPLICATION_JSON, schema = @Schema(implementation = Receipt.class)),
+        content = @Content(schema = @Schema(implementation = Receipt.class)),
         headers =
                 @Header(
                         name = "Idempotent-Replayed",
@@ -41,30 +40,11 @@ import java.lang.annotation.RetentionPolicy;
 @ApiResponse(
         responseCode = "400",
         description = "A field is wrong, or the provider rejected the request. Nothing happened, and the key is free.",
-        content =
-                @Content(
-                        mediaType = MediaType.APPLICATION_JSON_PROBLEM,
-                        schema = @Schema(implementation = ProblemDetails.class)))
+        content = @Content(schema = @Schema(implementation = ProblemDetails.class)))
 @ApiResponse(
         responseCode = "409",
         description =
-                "With Retry-After, the first request with this key is still running. Otherwise the order or the payment does not allow this.",
-        content =
-                @Content(
-                        mediaType = MediaType.APPLICATION_JSON_PROBLEM,
-                        schema = @Schema(implementation = ProblemDetails.class)))
-@ApiResponse(
-        responseCode = "422",
-        description = "The key was used for another request.",
-        content =
-                @Content(
-                        mediaType = MediaType.APPLICATION_JSON_PROBLEM,
-                        schema = @Schema(implementation = ProblemDetails.class)))
-@ApiResponse(
-        responseCode = "503",
-        description = "Repeat the request with the same key after Retry-After.",
-        content =
-                @Content(
-                        mediaType = MediaType.APPLICATION_JSON_PROBLEM,
-                        schema = @Schema(implementation = ProblemDetails.class)))
+                "With Retry-After, the first request with this key is still running. Otherwise the order or the payment does not allow this.")
+@ApiResponse(responseCode = "422", description = "The key was used for another request.")
+@ApiResponse(responseCode = "503", description = "Repeat the request with the same key after Retry-After.")
 @interface IdempotentWrite {}

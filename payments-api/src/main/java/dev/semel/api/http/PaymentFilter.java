@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
  * @param cursor the {@code next_cursor} of an earlier answer
  */
 public record PaymentFilter(
-        @QueryValue("provider_id") @Nullable String providerId,
-        @QueryValue("order_id") @Nullable String orderId,
-        @QueryValue("idempotency_key") @Nullable String idempotencyKey,
-        @QueryValue("invoice_id") @Nullable String invoiceId,
-        @QueryValue("customer_id") @Nullable String customerId,
-        @QueryValue("subscription_id") @Nullable String subscriptionId,
-        @QueryValue("any_id") @Nullable String anyId,
+        @QueryValue @Nullable String providerId,
+        @QueryValue @Nullable String orderId,
+        @QueryValue @Nullable String idempotencyKey,
+        @QueryValue @Nullable String invoiceId,
+        @QueryValue @Nullable String customerId,
+        @QueryValue @Nullable String subscriptionId,
+        @QueryValue @Nullable String anyId,
         @QueryValue @Nullable PaymentState state,
         @QueryValue @Nullable String cursor,
 

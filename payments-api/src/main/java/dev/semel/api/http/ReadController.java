@@ -17,13 +17,7 @@ import io.micronaut.scheduling.annotation.ExecuteOn;
 @MerchantApi
 @Controller(value = "/v1", produces = MediaType.ALL)
 @ExecuteOn(WorkerPool.READ)
-final class ReadController {
-    private final Reads reads;
-
-    ReadController(Reads reads) {
-        this.reads = reads;
-    }
-
+record ReadController(Reads reads) {
     /** List payments, newest first. */
     @Get("/payments")
     Page<PaymentView> listPayments(@RequestAttribute(CALLER) String merchant, @RequestBean PaymentFilter filter) {

@@ -18,13 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The queries that merchants and operators share. A null merchant stands for all accounts. */
 @Singleton
 @Requires(beans = Merchants.class)
-public final class Reads {
-    private final Books books;
-
-    Reads(Books books) {
-        this.books = books;
-    }
-
+public record Reads(Books books) {
     public Page<PaymentView> payments(PaymentFilter filter, @Nullable String merchant) {
         Cursor after = Query.parse("cursor", filter.cursor(), Cursor::parse).orElse(null);
         return books.database()

@@ -20,23 +20,12 @@ import java.util.concurrent.CompletableFuture;
  * looked up, and a stored answer is sent again byte for byte. */
 @MerchantApi
 @Controller(value = "/v1/payments", produces = MediaType.ALL, consumes = MediaType.ALL)
-final class WriteController {
-    private final PaymentService payments;
-
-    WriteController(PaymentService payments) {
-        this.payments = payments;
-    }
-
+record WriteController(PaymentService payments) {
     /** Charge or authorise a stored payment method. */
     @Post
     @Status(HttpStatus.CREATED)
     @IdempotentWrite
-    @RequestBody(
-            required = true,
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = NewPayment.class)))
+    @RequestBody(required = true, content = @Content(schema = @Schema(implementation = NewPayment.class)))
     CompletableFuture<HttpResponse<byte[]>> createPayment(
             HttpRequest<?> request, @RequestAttribute(CALLER) String merchant) {
         return payments.pay(request, merchant);
@@ -46,12 +35,7 @@ final class WriteController {
     @Post("/{id}/capture")
     @Status(HttpStatus.CREATED)
     @IdempotentWrite
-    @RequestBody(
-            required = false,
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = OptionalAmount.class)))
+    @RequestBody(required = false, content = @Content(schema = @Schema(implementation = OptionalAmount.class)))
     CompletableFuture<HttpResponse<byte[]>> capturePayment(
             HttpRequest<?> request, @RequestAttribute(CALLER) String merchant, String id) {
         return payments.modify(request, merchant, OperationKind.CAPTURE, id);
@@ -61,12 +45,7 @@ final class WriteController {
     @Post("/{id}/cancel")
     @Status(HttpStatus.CREATED)
     @IdempotentWrite
-    @RequestBody(
-            required = false,
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = OptionalAmount.class)))
+    @RequestBody(required = false, content = @Content(schema = @Schema(implementation = OptionalAmount.class)))
     CompletableFuture<HttpResponse<byte[]>> cancelPayment(
             HttpRequest<?> request, @RequestAttribute(CALLER) String merchant, String id) {
         return payments.modify(request, merchant, OperationKind.CANCEL, id);
@@ -76,12 +55,7 @@ final class WriteController {
     @Post("/{id}/refunds")
     @Status(HttpStatus.CREATED)
     @IdempotentWrite
-    @RequestBody(
-            required = false,
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = OptionalAmount.class)))
+    @RequestBody(required = false, content = @Content(schema = @Schema(implementation = OptionalAmount.class)))
     CompletableFuture<HttpResponse<byte[]>> refundPayment(
             HttpRequest<?> request, @RequestAttribute(CALLER) String merchant, String id) {
         return payments.modify(request, merchant, OperationKind.REFUND, id);

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -51,6 +52,16 @@ public final class AdminCalls {
         answer(admin.listOffsets(request, options).all(), timeout)
                 .forEach((partition, end) -> ends.put(partition, end.offset()));
         return ends;
+    }
+
+    /** The offset that a consumer group will read next, in each partition where it has one. */
+    public static Map<TopicPartition, Long> committedOffsets(Admin admin, String group, Duration timeout) {
+        return answer(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata(), timeout)
+                .entrySet()
+                .stream()
+                .filter(entry -> entry.getValue() != null)
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().offset()));
     }
 
     public static <T> T answer(KafkaFuture<T> future) {

@@ -17,15 +17,9 @@ import java.util.stream.Stream;
 /** Authenticates a request before any other part of it is read, and writes a record that a route returns as JSON. */
 @ServerFilter(ServerFilter.MATCH_ALL_PATTERN)
 @Requires(beans = Authenticator.class)
-final class ApiFilter {
+record ApiFilter(BeanContext beans) {
     /** The request attribute that holds the bytes of a route's {@link Body}. */
     static final String BODY = "body";
-
-    private final BeanContext beans;
-
-    ApiFilter(BeanContext beans) {
-        this.beans = beans;
-    }
 
     @RequestFilter
     CompletableFuture<HttpRequest<?>> admit(HttpRequest<?> request) {

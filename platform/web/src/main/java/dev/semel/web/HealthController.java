@@ -8,22 +8,16 @@ import java.util.Map;
 import java.util.TreeMap;
 
 @Controller("/health")
-final class HealthController {
-    private final Readiness readiness;
-
-    HealthController(Readiness readiness) {
-        this.readiness = readiness;
-    }
-
+record HealthController(Readiness readiness) {
     /** Always up while the process answers, because a restart fixes neither an outage nor a halted stage. */
     @Get("/liveness")
-    HttpResponse<byte[]> liveness() {
+    HttpResponse<byte[]> alive() {
         return Responses.json(Map.of("status", "UP"));
     }
 
     /** This route needs no token, so it gives states without their reasons. */
     @Get("/readiness")
-    HttpResponse<byte[]> readiness() {
+    HttpResponse<byte[]> ready() {
         Map<String, Health.State> parts = new TreeMap<>();
         readiness.parts().get().forEach((name, health) -> parts.put(name, health.state()));
         if (Listener.isStopAnnounced()) {

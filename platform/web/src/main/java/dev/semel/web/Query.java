@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.semel.config.Times;
 import dev.semel.config.Values;
+import io.micronaut.core.naming.NameUtils;
 import io.micronaut.core.reflect.ReflectionUtils;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.annotation.QueryValue;
@@ -73,7 +74,7 @@ public final class Query {
         }
     }
 
-    /** Reads the query into a record whose components are {@link QueryValue}s, and refuses any other parameter. */
+    /** Reads the query into a record of {@link QueryValue}s, named in snake_case, and refuses any other parameter. */
     static <T extends Record> T read(HttpRequest<?> request, Class<T> type) {
         return new Query(
                         request,
@@ -95,12 +96,13 @@ public final class Query {
     }
 
     private static String nameOf(Parameter parameter) {
-        String name = parameter.getAnnotation(QueryValue.class).value();
-        return name.isEmpty() ? parameter.getName() : name;
+        return NameUtils.underscoreSeparate(parameter.getName(), true);
     }
 
     private @Nullable Object valueOf(Parameter parameter) {
-        String fallback = parameter.getAnnotation(QueryValue.class).defaultValue();
+        String fallback = parameter.getType() == boolean.class
+                ? "false"
+                : parameter.getAnnotation(QueryValue.class).defaultValue();
         String name = nameOf(parameter);
         return parse(name, values.getOrDefault(name, fallback.isEmpty() ? null : fallback), parserOf(parameter))
                 .orElse(null);

@@ -122,13 +122,12 @@ public final class VerifyJob implements JobHandler {
         Map<TopicPartition, Long> ends = reader.ends(raw);
         List<Flaw> flaws = new ArrayList<>();
         try (Admin admin = cluster.admin()) {
-            await("dedup", ends, job, flaws, () -> {
-                Map<TopicPartition, Long> read = new HashMap<>();
-                AdminCalls.answer(admin.listConsumerGroupOffsets(topics.dedupGroup())
-                                .partitionsToOffsetAndMetadata())
-                        .forEach((partition, committed) -> read.put(partition, committed.offset()));
-                return read;
-            });
+            await(
+                    "dedup",
+                    ends,
+                    job,
+                    flaws,
+                    () -> AdminCalls.committedOffsets(admin, topics.dedupGroup(), Duration.ofSeconds(30)));
             // Uncommitted ends, because Kafka may not yet have marked the stream's last transaction on these topics.
             Map<TopicPartition, OffsetSpec> outputs = new HashMap<>();
             Stream.of(topics.clean(), topics.repeats())
