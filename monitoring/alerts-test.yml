@@ -155,7 +155,7 @@ tests:
         eval_time: 12m
         exp_alerts:
           - exp_labels: {severity: page}
-            exp_annotations: {summary: "The database was restored, and API writes wait for the ledger"}
+            exp_annotations: {summary: "API writes are held until the books have caught up"}
   - interval: 1m
     input_series:
       - {series: 'semel_forward_oldest_seconds{source="a"}', values: '0+60x40'}

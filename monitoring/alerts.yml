@@ -68,7 +68,7 @@ groups:
         expr: max(semel_restore_catching_up) == 1
         for: 1m
         labels: {severity: page}
-        annotations: {summary: "The database was restored, and API writes wait for the ledger"}
+        annotations: {summary: "API writes are held until the books have caught up"}
       - alert: SemelHandlerBehind
         expr: max by (source) (semel_forward_oldest_seconds) > 900 unless max by (source) (semel_forward_paused) == 1
         for: 5m

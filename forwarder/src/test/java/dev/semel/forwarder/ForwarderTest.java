@@ -106,6 +106,16 @@ class ForwarderTest {
     }
 
     @Test
+    void answerPastTheSizeLimitCountsAsNoneAndOneAtTheLimitAsDelivered() {
+        handler.behave(call -> new Reply(200, Map.of(), (8 << 20) + (call.header("Semel-Attempt").equals("1") ? 1 : 0)));
+        receive(paid("evt_wordy", "pi_wordy", 100));
+
+        soon().until(() -> !handler.calls("evt_wordy").isEmpty() && status().backlog() == 0);
+
+        assertThat(handler.calls("evt_wordy")).hasSize(2);
+    }
+
+    @Test
     void positionsOfAnotherLogAreReadAgainWithoutSendingAnythingTwice() {
         receive(paid("evt_once", "pi_once", 100));
         soon().until(() -> handler.accepted().contains("evt_once"));

@@ -142,7 +142,7 @@ public final class OutboxRelay implements AutoCloseable {
                     .forEach(position -> read[position.partition()] = position.nextOffset());
             if (IntStream.range(0, read.length).allMatch(i -> read[i] >= Math.min(targets.get(i), ends.get(i)))) {
                 RelayState.caughtUp(sql);
-                LOG.info("The ledger has caught up, and the API takes writes again");
+                LOG.info("The ledger has read what the clean topic held at the restore");
             }
         });
     }

@@ -144,6 +144,8 @@ class ApiDescriptionTest {
         Stream.of("status", "journal", "journal.csv").forEach(path -> get("/admin/" + path));
 
         call(200, "post", "/admin/positions/reset?dry_run=true", "");
+        get("/admin/writes");
+        call(400, "post", "/admin/writes/release?reason=nothing+is+held", "");
 
         assertThat(called)
                 .containsExactlyInAnyOrderElementsOf(routes().stream()

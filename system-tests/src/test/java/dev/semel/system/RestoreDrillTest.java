@@ -1,6 +1,9 @@
 package dev.semel.system;
 
+import dev.semel.testing.Http;
+import java.util.function.Function;
 import static dev.semel.system.rig.Deployment.soon;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -55,8 +58,7 @@ class RestoreDrillTest {
             execute(database + "_backup", """
                     CREATE FUNCTION semel.hold() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE SQLSTATE '57P03'; END $$;
                     CREATE TRIGGER hold BEFORE UPDATE ON semel.positions EXECUTE FUNCTION semel.hold()""");
-            SERVERS.administer("DROP DATABASE " + database + " WITH (FORCE)");
-            copy(database + "_backup", database);
+            restore(database);
             soon().until(() -> shop.pay("STRIPE", forgotten.get("STRIPE")), answer -> {
                 assertThat(answer.status()).as(answer.body()).isEqualTo(503);
                 return answer.body().contains("up to date");
@@ -77,6 +79,68 @@ class RestoreDrillTest {
             shop.assertBooks();
             Changes.assertInStep(semel);
             semel.assertWhole();
+        }
+    }
+
+    @Test
+    void restoredDatabaseAndALostCleanTopicFreeNoPaidOrder() {
+        try (Shop shop = Shop.of(Deployment.onSharedServers(), Sandbox.builder().seed(1))) {
+            Deployment semel = shop.semel().start();
+            String database = semel.database().url().replaceFirst(".*/", "");
+            shop.paid(Shop.order(Gateway.STRIPE, "pm_card_visa"));
+            shop.awaitWebhooks();
+            copy(database, database + "_backup");
+            ObjectNode paid = Shop.order(Gateway.STRIPE, "pm_card_visa");
+            shop.paid(paid);
+            shop.awaitWebhooks();
+            Instant afterPayment = Instant.now();
+            ObjectNode unannounced = Shop.order(Gateway.ADYEN_AUTOMATIC, "pm_sandbox_webhook_lost");
+            String missing = shop.paid(unannounced).path("id").asText();
+            soon().until(() -> semel.records(Topics::changes).stream()
+                    .anyMatch(record -> new String(record.value(), UTF_8).matches("(?s).*" + missing + ".*SUCCEEDED.*")));
+
+            empty(semel, Topics::clean);
+            restore(database);
+            assertHeld(shop, paid);
+            soon().untilAsserted(() -> assertThat(semel.stage("ledger").toString()).contains("HALTED"));
+            assertThat(semel.run("positions", "reset", "ledger").out()).contains("replay --from raw", "writes release");
+            semel.drain();
+            semel.job("/replay?from=raw&dry_run=true", "");
+            semel.job("/replay?from=raw&since=" + afterPayment, "");
+            semel.job("/replay?from=raw&type=payment_intent.created", "");
+            semel.program().stop();
+            semel.start();
+            soon().untilAsserted(() -> assertThat(semel.run("writes", "status").out())
+                    .contains("are held", "not booked", "replay --from raw", missing));
+            assertHeld(shop, paid);
+
+            semel.job("/replay?from=raw", "");
+
+            assertOrderIsClosed(shop, paid);
+            assertOrderIsClosed(shop, unannounced);
+            shop.sandbox().webhooks().resendLost();
+            shop.awaitWebhooks();
+            assertThat(semel.run("writes", "status", "--json").json().path("missing_payments")).isEmpty();
+            assertOrderIsClosed(shop, unannounced);
+            shop.assertBooks();
+
+            // Where the raw topic has lost the payments too, only an operator lifts the hold.
+            empty(semel, Topics::raw);
+            empty(semel, Topics::clean);
+            restore(database);
+            soon().untilAsserted(() -> assertThat(semel.stage("ledger").toString()).contains("HALTED"));
+            semel.run("positions", "reset", "ledger");
+            semel.job("/replay?from=raw", "");
+            soon().untilAsserted(() -> assertThat(semel.run("writes", "status").out()).contains("no longer holds", "writes release"));
+            assertHeld(shop, paid);
+
+            assertThat(semel.run("writes", "release", "--reason", "Checked at the provider").status()).isZero();
+
+            assertOrderIsClosed(shop, paid);
+            shop.paid(Shop.order(Gateway.STRIPE, "pm_card_visa"));
+            semel.run("writes", "release", "--payment", missing, "--reason", "Refunded at the provider");
+            assertThat(shop.pay(Shop.fresh(), unannounced).status()).isEqualTo(201);
+            assertThat(semel.run("audit").out()).contains("release writes", "Checked at the provider", "release order");
         }
     }
 
@@ -110,8 +174,7 @@ class RestoreDrillTest {
 
     @Test
     void ledgerStoppedForLongerThanTheCleanTopicsRetention() {
-        try (Deployment semel = Deployment.onSharedServers().start();
-                Admin admin = semel.cluster().admin()) {
+        try (Deployment semel = Deployment.onSharedServers().start()) {
             String database = semel.database().url().replaceFirst(".*/", "");
             Traffic before = new Traffic(3, 10).sendTo(semel);
             semel.drain();
@@ -120,10 +183,7 @@ class RestoreDrillTest {
             Traffic during = new Traffic(4, 30).sendTo(semel);
             soon().until(() -> semel.records(Topics::clean).size()
                     == before.eventIds().size() + during.eventIds().size());
-            Map<TopicPartition, RecordsToDelete> all = new HashMap<>();
-            AdminCalls.partitions(admin, semel.cluster().topics().clean())
-                    .forEach(partition -> all.put(partition, RecordsToDelete.beforeOffset(-1)));
-            AdminCalls.answer(admin.deleteRecords(all).all());
+            empty(semel, Topics::clean);
             execute(database, "ALTER TABLE semel.held RENAME TO positions");
 
             soon().untilAsserted(() ->
@@ -136,6 +196,7 @@ class RestoreDrillTest {
             Program.Result fromClean = semel.run("replay", "--since", outage);
             assertThat(fromClean.out()).contains("NOT REPLAYED", "--from raw");
             assertThat(fromClean.status()).isEqualTo(1);
+            assertThat(semel.run("writes", "status").status()).isEqualTo(1);
 
             JsonNode replayed = semel.run("replay", "--from", "raw", "--since", outage, "--json")
                     .json();
@@ -143,6 +204,7 @@ class RestoreDrillTest {
             assertThat(replayed.path("added").asInt())
                     .isEqualTo(during.eventIds().size());
             Traffic.assertBooks(semel, both(before, during));
+            soon().until(() -> semel.run("writes", "status").status() == 0);
             semel.assertWhole();
         }
     }
@@ -186,6 +248,33 @@ class RestoreDrillTest {
             soon().until(() -> !second.records(Topics::changes).isEmpty());
             second.assertWhole();
         }
+    }
+
+    private static void assertHeld(Shop shop, ObjectNode order) {
+        soon().until(() -> shop.pay(Shop.fresh(), order), answer -> {
+            assertThat(answer.status()).as(answer.body()).isEqualTo(503);
+            return answer.body().contains("semel writes status");
+        });
+    }
+
+    private static void assertOrderIsClosed(Shop shop, ObjectNode order) {
+        Http.Answer answer = soon().until(() -> shop.pay(Shop.fresh(), order), each -> each.status() != 503);
+        assertThat(answer.status()).as(answer.body()).isEqualTo(409);
+        assertThat(shop.debitsOf(order)).hasSize(1);
+    }
+
+    private static void empty(Deployment semel, Function<Topics, String> topic) {
+        try (Admin admin = semel.cluster().admin()) {
+            Map<TopicPartition, RecordsToDelete> all = new HashMap<>();
+            AdminCalls.partitions(admin, topic.apply(semel.cluster().topics()))
+                    .forEach(partition -> all.put(partition, RecordsToDelete.beforeOffset(-1)));
+            AdminCalls.answer(admin.deleteRecords(all).all());
+        }
+    }
+
+    private static void restore(String database) {
+        SERVERS.administer("DROP DATABASE " + database + " WITH (FORCE)");
+        copy(database + "_backup", database);
     }
 
     private static List<Paid> both(Traffic first, Traffic second) {

@@ -1,5 +1,6 @@
 package dev.semel.repair;
 
+import dev.semel.ledger.outbox.WriteHold;
 import dev.semel.common.OperatorException;
 import dev.semel.common.Threads;
 import dev.semel.database.Database;
@@ -52,9 +53,10 @@ public final class PositionReset {
                 flaw.ifPresent(why -> {
                     steps.add(new Step(partition.toString(), position.nextOffset(), beginning, why));
                     if (!dryRun) {
-                        database.run(sql -> position.moveTo(
-                                sql,
-                                new Position(position.topic(), position.partition(), topicId, beginning, null, null)));
+                        database.run(sql -> {
+                            position.moveTo(sql, new Position(position.topic(), position.partition(), topicId, beginning, null, null));
+                            WriteHold.afterSkip(sql);
+                        });
                     }
                 });
             }

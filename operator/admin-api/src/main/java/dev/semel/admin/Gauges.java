@@ -1,5 +1,6 @@
 package dev.semel.admin;
 
+import dev.semel.ledger.outbox.WriteHold;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.api.operation.OperationHistory;
@@ -64,7 +65,7 @@ public final class Gauges implements AutoCloseable {
         Outbox.Backlog backlog = Outbox.backlog(sql);
         set(backlog.changes(), "semel.outbox.backlog");
         set(age(backlog.oldest()), "semel.outbox.oldest.age.seconds");
-        set(RelayState.read(sql).catchingUpTo().isEmpty() ? 0 : 1, "semel.restore.catching.up");
+        set(WriteHold.read(sql).holds() ? 1 : 0, "semel.restore.catching.up");
     }
 
     private void samplePipeline() {

@@ -152,7 +152,7 @@ public final class OperationService {
         if (!records.isCurrent()) {
             throw new RefusedException(
                     Reason.LEDGER_BEHIND,
-                    "Writes wait until the ledger is known to be up to date. Repeat the request with the same key.",
+                    "Writes wait until the ledger is known to be up to date. Repeat the request with the same key. An operator lifts a hold with semel replay --from raw; semel writes status says what it waits for.",
                     Map.of());
         }
     }

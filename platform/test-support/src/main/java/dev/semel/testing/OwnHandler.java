@@ -36,8 +36,12 @@ public final class OwnHandler implements AutoCloseable {
         }
     }
 
-    public record Reply(int status, Map<String, String> headers) {
+    public record Reply(int status, Map<String, String> headers, int bodyBytes) {
         public static final Reply OK = of(200);
+
+        public Reply(int status, Map<String, String> headers) {
+            this(status, headers, 0);
+        }
 
         public static Reply of(int status) {
             return new Reply(status, Map.of());
@@ -108,7 +112,8 @@ public final class OwnHandler implements AutoCloseable {
             calls.add(call);
             Reply reply = answer(call);
             reply.headers().forEach(exchange.getResponseHeaders()::add);
-            exchange.sendResponseHeaders(reply.status(), -1);
+            exchange.sendResponseHeaders(reply.status(), reply.bodyBytes() == 0 ? -1 : reply.bodyBytes());
+exchange.getResponseBody().write(new byte[reply.bodyBytes()]);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.semel.server;
 
+import dev.semel.repair.restore.WriteGate;
 import dev.semel.admin.EventTail;
 import dev.semel.admin.FlowSampler;
 import dev.semel.admin.Gauges;
@@ -19,7 +20,6 @@ import dev.semel.forwarder.Handlers;
 import dev.semel.forwarder.Redelivery;
 import dev.semel.importer.Importer;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.outbox.RestoreDetector;
 import dev.semel.providers.source.Sources;
 import dev.semel.reconciliation.Reconciler;
 import dev.semel.reconciliation.store.RecheckSweep;
@@ -45,7 +45,8 @@ final class ApiRole {
     static List<Object> start(RoleContext setup, Credentials credentials) {
         Lifecycle lifetime = setup.lifecycle();
         Books books = setup.booksFollowingReloads("api", 12);
-        PaymentService payments = payments(setup, books);
+        WriteGate gate = setup.lifecycle().add(new WriteGate(setup.cluster(), books.database()));
+PaymentService payments = payments(setup, books, gate);
         Operators operators = new Operators(credentials);
         Forwarding forwarding = lifetime.add(
                 new Forwarding(setup.cluster(), books, setup.configuration().handlers()));
@@ -65,6 +66,7 @@ final class ApiRole {
                 setup.sources(),
                 setup.cluster(),
                 payments,
+                gate,
                 pipeline,
                 new Merchants(credentials),
                 operators,
@@ -77,15 +79,14 @@ final class ApiRole {
                 lifetime.add(new PageHandler(books.database(), operators, webhooks)));
     }
 
-    private static PaymentService payments(RoleContext setup, Books books) {
+    private static PaymentService payments(RoleContext setup, Books books, WriteGate gate) {
         Lifecycle lifetime = setup.lifecycle();
-        RestoreDetector watch = lifetime.add(new RestoreDetector(setup.cluster()));
         return lifetime.add(new PaymentService(
                 books.on(lifetime.add(new Database(setup.database(), "writes", 10))),
                 books.on(lifetime.add(new Database(setup.database(), "resolver", 4))),
                 setup.sources(),
                 setup.settings().payments(),
-                watch::isCurrent,
+                gate::isOpen,
                 setup.metrics()));
     }
 

@@ -21,7 +21,12 @@ import org.apache.kafka.common.TopicPartition;
 /** The changes topic, written in Kafka transactions that each also record which round of the outbox they hold. */
 public final class ChangesTopic implements AutoCloseable {
     /** The last round that Kafka took. */
-    public record Receipt(long round, String digest, List<String> rows) {}
+    public record Receipt(long round, String digest, List<String> rows) {
+        static Receipt of(OffsetAndMetadata committed) {
+            List<String> parts = List.of(committed.metadata().split(" ", -1));
+            return new Receipt(committed.offset(), parts.get(0), parts.subList(1, parts.size()));
+        }
+    }
 
     private final Topics topics;
     private final Producer<byte[], byte[]> producer;
@@ -62,10 +67,7 @@ public final class ChangesTopic implements AutoCloseable {
     public Optional<Receipt> takeOver() {
         producer.initTransactions();
         return Optional.ofNullable(group.committed(Set.of(receiptPlace(topics))).get(receiptPlace(topics)))
-                .map(committed -> {
-                    List<String> parts = List.of(committed.metadata().split(" ", -1));
-                    return new Receipt(committed.offset(), parts.get(0), parts.subList(1, parts.size()));
-                });
+                .map(Receipt::of);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if any send did.

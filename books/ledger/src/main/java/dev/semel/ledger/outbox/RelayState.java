@@ -26,6 +26,7 @@ public record RelayState(long rounds, long versionFloor, List<Long> catchingUpTo
 
     /** Uses the time in milliseconds as the lowest new version: no payment's published version can be that high. */
     public void restored(Sql sql, long publishedRounds, List<Long> cleanEnds, Instant now) {
+        WriteHold.afterRestore(sql);
         sql.update(
                 "UPDATE relay SET rounds = ?, version_floor = greatest(version_floor, ?), catching_up_to = ? WHERE rounds = ?",
                 publishedRounds,

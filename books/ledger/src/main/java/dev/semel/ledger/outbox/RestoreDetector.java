@@ -1,5 +1,6 @@
 package dev.semel.ledger.outbox;
 
+import java.util.List;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.database.Sql;
 import dev.semel.topics.AdminCalls;
@@ -19,8 +20,8 @@ public final class RestoreDetector implements AutoCloseable {
     private final Admin admin;
     private final BackgroundLoop schedule;
 
-    /** Until Kafka has answered once, the database is treated as possibly restored. */
-    private volatile long publishedRounds = Long.MAX_VALUE;
+    /** Until Kafka has answered once, no database counts as recent. */
+    private volatile ChangesTopic.Receipt published = new ChangesTopic.Receipt(Long.MAX_VALUE, "", List.of());
 
     public RestoreDetector(Cluster cluster) {
         topics = cluster.topics();
@@ -36,17 +37,24 @@ public final class RestoreDetector implements AutoCloseable {
                                     .partitionsToOffsetAndMetadata(),
                             PATIENCE)
                     .get(ChangesTopic.receiptPlace(topics));
-            publishedRounds = receipt == null ? 0 : receipt.offset();
+            published = receipt == null ? new ChangesTopic.Receipt(0, "", List.of()) : ChangesTopic.Receipt.of(receipt);
         } catch (KafkaException e) {
             LoggerFactory.getLogger(RestoreDetector.class).debug("Kafka's last answer stands", e);
         }
     }
 
     public boolean isCurrent(Sql sql) {
-        long published = publishedRounds;
+        ChangesTopic.Receipt receipt = published;
         RelayState state = RelayState.read(sql);
-        // Kafka commits a round just before the database does.
-        return state.catchingUpTo().isEmpty() && state.rounds() >= published - 1;
+        if (state.rounds() == receipt.round() - 1) {
+            // Kafka commits a round just before the database does. A backup that is one round old lacks its changes.
+            if (Outbox.withRows(sql, receipt.rows()).digest().equals(receipt.digest())) {
+                return state.catchingUpTo().isEmpty();
+            }
+            // The relay may have finished the round since the first read.
+            state = RelayState.read(sql);
+        }
+        return state.catchingUpTo().isEmpty() && state.rounds() >= receipt.round();
     }
 
     @Override
