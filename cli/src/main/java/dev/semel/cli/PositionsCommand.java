@@ -1,8 +1,8 @@
 package dev.semel.cli;
 
-import dev.semel.cli.output.Terminal;
 import dev.semel.admin.ResetPositions;
 import dev.semel.cli.output.Table;
+import dev.semel.cli.output.Terminal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -34,8 +34,10 @@ final class PositionsCommand {
                 reset.data().forEach(step -> table.row(step.partition(), step.from(), step.to(), step.why()));
                 table.printOr("Every position is sound, and none was moved.");
                 if (!dryRun && !"dedup".equalsIgnoreCase(stage) && !reset.data().isEmpty()) {
-                    Terminal.line("If the ledger was moved, API writes are held until the books have all that the raw topic holds.");
-                    Terminal.line("Run semel replay --from raw, then semel writes status. If that cannot help: semel writes release --reason TEXT");
+                    Terminal.line(
+                            "If the ledger was moved, API writes are held until the books have all that the raw topic holds.");
+                    Terminal.line(
+                            "Run semel replay --from raw, then semel writes status. If that cannot help: semel writes release --reason TEXT");
                 }
             });
         }

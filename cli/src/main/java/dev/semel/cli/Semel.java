@@ -36,7 +36,7 @@ public final class Semel {
             BackfillCommand.class,
             VerifyCommand.class,
             PositionsCommand.class,
- WritesCommand.class,
+            WritesCommand.class,
             ReconcileCommand.class,
             JournalCommand.class,
             ImportCommand.class,

@@ -15,11 +15,15 @@ import picocli.CommandLine.Option;
 final class WritesCommand {
     @Command(
             name = "status",
-            description = {"Show whether API writes are held, and what the hold waits for.", "Exits 1 while they are held."})
+            description = {
+                "Show whether API writes are held, and what the hold waits for.",
+                "Exits 1 while they are held."
+            })
     static final class Status extends ClientCommand implements Callable<Integer> {
         @Override
         public Integer call() {
-            return report(client().get("/writes").read(WriteStatus.class), WritesCommand::print, status -> !status.held());
+            return report(
+                    client().get("/writes").read(WriteStatus.class), WritesCommand::print, status -> !status.held());
         }
     }
 
@@ -33,12 +37,16 @@ final class WritesCommand {
         @Option(names = "--reason", required = true, paramLabel = "TEXT", description = "Why, for the audit log.")
         private String reason = "";
 
-        @Option(names = "--payment", paramLabel = "ID", description = "Only let this missing payment's order be paid again.")
+        @Option(
+                names = "--payment",
+                paramLabel = "ID",
+                description = "Only let this missing payment's order be paid again.")
         private @Nullable String payment;
 
         @Override
         public void run() {
-            var request = client().post("/writes/release").with("reason", reason).with("payment", payment);
+            var request =
+                    client().post("/writes/release").with("reason", reason).with("payment", payment);
             report(request.read(WriteStatus.class), WritesCommand::print);
         }
     }
@@ -46,10 +54,12 @@ final class WritesCommand {
     private static void print(WriteStatus status) {
         Terminal.line(status.held() ? "API writes are held. " + status.waitsFor() : "The API takes writes.");
         if (!status.missingPayments().isEmpty()) {
-            Terminal.line("These payments were made after the backup. Their orders stay closed until their webhooks come:");
+            Terminal.line(
+                    "These payments were made after the backup. Their orders stay closed until their webhooks come:");
             Table table = new Table("PAYMENT", "ACCOUNT", "PROVIDER ID", "ORDER", "STATE");
             status.missingPayments()
-                    .forEach(each -> table.row(each.id(), each.account(), each.providerId(), each.orderId(), each.state()));
+                    .forEach(each ->
+                            table.row(each.id(), each.account(), each.providerId(), each.orderId(), each.state()));
             table.print();
         }
     }

@@ -107,7 +107,8 @@ class ForwarderTest {
 
     @Test
     void answerPastTheSizeLimitCountsAsNoneAndOneAtTheLimitAsDelivered() {
-        handler.behave(call -> new Reply(200, Map.of(), (8 << 20) + (call.header("Semel-Attempt").equals("1") ? 1 : 0)));
+        handler.behave(call -> new Reply(
+                200, Map.of(), (8 << 20) + (call.header("Semel-Attempt").equals("1") ? 1 : 0)));
         receive(paid("evt_wordy", "pi_wordy", 100));
 
         soon().until(() -> !handler.calls("evt_wordy").isEmpty() && status().backlog() == 0);

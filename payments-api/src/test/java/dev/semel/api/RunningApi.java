@@ -43,6 +43,10 @@ final class RunningApi implements Installation, AutoCloseable {
                 new Merchants(ledger.settings().credentials()));
     }
 
+    PaymentService payments() {
+        return payments;
+    }
+
     /** A second instance on the same database. */
     RunningApi twin() {
         return new RunningApi(ledger, webhookPort);

@@ -15,7 +15,6 @@ import dev.semel.system.rig.Shop;
 import dev.semel.testing.Http;
 import dev.semel.testing.Machine;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -60,7 +59,7 @@ class ApiFaultTest {
             shop.sandbox().webhooks().resendLost();
 
             assertThat(operations.get()).isGreaterThanOrEqualTo(OPERATIONS);
-            assertThat(injected.keySet()).containsAll(EnumSet.complementOf(EnumSet.of(Fault.EXPIRED_KEY)));
+            assertThat(injected.keySet()).containsAll(Fault.survivable());
             // What stays unknown is a 500 that had no effect: Stripe replays it for good, and nothing proves that it
             // failed.
             soon().atMost(Duration.ofMinutes(4))

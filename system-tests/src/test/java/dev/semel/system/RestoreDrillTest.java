@@ -1,7 +1,5 @@
 package dev.semel.system;
 
-import dev.semel.testing.Http;
-import java.util.function.Function;
 import static dev.semel.system.rig.Deployment.soon;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +15,7 @@ import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Program;
 import dev.semel.system.rig.Servers;
 import dev.semel.system.rig.Shop;
+import dev.semel.testing.Http;
 import dev.semel.testing.Machine;
 import dev.semel.testing.Traffic;
 import dev.semel.topics.AdminCalls;
@@ -26,6 +25,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -97,12 +97,14 @@ class RestoreDrillTest {
             ObjectNode unannounced = Shop.order(Gateway.ADYEN_AUTOMATIC, "pm_sandbox_webhook_lost");
             String missing = shop.paid(unannounced).path("id").asText();
             soon().until(() -> semel.records(Topics::changes).stream()
-                    .anyMatch(record -> new String(record.value(), UTF_8).matches("(?s).*" + missing + ".*SUCCEEDED.*")));
+                    .anyMatch(
+                            record -> new String(record.value(), UTF_8).matches("(?s).*" + missing + ".*SUCCEEDED.*")));
 
             empty(semel, Topics::clean);
             restore(database);
             assertHeld(shop, paid);
-            soon().untilAsserted(() -> assertThat(semel.stage("ledger").toString()).contains("HALTED"));
+            soon().untilAsserted(
+                            () -> assertThat(semel.stage("ledger").toString()).contains("HALTED"));
             assertThat(semel.run("positions", "reset", "ledger").out()).contains("replay --from raw", "writes release");
             semel.drain();
             semel.job("/replay?from=raw&dry_run=true", "");
@@ -120,7 +122,8 @@ class RestoreDrillTest {
             assertOrderIsClosed(shop, unannounced);
             shop.sandbox().webhooks().resendLost();
             shop.awaitWebhooks();
-            assertThat(semel.run("writes", "status", "--json").json().path("missing_payments")).isEmpty();
+            assertThat(semel.run("writes", "status", "--json").json().path("missing_payments"))
+                    .isEmpty();
             assertOrderIsClosed(shop, unannounced);
             shop.assertBooks();
 
@@ -128,13 +131,17 @@ class RestoreDrillTest {
             empty(semel, Topics::raw);
             empty(semel, Topics::clean);
             restore(database);
-            soon().untilAsserted(() -> assertThat(semel.stage("ledger").toString()).contains("HALTED"));
+            soon().untilAsserted(
+                            () -> assertThat(semel.stage("ledger").toString()).contains("HALTED"));
             semel.run("positions", "reset", "ledger");
             semel.job("/replay?from=raw", "");
-            soon().untilAsserted(() -> assertThat(semel.run("writes", "status").out()).contains("no longer holds", "writes release"));
+            soon().untilAsserted(() ->
+                    assertThat(semel.run("writes", "status").out()).contains("no longer holds", "writes release"));
             assertHeld(shop, paid);
 
-            assertThat(semel.run("writes", "release", "--reason", "Checked at the provider").status()).isZero();
+            assertThat(semel.run("writes", "release", "--reason", "Checked at the provider")
+                            .status())
+                    .isZero();
 
             assertOrderIsClosed(shop, paid);
             shop.paid(Shop.order(Gateway.STRIPE, "pm_card_visa"));

@@ -1,9 +1,9 @@
 package dev.semel.repair;
 
-import dev.semel.ledger.outbox.WriteHold;
 import dev.semel.common.OperatorException;
 import dev.semel.common.Threads;
 import dev.semel.database.Database;
+import dev.semel.ledger.outbox.WriteHold;
 import dev.semel.ledger.payloads.PayloadReader;
 import dev.semel.ledger.position.Position;
 import dev.semel.ledger.position.PositionTracker;
@@ -54,7 +54,10 @@ public final class PositionReset {
                     steps.add(new Step(partition.toString(), position.nextOffset(), beginning, why));
                     if (!dryRun) {
                         database.run(sql -> {
-                            position.moveTo(sql, new Position(position.topic(), position.partition(), topicId, beginning, null, null));
+                            position.moveTo(
+                                    sql,
+                                    new Position(
+                                            position.topic(), position.partition(), topicId, beginning, null, null));
                             WriteHold.afterSkip(sql);
                         });
                     }

@@ -52,8 +52,9 @@ class WriteGateTest {
     void copyOfTheDatabaseIsHeldAtOnceAndNeedsAnOperatorIfTheRawTopicIsAnotherOne() {
         soon().until(() -> semel.ledger.sql(WriteHold::read).topicEnds() != null);
         gate.close();
-        semel.ledger.sql(sql -> sql.update(
-                "UPDATE write_hold SET object_ids = 'another', topic_ends = jsonb_set(topic_ends::jsonb, '{raw_id}', '\"another\"')"));
+        semel.ledger.sql(
+                sql -> sql.update(
+                        "UPDATE write_hold SET object_ids = 'another', topic_ends = jsonb_set(topic_ends::jsonb, '{raw_id}', '\"another\"')"));
         assertThat(semel.ledger.sql(WriteHold::read).holds()).isTrue();
         gate = open();
         awaitWaitingFor("semel writes release");

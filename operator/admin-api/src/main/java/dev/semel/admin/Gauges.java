@@ -1,6 +1,5 @@
 package dev.semel.admin;
 
-import dev.semel.ledger.outbox.WriteHold;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.api.operation.OperationHistory;
@@ -12,7 +11,7 @@ import dev.semel.ledger.booking.UnknownTypes;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.outbox.Outbox;
-import dev.semel.ledger.outbox.RelayState;
+import dev.semel.ledger.outbox.WriteHold;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;

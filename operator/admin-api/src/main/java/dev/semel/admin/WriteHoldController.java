@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class WriteHoldController {
     private static final int LONGEST_REASON = 1_000;
 
-    record ReleaseQuery(@QueryValue @Nullable String reason, @QueryValue @Nullable String payment) {}
+    record ReleaseQuery(
+            @QueryValue @Nullable String reason,
+            @QueryValue @Nullable String payment) {}
 
     private final WriteGate gate;
 

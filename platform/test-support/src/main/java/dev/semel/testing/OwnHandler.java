@@ -113,7 +113,7 @@ public final class OwnHandler implements AutoCloseable {
             Reply reply = answer(call);
             reply.headers().forEach(exchange.getResponseHeaders()::add);
             exchange.sendResponseHeaders(reply.status(), reply.bodyBytes() == 0 ? -1 : reply.bodyBytes());
-exchange.getResponseBody().write(new byte[reply.bodyBytes()]);
+            exchange.getResponseBody().write(new byte[reply.bodyBytes()]);
         }
     }
 

@@ -185,6 +185,16 @@ final class AdyenCall implements ReceivedCall {
     }
 
     @Override
+    public SandboxResponse methodNotConfigured() {
+        return error(500, "905", "configuration", "This payment method is not set up for the merchant account.");
+    }
+
+    @Override
+    public SandboxResponse refusedResend() {
+        return error(422, "800", "validation", "The stored payment method no longer exists.");
+    }
+
+    @Override
     public SandboxResponse finish(SandboxResponse reply) {
         return request.idempotencyKey().isEmpty() ? reply : reply.with("Idempotency-Key", request.idempotencyKey());
     }

@@ -79,6 +79,12 @@ final class AdyenLifecycle {
         report("EXPIRE", payment, whole(payment));
     }
 
+    /** The shopper never finished the payment. */
+    void closeOffer(AdyenPayment payment) {
+        payment.status = AdyenPayment.Status.CANCELLED;
+        report("OFFER_CLOSED", payment, whole(payment));
+    }
+
     void reserveRefund(AdyenPayment payment, Transfer refund) {
         payment.refunds.add(refund);
     }

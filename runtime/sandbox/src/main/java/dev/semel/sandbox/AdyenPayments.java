@@ -30,15 +30,17 @@ final class AdyenPayments {
         SimulatedPayment.Terms terms =
                 new SimulatedPayment.Terms(account, amount.value(), amount.currency(), manual, call.labels());
         return turn -> {
-            AdyenPayment payment = call.adyen(turn).create(call.gateway, terms);
-            payment.card = card;
+            AdyenPayment payment = call.adyen(turn).create(call.gateway, terms.takenBy(call.gateway, turn));
+            payment.card = card.in(turn);
             call.world.books.add(payment);
             byReference.put(reference, payment);
             return SandboxResponse.of(
                     200,
                     attempt(call, payment, turn)
                             .put("merchantReference", reference.text())
-                            .set("amount", amount.json()));
+                            .set(
+                                    "amount",
+                                    new AdyenCall.Amount(payment.terms.currency(), payment.terms.amount()).json()));
         };
     }
 
@@ -60,7 +62,7 @@ final class AdyenPayments {
                         new AdyenPayment(call.gateway, cancellation.id, none, now),
                         cancellation,
                         "Transaction not found");
-            } else if (payment.isHeld() && now.isBefore(payment.created.plus(CANCELLABLE_BY_REFERENCE))) {
+            } else if (isCancellable(payment) && now.isBefore(payment.created.plus(CANCELLABLE_BY_REFERENCE))) {
                 adyen.cancel("TECHNICAL_CANCEL", payment, cancellation);
             } else {
                 adyen.reject("TECHNICAL_CANCEL", payment, cancellation, "The payment cannot be cancelled");
@@ -70,6 +72,13 @@ final class AdyenPayments {
                     AdyenModifications.receipt(reference.merchantAccount(), cancellation)
                             .put("paymentReference", reference.text()));
         };
+    }
+
+    /** Adyen documents this only for an authorised payment, so the sandbox can play both answers for a waiting one. */
+    private static boolean isCancellable(AdyenPayment payment) {
+        return payment.isHeld()
+                || (payment.status == AdyenPayment.Status.AWAITING_SHOPPER
+                        && payment.card.behaviour() != TestCard.Behaviour.SHOPPER_TIMES_OUT);
     }
 
     static void disputeIfDue(AdyenCall call, AdyenPayment payment) {
@@ -99,8 +108,13 @@ final class AdyenPayments {
                 call.world.later(later -> call.adyen(later).authorise(payment));
                 yield result(payment, "Received");
             }
-            case NEEDS_SHOPPER -> {
+            case DECLINED_THEN_APPROVED -> {
+                call.world.later(later -> call.adyen(later).authorise(payment));
+                yield refuse(call.adyen(turn), payment, "Acquirer Error", "4");
+            }
+            case NEEDS_SHOPPER, SHOPPER_FAILS, SHOPPER_TIMES_OUT -> {
                 payment.status = AdyenPayment.Status.AWAITING_SHOPPER;
+                Shopper.actAsTheCardSays(call.world, payment);
                 // Adyen may leave the pspReference out beside an action, so the sandbox always does.
                 ObjectNode redirect = SandboxJson.object().put("resultCode", "RedirectShopper");
                 redirect.putObject("action")

@@ -2,6 +2,7 @@ package dev.semel.sandbox;
 
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -10,6 +11,7 @@ final class CallProcessor {
     private final World world;
     private final IdempotencyKeys keys;
     private final Set<IdempotencyKeys.Key> struckByCard = new HashSet<>();
+    private final Set<IdempotencyKeys.Key> refusedFromNowOn = new HashSet<>();
 
     CallProcessor(World world) {
         this.world = world;
@@ -18,10 +20,15 @@ final class CallProcessor {
 
     Outcome process(SandboxRequest request, ReceivedCall call, Turn turn) {
         IdempotencyKeys.Key key = new IdempotencyKeys.Key(call.keyScope(), request.idempotencyKey());
-        // A test card's fault strikes once for each key, so that the retry gets through.
+        if (request.isWrite() && refusedFromNowOn.contains(key)) {
+            return Outcome.answer(call.refusedResend());
+        }
+        // A test card's fault strikes once for each key, so that the retry gets through. A missing method stays
+        // missing.
         call.card()
                 .flatMap(TestCard::faultOnPayment)
-                .filter(fault -> key.text().isEmpty() || struckByCard.add(key))
+                .filter(fault ->
+                        fault == Fault.METHOD_NOT_CONFIGURED || key.text().isEmpty() || struckByCard.add(key))
                 .ifPresent(turn::force);
 
         if (turn.suffers(Fault.LOST_REQUEST)) {
@@ -55,7 +62,10 @@ final class CallProcessor {
             }
             keys.forget(key);
         }
-        return execute(call, call.validate(), key, turn);
+        Work work = call.validate();
+        return call.card().isPresent() && turn.suffers(Fault.METHOD_NOT_CONFIGURED)
+                ? Outcome.answer(call.methodNotConfigured())
+                : execute(call, work, key, turn);
     }
 
     private Outcome execute(ReceivedCall call, Work work, IdempotencyKeys.Key key, Turn turn) {
@@ -83,6 +93,14 @@ final class CallProcessor {
             return Outcome.answer(error);
         }
         SandboxResponse reply = work.replyOrRejection(turn);
+        if (!key.text().isEmpty() && turn.suffers(Fault.RESEND_REFUSED)) {
+            refusedFromNowOn.add(key);
+            // A prompt webhook would settle the call before anyone had sent it again.
+            List<Webhooks.Letter> letters = List.copyOf(turn.outbox);
+            turn.outbox.clear();
+            world.timers.after(world.delays.muchLater(), () -> world.webhooks.post(letters, () -> {}));
+            return Outcome.disconnect(Duration.ZERO);
+        }
         return overTheNetwork(reply, turn, () -> use.reply = reply);
     }
 
@@ -91,7 +109,7 @@ final class CallProcessor {
             store.run();
             return Outcome.disconnect(Duration.ZERO);
         }
-        return promptOrSlow(reply, turn, store);
+        return promptOrSlow(turn.suffers(Fault.HUGE_REPLY) ? reply.padded() : reply, turn, store);
     }
 
     private Outcome promptOrSlow(SandboxResponse reply, Turn turn, Runnable store) {

@@ -13,4 +13,9 @@ public record Delays(Duration slowReply, Duration hang, Duration later) {
     /** Over a second for "later", so that the providers' timestamps show what came first. */
     public static final Delays DEFAULT =
             new Delays(Duration.ofSeconds(2), Duration.ofSeconds(60), Duration.ofMillis(1500));
+
+    /** Long enough for a client to have tried something else first. */
+    Duration muchLater() {
+        return later.multipliedBy(4);
+    }
 }

@@ -1,5 +1,8 @@
 package dev.semel.sandbox;
 
+import java.util.EnumSet;
+import java.util.Set;
+
 /** Something that a provider or the network does wrong. */
 public enum Fault {
     /** A write takes effect, then the connection closes without a reply. */
@@ -38,5 +41,30 @@ public enum Fault {
     /** A refund succeeds and later fails. */
     REFUND_FAILS_LATER,
     /** An Adyen capture succeeds and later fails, unless a refund has been made by then. */
-    CAPTURE_FAILS_LATER
+    CAPTURE_FAILS_LATER,
+    /** A write takes effect and its reply is lost. Every resend is refused with a 4xx, and the webhooks come late. */
+    RESEND_REFUSED,
+    /** A write takes effect, and its reply is padded to a gibibyte. */
+    HUGE_REPLY,
+    /** The account does not take the payment method, and nothing is debited. Adyen answers 500 with code 905. */
+    METHOD_NOT_CONFIGURED,
+    /** The provider takes half of a new payment's amount, and says so. */
+    OTHER_AMOUNT,
+    /** The provider takes a new payment in another currency, and says so. */
+    OTHER_CURRENCY,
+    /** A payment needs 3-D Secure, and the shopper later fails it. */
+    AUTHENTICATION_FAILS,
+    /** A payment needs 3-D Secure, and waits for the shopper until it is cancelled. */
+    AUTHENTICATION_ABANDONED,
+    /** A payment needs 3-D Secure, and the provider later closes it. Until then Adyen refuses to cancel it. */
+    AUTHENTICATION_EXPIRES,
+    /** The reply says that a payment was declined. The card is debited later all the same, and a webhook says so. */
+    WEBHOOK_CONTRADICTS;
+
+    /** The everyday faults, which a correct client gets through by repeating its request. */
+    public static Set<Fault> survivable() {
+        Set<Fault> faults = EnumSet.range(LOST_REPLY, CAPTURE_FAILS_LATER);
+        faults.remove(EXPIRED_KEY);
+        return faults;
+    }
 }

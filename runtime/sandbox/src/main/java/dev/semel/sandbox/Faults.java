@@ -2,7 +2,6 @@ package dev.semel.sandbox;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,9 +27,9 @@ public final class Faults {
         rates.put(fault, rate);
     }
 
-    /** Sets the rate of every fault that a correct client can survive, which is all but {@link Fault#EXPIRED_KEY}. */
+    /** Sets the rate of every fault of {@link Fault#survivable()}. */
     public synchronized void setAllRates(double rate) {
-        EnumSet.complementOf(EnumSet.of(Fault.EXPIRED_KEY)).forEach(fault -> setRate(fault, rate));
+        Fault.survivable().forEach(fault -> setRate(fault, rate));
     }
 
     /** Strikes the next call that the fault can apply to. Forcing it twice strikes two calls. */

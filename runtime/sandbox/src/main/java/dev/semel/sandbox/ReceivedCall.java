@@ -34,6 +34,11 @@ interface ReceivedCall {
 
     SandboxResponse rateLimited();
 
+    SandboxResponse methodNotConfigured();
+
+    /** A refusal that comes before the key is looked up, as when the token has been deleted since the first send. */
+    SandboxResponse refusedResend();
+
     /** Adds the headers that every answer has. */
     SandboxResponse finish(SandboxResponse reply);
 }

@@ -17,7 +17,19 @@ abstract class SimulatedPayment {
     TestCard card = TestCard.GOOD;
 
     /** What the merchant asked for. The currency is upper case. */
-    record Terms(String account, long amount, String currency, boolean manualCapture, Labels labels) {}
+    record Terms(String account, long amount, String currency, boolean manualCapture, Labels labels) {
+        /** What the provider makes of these terms under the faults that strike. */
+        Terms takenBy(Gateway gateway, Turn turn) {
+            if (turn.suffers(Fault.OTHER_AMOUNT)) {
+                long step = GatewayUnits.of(gateway, currency).step();
+                long half = amount / 2 / step * step;
+                return new Terms(account, half > 0 ? half : 2 * amount, currency, manualCapture, labels);
+            }
+            return turn.suffers(Fault.OTHER_CURRENCY)
+                    ? new Terms(account, amount, currency.equals("USD") ? "EUR" : "USD", manualCapture, labels)
+                    : this;
+        }
+    }
 
     SimulatedPayment(Gateway gateway, String id, Terms terms) {
         this.gateway = gateway;

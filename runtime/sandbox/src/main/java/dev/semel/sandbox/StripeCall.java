@@ -128,6 +128,17 @@ final class StripeCall implements ReceivedCall {
     }
 
     @Override
+    public SandboxResponse methodNotConfigured() {
+        return StripeErrors.rejection(400, "payment_method_unactivated", "This payment method is not activated.").reply;
+    }
+
+    @Override
+    public SandboxResponse refusedResend() {
+        return StripeErrors.rejection(400, "resource_missing", "An object that the request names no longer exists.")
+                .reply;
+    }
+
+    @Override
     public SandboxResponse finish(SandboxResponse reply) {
         return reply.with("Request-Id", requestId).with("Stripe-Version", StripePayment.CURRENT_VERSION);
     }

@@ -73,7 +73,7 @@ final class StripeIntents {
                     "confirm", null, "off_session and error_on_requires_action need confirm=true.");
         }
         return turn -> {
-            StripePayment payment = call.stripe(turn).create(terms, intent -> {
+            StripePayment payment = call.stripe(turn).create(terms.takenBy(Gateway.STRIPE, turn), intent -> {
                 intent.asynchronousCapture = captureMethod.equals("automatic_async");
                 intent.paymentMethod = token.orElse(null);
                 intent.customer = form.text("customer").orElse(null);
@@ -154,17 +154,26 @@ final class StripeIntents {
             StripeCall call, StripePayment payment, String token, boolean shopperAbsent, Turn turn) {
         StripeLifecycle stripe = call.stripe(turn);
         payment.paymentMethod = token;
-        payment.card = TestCard.of(token).orElseThrow();
+        payment.card = TestCard.of(token).orElseThrow().in(turn);
         payment.returnUrl = call.form.text("return_url").orElse(null);
         switch (payment.card.behaviour()) {
             case APPROVED, DISPUTED -> stripe.approve(payment);
             case DECLINED -> stripe.decline(payment, "generic_decline");
             case INSUFFICIENT_FUNDS -> stripe.decline(payment, "insufficient_funds");
-            case NEEDS_SHOPPER -> {
+            case DECLINED_THEN_APPROVED -> {
+                stripe.decline(payment, "generic_decline");
+                call.world.later(later -> {
+                    if (payment.status == Status.REQUIRES_PAYMENT_METHOD) {
+                        call.account.byItself(later).approve(payment);
+                    }
+                });
+            }
+            case NEEDS_SHOPPER, SHOPPER_FAILS, SHOPPER_TIMES_OUT -> {
                 if (shopperAbsent) {
                     stripe.decline(payment, "authentication_required");
                 } else {
                     stripe.requireAction(payment);
+                    Shopper.actAsTheCardSays(call.world, payment);
                 }
             }
             case APPROVED_LATER -> {

@@ -22,11 +22,28 @@ record TestCard(Behaviour behaviour, @Nullable Fault fault) {
         INSUFFICIENT_FUNDS,
         NEEDS_SHOPPER,
         APPROVED_LATER,
-        DISPUTED
+        DISPUTED,
+        SHOPPER_FAILS,
+        SHOPPER_TIMES_OUT,
+        DECLINED_THEN_APPROVED
     }
 
     static Optional<TestCard> of(String token) {
         return Optional.ofNullable(BY_TOKEN.get(token));
+    }
+
+    /** This card as it behaves under the faults that strike one attempt. */
+    TestCard in(Turn turn) {
+        if (turn.suffers(Fault.AUTHENTICATION_FAILS)) {
+            return new TestCard(Behaviour.SHOPPER_FAILS, fault);
+        }
+        if (turn.suffers(Fault.AUTHENTICATION_ABANDONED)) {
+            return new TestCard(Behaviour.NEEDS_SHOPPER, fault);
+        }
+        if (turn.suffers(Fault.AUTHENTICATION_EXPIRES)) {
+            return new TestCard(Behaviour.SHOPPER_TIMES_OUT, fault);
+        }
+        return turn.suffers(Fault.WEBHOOK_CONTRADICTS) ? new TestCard(Behaviour.DECLINED_THEN_APPROVED, fault) : this;
     }
 
     /** The fault for the call that charges the card. */

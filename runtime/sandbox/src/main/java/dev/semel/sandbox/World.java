@@ -2,6 +2,7 @@ package dev.semel.sandbox;
 
 import java.net.URI;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -50,8 +51,12 @@ final class World {
     }
 
     void later(Consumer<Turn> work) {
+        after(delays.later(), work);
+    }
+
+    void after(Duration delay, Consumer<Turn> work) {
         backlog.add();
-        timers.after(delays.later(), () -> {
+        timers.after(delay, () -> {
             try {
                 now(work);
             } finally {

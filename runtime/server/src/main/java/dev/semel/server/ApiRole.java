@@ -1,6 +1,5 @@
 package dev.semel.server;
 
-import dev.semel.repair.restore.WriteGate;
 import dev.semel.admin.EventTail;
 import dev.semel.admin.FlowSampler;
 import dev.semel.admin.Gauges;
@@ -30,6 +29,7 @@ import dev.semel.repair.cases.CaseJob;
 import dev.semel.repair.cases.CaseResolver;
 import dev.semel.repair.mend.MendJob;
 import dev.semel.repair.replay.ReplayJob;
+import dev.semel.repair.restore.WriteGate;
 import dev.semel.repair.verify.VerifyJob;
 import dev.semel.topics.Cluster;
 import java.net.URI;
@@ -46,7 +46,7 @@ final class ApiRole {
         Lifecycle lifetime = setup.lifecycle();
         Books books = setup.booksFollowingReloads("api", 12);
         WriteGate gate = setup.lifecycle().add(new WriteGate(setup.cluster(), books.database()));
-PaymentService payments = payments(setup, books, gate);
+        PaymentService payments = payments(setup, books, gate);
         Operators operators = new Operators(credentials);
         Forwarding forwarding = lifetime.add(
                 new Forwarding(setup.cluster(), books, setup.configuration().handlers()));

@@ -16,9 +16,15 @@ import org.jspecify.annotations.Nullable;
  * book nothing, and only keep their orders closed.
  */
 public final class ForgottenPayments {
-    public record Missing(String id, String account, @Nullable String providerId, String orderId, PaymentState state) {}
+    public record Missing(
+            String id, String account, @Nullable String providerId, String orderId, PaymentState state) {}
 
-    private record Announced(String id, @Nullable String providerId, @Nullable String orderId, PaymentState state, @Nullable String mergedInto) {}
+    private record Announced(
+            String id,
+            @Nullable String providerId,
+            @Nullable String orderId,
+            PaymentState state,
+            @Nullable String mergedInto) {}
 
     private record Change(Announced payment) {}
 
@@ -33,8 +39,11 @@ public final class ForgottenPayments {
             seen.add(payment.id());
             latest.remove(payment.id());
             if (payment.orderId() != null && payment.mergedInto() == null) {
-                String account = new String(record.headers().lastHeader("ce_source").value(), StandardCharsets.UTF_8);
-                latest.put(payment.id(), new Missing(payment.id(), account, payment.providerId(), payment.orderId(), payment.state()));
+                String account =
+                        new String(record.headers().lastHeader("ce_source").value(), StandardCharsets.UTF_8);
+                latest.put(
+                        payment.id(),
+                        new Missing(payment.id(), account, payment.providerId(), payment.orderId(), payment.state()));
             }
         }
         sql.update("DELETE FROM forgotten_payments WHERE id = ANY(?)", seen);
@@ -46,12 +55,15 @@ public final class ForgottenPayments {
 
     /** Drops those that the books have again. */
     public static void prune(Sql sql) {
-        sql.update("DELETE FROM forgotten_payments f WHERE NOT EXISTS (SELECT FROM missing_payments m WHERE m.id = f.id)");
+        sql.update(
+                "DELETE FROM forgotten_payments f WHERE NOT EXISTS (SELECT FROM missing_payments m WHERE m.id = f.id)");
     }
 
     public static List<Missing> missing(Sql sql, int most) {
         return sql.list(
-                "SELECT id, account, provider_id, order_id, state FROM missing_payments ORDER BY id LIMIT ?", Missing.class, most);
+                "SELECT id, account, provider_id, order_id, state FROM missing_payments ORDER BY id LIMIT ?",
+                Missing.class,
+                most);
     }
 
     /** Lets the payment's order be paid again. False if there is no such payment. */

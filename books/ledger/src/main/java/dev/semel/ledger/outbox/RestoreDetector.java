@@ -1,12 +1,12 @@
 package dev.semel.ledger.outbox;
 
-import java.util.List;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.database.Sql;
 import dev.semel.topics.AdminCalls;
 import dev.semel.topics.Cluster;
 import dev.semel.topics.Topics;
 import java.time.Duration;
+import java.util.List;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;

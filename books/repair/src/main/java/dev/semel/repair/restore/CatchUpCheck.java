@@ -55,11 +55,15 @@ final class CatchUpCheck {
             if (!unbooked.isEmpty()) {
                 unbooked.keySet().removeAll(database.transaction(sql -> KnownEvents.among(sql, unbooked.keySet())));
             }
-            Optional<Map.Entry<ProviderKey, Instant>> oldest = unbooked.entrySet().stream().min(Map.Entry.comparingByValue());
+            Optional<Map.Entry<ProviderKey, Instant>> oldest =
+                    unbooked.entrySet().stream().min(Map.Entry.comparingByValue());
             if (oldest.isPresent()) {
                 return Optional.of(
                         "The raw topic holds events that are not booked, such as %s of %s, received at %s. If the ledger does not book them by itself, run: semel replay --from raw"
-                                .formatted(oldest.get().getKey().id(), oldest.get().getKey().account(), oldest.get().getValue()));
+                                .formatted(
+                                        oldest.get().getKey().id(),
+                                        oldest.get().getKey().account(),
+                                        oldest.get().getValue()));
             }
             if (slice.reaches(until)) {
                 return rawHasLostRecords

@@ -34,7 +34,8 @@ public final class WriteGate implements AutoCloseable {
             "The ledger must read what Kafka holds. See semel status; if the ledger has halted, run: semel positions reset";
 
     /** {@code missingPayments} keep their own orders closed, whether or not writes are held. */
-    public record WriteStatus(boolean held, @Nullable String waitsFor, List<ForgottenPayments.Missing> missingPayments) {}
+    public record WriteStatus(
+            boolean held, @Nullable String waitsFor, List<ForgottenPayments.Missing> missingPayments) {}
 
     private final Cluster cluster;
     private final Database database;
@@ -83,7 +84,8 @@ public final class WriteGate implements AutoCloseable {
             boolean held = !isOpen(sql);
             String waitsFor = !detector.isCurrent(sql)
                     ? LEDGER_BEHIND
-                    : Objects.requireNonNullElse(WriteHold.read(sql).waitsFor(), "Semel is comparing the books with the raw topic");
+                    : Objects.requireNonNullElse(
+                            WriteHold.read(sql).waitsFor(), "Semel is comparing the books with the raw topic");
             return new WriteStatus(held, held ? waitsFor : null, ForgottenPayments.missing(sql, MOST_LISTED));
         });
     }
@@ -101,7 +103,11 @@ public final class WriteGate implements AutoCloseable {
             if (hold.since() == null || !hold.since().equals(noted) || !hold.lift(sql)) {
                 throw new BadInputException("Semel is still reading which payments the books lack. Try again shortly.");
             }
-            Audit.record(sql, operator, "release writes", Map.of("reason", reason, "waited_for", Objects.toString(hold.waitsFor(), "")));
+            Audit.record(
+                    sql,
+                    operator,
+                    "release writes",
+                    Map.of("reason", reason, "waited_for", Objects.toString(hold.waitsFor(), "")));
         });
     }
 
