@@ -1,6 +1,5 @@
 package dev.semel.cli;
 
-import static dev.semel.cli.output.CellFormat.amount;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.cli.output.Table;
@@ -55,14 +54,8 @@ final class BalancesCommand extends ClientCommand implements Runnable {
         }
         Table table = new Table("SOURCE", "SUB-ACCOUNT", "CURRENCY", ">CAPTURED", ">REFUNDED", ">CHARGED BACK", ">NET");
         for (Balances.Balance row : balances.data()) {
-            table.row(
-                    row.source(),
-                    row.subAccount(),
-                    row.currency(),
-                    amount(row.captured(), row.currency()),
-                    amount(row.refunded(), row.currency()),
-                    amount(row.chargedBack(), row.currency()),
-                    amount(row.net(), row.currency()));
+            table.row(row.source(), row.subAccount())
+                    .amounts(row.currency(), row.captured(), row.refunded(), row.chargedBack(), row.net());
         }
         table.printOr("No money is booked.");
     }

@@ -122,11 +122,7 @@ final class DemoCommand implements Callable<Integer> {
                                 result.summary().lines(),
                                 result.counts().matched(),
                                 result.counts().discrepancyCount()));
-        var cases = client.get("/cases")
-                .with("state", "open")
-                .page(Cases.Case.class)
-                .value()
-                .data();
+        var cases = client.get("/cases").with("state", "open").list(Cases.Case.class);
         cases.forEach(found -> Terminal.line("  " + found.kind() + ": " + found.summary()));
         return cases.size() == 1
                 && PaymentsCommand.paymentId(client, payment)
@@ -145,12 +141,8 @@ final class DemoCommand implements Callable<Integer> {
         }
         return BooksComparison.of(
                 paid,
-                client.get("/payments")
-                        .with("limit", 1_000)
-                        .page(PaymentView.class)
-                        .value()
-                        .data(),
-                client.get("/balances").page(Balances.Balance.class).value().data());
+                client.get("/payments").with("limit", 1_000).list(PaymentView.class),
+                client.get("/balances").list(Balances.Balance.class));
     }
 
     private static void print(BooksComparison comparison) {

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.cli.client.OperatorRequest;
 import dev.semel.cli.output.Table;
-import dev.semel.common.BadInputException;
 import dev.semel.common.Threads;
 import dev.semel.config.Values;
 import dev.semel.database.Page;
@@ -43,7 +42,9 @@ final class ForwardCommand {
 
         @Override
         public Integer call() {
-            Instant deadline = Instant.now().plus(longestWait());
+            Duration longestWait =
+                    Values.option("--wait", wait, Values::duration).orElse(Duration.ZERO);
+            Instant deadline = Instant.now().plus(longestWait);
             OperatorRequest request = client().get("/forwarding");
             var answer = request.page(HandlerStatus.class);
             while (!isDrained(answer.value()) && Instant.now().isBefore(deadline)) {
@@ -52,14 +53,6 @@ final class ForwardCommand {
             }
             report(answer, handlers -> table(handlers.data()).printOr("No source has a forward setting."));
             return wait == null || isDrained(answer.value()) ? 0 : 1;
-        }
-
-        private Duration longestWait() {
-            try {
-                return wait == null ? Duration.ZERO : Values.duration(wait);
-            } catch (IllegalArgumentException e) {
-                throw new BadInputException("--wait " + e.getMessage());
-            }
         }
 
         private static boolean isDrained(Page<HandlerStatus> handlers) {

@@ -1,7 +1,5 @@
 package dev.semel.cli;
 
-import static dev.semel.cli.output.CellFormat.amount;
-
 import dev.semel.cli.client.InputFiles;
 import dev.semel.cli.output.Table;
 import dev.semel.cli.output.Terminal;
@@ -106,11 +104,7 @@ final class ImportCommand extends ClientCommand implements Callable<Integer> {
                 .print();
         Table booked = new Table(dryRun ? "TO BOOK" : "BOOKED", ">CAPTURED", ">REFUNDED", ">CHARGED BACK");
         for (ImportTotals.Sum sum : totals.booked()) {
-            booked.row(
-                    sum.currency(),
-                    amount(sum.captured(), sum.currency()),
-                    amount(sum.refunded(), sum.currency()),
-                    amount(sum.chargedBack(), sum.currency()));
+            booked.row().amounts(sum.currency(), sum.captured(), sum.refunded(), sum.chargedBack());
         }
         booked.printIfAny();
         findings("Payments that do not add up", totals.doubts());

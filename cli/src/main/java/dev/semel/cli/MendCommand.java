@@ -1,7 +1,5 @@
 package dev.semel.cli;
 
-import static dev.semel.cli.output.CellFormat.amount;
-
 import dev.semel.cli.output.Table;
 import dev.semel.cli.output.Terminal;
 import dev.semel.repair.mend.MendResult;
@@ -44,13 +42,8 @@ final class MendCommand extends ClientCommand implements Callable<Integer> {
         Table months =
                 new Table("SOURCE", "MONTH (UTC)", "CURRENCY", ">CAPTURED BY", ">REFUNDED BY", ">CHARGED BACK BY");
         result.months()
-                .forEach(month -> months.row(
-                        month.source(),
-                        month.month(),
-                        month.currency(),
-                        amount(month.captured(), month.currency()),
-                        amount(month.refunded(), month.currency()),
-                        amount(month.chargedBack(), month.currency())));
+                .forEach(month -> months.row(month.source(), month.month())
+                        .amounts(month.currency(), month.captured(), month.refunded(), month.chargedBack()));
         months.printIfAny();
         if (result.left() > 0) {
             Terminal.line("");
@@ -72,16 +65,13 @@ final class MendCommand extends ClientCommand implements Callable<Integer> {
                 ">REFUNDED BY",
                 ">CHARGED BACK BY");
         listed.forEach(payment -> table.row(
-                payment.id(),
-                payment.providerId(),
-                payment.stateBefore() == payment.state()
-                        ? payment.state()
-                        : payment.stateBefore() + " -> " + payment.state(),
-                payment.entries(),
-                payment.currency(),
-                amount(payment.captured(), payment.currency()),
-                amount(payment.refunded(), payment.currency()),
-                amount(payment.chargedBack(), payment.currency())));
+                        payment.id(),
+                        payment.providerId(),
+                        payment.stateBefore() == payment.state()
+                                ? payment.state()
+                                : payment.stateBefore() + " -> " + payment.state(),
+                        payment.entries())
+                .amounts(payment.currency(), payment.captured(), payment.refunded(), payment.chargedBack()));
         table.printIfAny();
         if (count > listed.size()) {
             Terminal.line("and %d more.".formatted(count - listed.size()));

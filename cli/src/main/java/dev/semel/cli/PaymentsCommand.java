@@ -1,7 +1,5 @@
 package dev.semel.cli;
 
-import static dev.semel.cli.output.CellFormat.amount;
-
 import dev.semel.admin.RefreshedPayment;
 import dev.semel.api.http.FullHistory;
 import dev.semel.cli.client.OperatorClient;
@@ -49,16 +47,8 @@ final class PaymentsCommand {
                     client().get("/payments").with("any_id", id).with("state", state),
                     PaymentView.class,
                     table,
-                    row -> table.row(
-                            row.id(),
-                            row.source(),
-                            row.providerId(),
-                            row.orderId(),
-                            row.state(),
-                            row.currency(),
-                            amount(row.amount(), row.currency()),
-                            amount(row.captured(), row.currency()),
-                            amount(row.refunded(), row.currency())),
+                    row -> table.row(row.id(), row.source(), row.providerId(), row.orderId(), row.state())
+                            .amounts(row.currency(), row.amount(), row.captured(), row.refunded()),
                     "No payments.");
         }
     }
@@ -97,9 +87,8 @@ final class PaymentsCommand {
             throw new BadInputException("The identifier is empty");
         }
         var request = client.get("/payments").with("any_id", identifier).with("limit", 10);
-        List<String> ids = request.page(PaymentView.class).value().data().stream()
-                .map(PaymentView::id)
-                .toList();
+        List<String> ids =
+                request.list(PaymentView.class).stream().map(PaymentView::id).toList();
         if (ids.isEmpty()) {
             throw new OperatorException("No payment has the identifier " + identifier);
         }

@@ -59,13 +59,7 @@ final class ReconciliationPrinter {
     private static void totals(ReportSummary summary) {
         Table totals = new Table("CURRENCY", ">GROSS", ">FEES", ">ADJUSTMENTS", ">NET", ">PAYOUTS");
         for (ReportSummary.Total sum : summary.totals()) {
-            totals.row(
-                    sum.currency(),
-                    amount(sum.gross(), sum.currency()),
-                    amount(sum.fees(), sum.currency()),
-                    amount(sum.adjustments(), sum.currency()),
-                    amount(sum.net(), sum.currency()),
-                    amount(sum.payouts(), sum.currency()));
+            totals.row().amounts(sum.currency(), sum.gross(), sum.fees(), sum.adjustments(), sum.net(), sum.payouts());
         }
         totals.printSpaced();
         Table payouts = new Table("PAYOUT", "SUB-ACCOUNT", "CURRENCY", ">AMOUNT", "");
@@ -89,8 +83,7 @@ final class ReconciliationPrinter {
         boolean severalFiles = outcome.summary().files().size() > 1;
         Map<CaseKind, String> nextSteps = new LinkedHashMap<>();
         Table table = new Table("KIND", "LINE", "PROVIDER ID", "CASE", "SUMMARY");
-        var first = discrepancies.with("limit", SHOWN).page(RunResults.Discrepancy.class);
-        for (RunResults.Discrepancy found : first.value().data()) {
+        for (var found : discrepancies.with("limit", SHOWN).list(RunResults.Discrepancy.class)) {
             String file = severalFiles && found.file() != null ? found.file() + ":" : "";
             table.row(found.kind(), file + text(found.line()), found.providerId(), found.caseId(), found.summary());
             nextSteps.put(found.kind(), found.nextStep());

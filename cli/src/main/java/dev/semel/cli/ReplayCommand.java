@@ -147,13 +147,8 @@ final class ReplayCommand extends ClientCommand implements Callable<Integer> {
         Table balances =
                 new Table("BALANCE OF", "SUB-ACCOUNT", "CURRENCY", ">CAPTURED BY", ">REFUNDED BY", ">CHARGED BACK BY");
         for (ReplayEffects.Shift row : effects.balances()) {
-            balances.row(
-                    row.source(),
-                    row.subAccount(),
-                    row.currency(),
-                    amount(row.captured(), row.currency()),
-                    amount(row.refunded(), row.currency()),
-                    amount(row.chargedBack(), row.currency()));
+            balances.row(row.source(), row.subAccount())
+                    .amounts(row.currency(), row.captured(), row.refunded(), row.chargedBack());
         }
         balances.printOr("No balance moves.");
     }

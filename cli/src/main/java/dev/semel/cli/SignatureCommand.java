@@ -11,6 +11,7 @@ import dev.semel.cli.output.Table;
 import dev.semel.cli.output.Terminal;
 import dev.semel.common.BadInputException;
 import dev.semel.config.Times;
+import dev.semel.config.Values;
 import dev.semel.providers.diagnosis.CapturedRequest;
 import dev.semel.providers.diagnosis.Diagnosis;
 import dev.semel.providers.diagnosis.Explanation;
@@ -107,7 +108,7 @@ final class SignatureCommand {
 
         @Override
         public Integer call() {
-            Instant arrival = arrival();
+            Instant arrival = Values.option("--at", at, Times::parse).orElse(null);
             byte[] capture = capture();
             Answer<Explanation> answer = config != null
                     ? explainHere(
@@ -124,14 +125,6 @@ final class SignatureCommand {
         private Answer<Explanation> explainHere(Sources sources, byte[] capture, Instant arrival) {
             Source target = WebhookSender.named(sources, source);
             return Answer.of(Diagnosis.of(sources, target, CapturedRequest.parse(capture), arrival), Explanation.class);
-        }
-
-        private @Nullable Instant arrival() {
-            try {
-                return at == null ? null : Times.parse(at);
-            } catch (IllegalArgumentException e) {
-                throw new BadInputException("--at " + e.getMessage());
-            }
         }
 
         private byte[] capture() {

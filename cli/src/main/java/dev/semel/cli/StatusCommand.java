@@ -42,11 +42,7 @@ final class StatusCommand extends ClientCommand implements Callable<Integer> {
                     "configuration",
                     client().get("/sources").read(SourceList.class).value().configuration());
             if (status.isUp("database")) {
-                whole.putArray("forwarding")
-                        .addAll(client().get("/forwarding")
-                                .page(JsonNode.class)
-                                .value()
-                                .data());
+                whole.putArray("forwarding").addAll(client().get("/forwarding").list(JsonNode.class));
             }
         }
         report(Answer.of(whole, Additions.class), additions -> print(status, additions));

@@ -32,9 +32,9 @@ public final class DedupStream implements Role {
      *
      * @param instance a name that outlives restarts, so that the group need not wait for a killed process to time out
      * @param standbys how many other instances keep a copy of each store, to take over without restoring it
-     * @param patience how long the stream, or a transaction on its output, may stand still before it counts as stuck
+     * @param stallTimeout how long the stream, or a transaction on its output, may stand still before it counts as stuck
      */
-    public record Options(Path stateFolder, String instance, Duration retention, int standbys, Duration patience) {
+    public record Options(Path stateFolder, String instance, Duration retention, int standbys, Duration stallTimeout) {
         public Options(Path stateFolder, String instance, Duration retention, int standbys) {
             this(stateFolder, instance, retention, standbys, Duration.ofSeconds(90));
         }
@@ -53,7 +53,7 @@ public final class DedupStream implements Role {
         this.options = options;
         this.metrics = metrics;
         loadRocksDb(options.stateFolder());
-        this.transactions = new OpenTransactions(cluster, options.patience());
+        this.transactions = new OpenTransactions(cluster, options.stallTimeout());
         loop.start(this::runClient);
     }
 
@@ -87,7 +87,7 @@ public final class DedupStream implements Role {
                     loop.setHealth(Health.waiting("Joining its group and restoring its store" + lastFailure));
                 }
             });
-            StallDetector stall = new StallDetector(options.patience());
+            StallDetector stall = new StallDetector(options.stallTimeout());
             streams.setGlobalStateRestoreListener(stall);
             streams.start();
             while (!ended.isDone()) {
@@ -98,7 +98,7 @@ public final class DedupStream implements Role {
                     throw new OutageException(
                             "Kafka Streams",
                             "it made no progress for %d s, so it is started again. If Kafka is up and this repeats, see docs/faults.md."
-                                    .formatted(options.patience().toSeconds()));
+                                    .formatted(options.stallTimeout().toSeconds()));
                 }
             }
             ended.join();

@@ -21,11 +21,10 @@ final class InitialOffsets {
         Topics topics = cluster.topics();
         Admin admin = cluster.admin();
         try {
-            Map<TopicPartition, OffsetAndMetadata> committed = AdminCalls.answer(
-                    admin.listConsumerGroupOffsets(topics.dedupGroup()).partitionsToOffsetAndMetadata());
+            Map<TopicPartition, Long> committed = AdminCalls.groupOffsets(admin, topics.dedupGroup());
             Map<TopicPartition, OffsetAndMetadata> first = new HashMap<>();
             for (TopicPartition partition : AdminCalls.partitions(admin, topics.raw())) {
-                if (committed.get(partition) == null) {
+                if (!committed.containsKey(partition)) {
                     first.put(partition, new OffsetAndMetadata(0));
                 }
             }

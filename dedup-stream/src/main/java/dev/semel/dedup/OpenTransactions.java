@@ -25,20 +25,20 @@ import org.slf4j.LoggerFactory;
 final class OpenTransactions implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OpenTransactions.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
-    private static final int LOOKS = 6;
+    private static final int CHECKS = 6;
 
     /** The offset at which readers are blocked, and how many checks in a row have found it so. */
-    private record Hold(long offset, int looks) {}
+    private record Hold(long offset, int checks) {}
 
     private final Map<TopicPartition, Hold> holds = new HashMap<>();
     private final BackgroundLoop schedule;
     private volatile Health health = Health.UP;
 
-    OpenTransactions(Cluster cluster, Duration patience) {
-        schedule = BackgroundLoop.every(patience.dividedBy(LOOKS), "open-transactions", () -> look(cluster));
+    OpenTransactions(Cluster cluster, Duration stallTimeout) {
+        schedule = BackgroundLoop.every(stallTimeout.dividedBy(CHECKS), "open-transactions", () -> check(cluster));
     }
 
-    private void look(Cluster cluster) {
+    private void check(Cluster cluster) {
         Topics topics = cluster.topics();
         Admin admin = cluster.admin();
         try {
@@ -64,9 +64,9 @@ final class OpenTransactions implements AutoCloseable {
                 partition,
                 (same, hold) -> end >= written.getOrDefault(partition, 0L)
                         ? null
-                        : new Hold(end, hold != null && hold.offset() == end ? hold.looks() + 1 : 1)));
+                        : new Hold(end, hold != null && hold.offset() == end ? hold.checks() + 1 : 1)));
         List<String> places = holds.entrySet().stream()
-                .filter(hold -> hold.getValue().looks() > LOOKS)
+                .filter(hold -> hold.getValue().checks() > CHECKS)
                 .map(hold -> Envelope.place(
                         hold.getKey().topic(),
                         hold.getKey().partition(),

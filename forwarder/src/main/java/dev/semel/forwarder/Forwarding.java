@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What operators see of forwarding, and do to it. */
 public final class Forwarding implements AutoCloseable {
-    private static final Duration KAFKA_PATIENCE = Duration.ofSeconds(3);
+    private static final Duration KAFKA_TIMEOUT = Duration.ofSeconds(3);
 
     /**
      * The state of delivering one event to one handler.
@@ -141,7 +141,7 @@ public final class Forwarding implements AutoCloseable {
         try {
             return admin == null || partitions.isEmpty()
                     ? Map.of()
-                    : AdminCalls.endOffsets(admin, partitions, KAFKA_PATIENCE);
+                    : AdminCalls.endOffsets(admin, partitions, KAFKA_TIMEOUT);
         } catch (KafkaException e) {
             return Map.of();
         }

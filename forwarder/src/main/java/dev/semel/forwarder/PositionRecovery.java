@@ -16,20 +16,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Finds where a handler's reading of the clean topic goes on, in a Kafka that may have been trimmed, restored or replaced. */
-final class PositionRecovery {
+record PositionRecovery(LogReader reader, Database database, String topicId, List<TopicPartition> partitions) {
     private static final Logger LOG = LoggerFactory.getLogger(PositionRecovery.class);
-
-    private final LogReader reader;
-    private final Database database;
-    private final String topicId;
-    private final List<TopicPartition> partitions;
-
-    PositionRecovery(LogReader reader, Database database, String topicId, List<TopicPartition> partitions) {
-        this.reader = reader;
-        this.database = database;
-        this.topicId = topicId;
-        this.partitions = partitions;
-    }
 
     List<HandlerPosition> of(HandlerQueue queue, Instant now) {
         Instant since = database.transaction(queue::lock);

@@ -19,12 +19,7 @@ import java.util.concurrent.CompletableFuture;
 
 @Controller("/webhooks")
 @Requires(beans = WebhookHandler.class)
-final class WebhookController {
-    private final WebhookHandler handler;
-
-    WebhookController(WebhookHandler handler) {
-        this.handler = handler;
-    }
+record WebhookController(WebhookHandler handler) {
 
     @Post(value = "/{name}", consumes = MediaType.ALL, produces = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> receive(HttpRequest<?> request, @PathVariable String name) {

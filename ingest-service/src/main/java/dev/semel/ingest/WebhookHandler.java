@@ -11,23 +11,11 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Decides what becomes of a request. Nothing here blocks, so it runs on the event loop. */
-final class WebhookHandler {
+record WebhookHandler(Sources sources, RawLog log, IngestCounters counters, Clock clock) {
     enum Outcome {
         STORED,
         REFUSED,
         UNAVAILABLE
-    }
-
-    private final Sources sources;
-    private final RawLog log;
-    private final IngestCounters counters;
-    private final Clock clock;
-
-    WebhookHandler(Sources sources, RawLog log, IngestCounters counters, Clock clock) {
-        this.sources = sources;
-        this.log = log;
-        this.counters = counters;
-        this.clock = clock;
     }
 
     Optional<Source> source(String name) {

@@ -2,7 +2,6 @@ package dev.semel.providers;
 
 /** The provider cannot take an instruction as it stands. The message ends a sentence that begins with the field. */
 public final class UnsupportedException extends RuntimeException {
-    private static final long serialVersionUID = 1;
 
     private final String field;
 

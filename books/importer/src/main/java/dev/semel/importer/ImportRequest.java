@@ -1,6 +1,7 @@
 package dev.semel.importer;
 
-import dev.semel.common.BadInputException;
+import static dev.semel.config.Values.option;
+
 import dev.semel.config.Times;
 import dev.semel.config.Values;
 import dev.semel.database.jobs.Upload;
@@ -12,8 +13,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,13 +69,5 @@ public record ImportRequest(
                     return new ExportWindow(from, by.isAfter(now) ? now : by, true);
                 })
                 .orElseGet(() -> new ExportWindow(Instant.EPOCH, now, false));
-    }
-
-    private static <T> Optional<T> option(String name, @Nullable String value, Function<String, T> parser) {
-        try {
-            return Optional.ofNullable(value).map(parser);
-        } catch (IllegalArgumentException e) {
-            throw new BadInputException(name + " " + e.getMessage());
-        }
     }
 }

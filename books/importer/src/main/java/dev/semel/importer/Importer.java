@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The job that books a file's opening totals. A dry run does the same work and keeps none of it. */
-public final class Importer implements JobHandler {
+public record Importer(Books books, Sources sources) implements JobHandler {
     public static final JobKind<ImportRequest, Result> KIND =
             new JobKind<>("import", ImportRequest.class, Result.class);
 
@@ -50,14 +50,6 @@ public final class Importer implements JobHandler {
             PaymentFile.Rows rows,
             @JsonUnwrapped ImportTotals tally,
             List<String> notes) {}
-
-    private final Books books;
-    private final Sources sources;
-
-    public Importer(Books books, Sources sources) {
-        this.books = books;
-        this.sources = sources;
-    }
 
     public Job<ImportRequest, Result> submit(ImportRequest request, String operator) {
         request.check(books.clock().instant());

@@ -26,25 +26,13 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** A line as facts: a total that is a lower bound, or the very fact that its webhook would bring. Neither can count twice. */
-final class AcceptedFacts {
+record AcceptedFacts(PaymentLines group, Comparison comparison, LineMatch claim, Line line) {
     /** Below every reference that an event gives. */
     private static final int RANK = -1;
 
-    private final PaymentLines group;
-    private final Comparison comparison;
-    private final LineMatch claim;
-    private final Line line;
-
-    private AcceptedFacts(PaymentLines group, Comparison comparison, LineMatch claim) {
-        this.group = group;
-        this.comparison = comparison;
-        this.claim = claim;
-        this.line = claim.stored.line();
-    }
-
     static List<Fact> of(PaymentLines group, Comparison comparison, LineMatch claim) {
-        List<Fact> facts = new ArrayList<>(new AcceptedFacts(group, comparison, claim).money());
         Line line = claim.stored.line();
+        List<Fact> facts = new ArrayList<>(new AcceptedFacts(group, comparison, claim, line).money());
         if (!line.names().subAccount().isEmpty()) {
             facts.add(new Fact.Reference(ReferenceKind.SUB_ACCOUNT, line.names().subAccount(), RANK, line.at()));
         }

@@ -1,5 +1,7 @@
 package dev.semel.reconciliation;
 
+import static dev.semel.config.Values.option;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.semel.common.BadInputException;
 import dev.semel.config.Times;
@@ -30,12 +32,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The job behind {@code semel reconcile}: it imports all of the files or none, and then compares. */
-public final class Reconciler implements JobHandler {
+public record Reconciler(Books books, Sources sources, SourceReports reports) implements JobHandler {
     public static final JobKind<Request, Outcome> KIND = new JobKind<>("reconcile", Request.class, Outcome.class);
     private static final int MOST_FILES = 1_000;
 
@@ -59,16 +59,6 @@ public final class Reconciler implements JobHandler {
             String source,
             @JsonUnwrapped ReportSummary summary,
             @JsonUnwrapped RunResults.Counts counts) {}
-
-    private final Books books;
-    private final Sources sources;
-    private final SourceReports reports;
-
-    public Reconciler(Books books, Sources sources, SourceReports reports) {
-        this.books = books;
-        this.sources = sources;
-        this.reports = reports;
-    }
 
     /** Refuses at once what the job would refuse for its request alone. */
     public Job<Request, Outcome> submit(Request request, String operator) {
@@ -196,19 +186,11 @@ public final class Reconciler implements JobHandler {
     private ReportSettings settingsFor(Request request) {
         ReportSettings settings = reports.of(sources.require(String.valueOf(request.source())));
         return settings.overriddenBy(
-                option("time zone", request.timeZone(), Times::zone).orElse(null),
+                option("The time zone", request.timeZone(), Times::zone).orElse(null),
                 new Spelling(
-                        option("date order", request.dateOrder(), Spelling.DateOrder::parse)
+                        option("The date order", request.dateOrder(), Spelling.DateOrder::parse)
                                 .orElse(null),
-                        option("decimal mark", request.decimalMark(), Spelling.DecimalMark::parse)
+                        option("The decimal mark", request.decimalMark(), Spelling.DecimalMark::parse)
                                 .orElse(null)));
-    }
-
-    private static <T> Optional<T> option(String name, @Nullable String value, Function<String, T> parser) {
-        try {
-            return Optional.ofNullable(value).map(parser);
-        } catch (IllegalArgumentException e) {
-            throw new BadInputException("The " + name + " " + e.getMessage());
-        }
     }
 }

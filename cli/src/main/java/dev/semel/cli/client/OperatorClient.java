@@ -84,7 +84,7 @@ public final class OperatorClient {
 
     /** The source with that name, or all of them if it is null. */
     public List<SourceOverview.Entry> sources(@Nullable String name) {
-        var all = get("/sources").page(SourceOverview.Entry.class).value().data();
+        var all = get("/sources").list(SourceOverview.Entry.class);
         var chosen = all.stream()
                 .filter(entry -> name == null || entry.source().equals(name))
                 .toList();

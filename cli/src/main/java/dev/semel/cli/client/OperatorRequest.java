@@ -6,6 +6,7 @@ import dev.semel.common.Json;
 import dev.semel.database.Page;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,11 @@ public final class OperatorRequest {
     @SuppressWarnings("unchecked")
     public <T> Answer<Page<T>> page(Class<T> item) {
         return new Answer<>(send(), json -> (Page<T>) Json.read(json, Page.class, item));
+    }
+
+    /** The items of one page. */
+    public <T> List<T> list(Class<T> item) {
+        return page(item).value().data();
     }
 
     /** Starts a job, and waits for its result. */

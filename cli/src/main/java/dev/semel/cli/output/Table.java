@@ -22,8 +22,16 @@ public final class Table {
     }
 
     public Table row(@Nullable Object... cells) {
-        rows.add(Stream.of(cells).map(CellFormat::text).map(Terminal::safe).toList());
+        rows.add(new ArrayList<>(
+                Stream.of(cells).map(CellFormat::text).map(Terminal::safe).toList()));
         return this;
+    }
+
+    /** Ends the last row with a cell for the currency, and one for each amount in it. */
+    public void amounts(@Nullable String currency, Number... minorUnits) {
+        List<String> row = rows.get(rows.size() - 1);
+        row.add(Terminal.safe(CellFormat.text(currency)));
+        Stream.of(minorUnits).forEach(amount -> row.add(CellFormat.amount(amount, currency)));
     }
 
     /** Adds a row unless the value is null. */

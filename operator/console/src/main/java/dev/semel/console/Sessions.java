@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  * Signs operators in and out. A session is stored under a digest of its cookie and the operator's token, so it is valid on
  * every instance that knows the token, and ends when the token is changed.
  */
-final class Sessions {
+record Sessions(Database database, Credentials credentials) {
     static final Duration FAILURE_WINDOW = Duration.ofMinutes(5);
 
     private static final int MOST_FAILURES = 10;
@@ -30,14 +30,6 @@ final class Sessions {
         SIGNED_IN,
         WRONG_TOKEN,
         TOO_MANY_FAILURES
-    }
-
-    private final Database database;
-    private final Credentials credentials;
-
-    Sessions(Database database, Credentials credentials) {
-        this.database = database;
-        this.credentials = credentials;
     }
 
     static String newSecret() {

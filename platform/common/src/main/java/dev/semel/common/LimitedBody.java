@@ -13,9 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Drops the connection as soon as a response's body passes a size. The JDK has this only from Java 25. */
 public final class LimitedBody<T> implements BodySubscriber<T> {
-    private static final class TooLarge extends IOException {
-        private static final long serialVersionUID = 1;
-    }
+    private static final class TooLarge extends IOException {}
 
     private final BodySubscriber<T> reader;
     private long room;

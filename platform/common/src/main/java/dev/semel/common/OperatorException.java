@@ -2,7 +2,6 @@ package dev.semel.common;
 
 /** A failure that an operator can mend. The message names cause and remedy, and is shown without a stack trace. */
 public final class OperatorException extends RuntimeException {
-    private static final long serialVersionUID = 1;
 
     public OperatorException(String message) {
         super(message);

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 /** Something that Semel depends on is away or refuses to work. The answer is to wait, never to skip the work. */
 public final class OutageException extends RuntimeException {
-    private static final long serialVersionUID = 1;
 
     private final String dependency;
 

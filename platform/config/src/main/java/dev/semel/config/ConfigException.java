@@ -4,7 +4,6 @@ import java.util.List;
 
 /** The configuration cannot be used. The message lists every error. */
 public final class ConfigException extends RuntimeException {
-    private static final long serialVersionUID = 1;
 
     ConfigException(String file, List<String> errors) {
         super(

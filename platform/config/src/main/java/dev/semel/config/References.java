@@ -19,7 +19,6 @@ final class References {
 
     /** The message is the rest of a sentence that begins with the key. */
     static final class Unresolved extends RuntimeException {
-        private static final long serialVersionUID = 1;
 
         Unresolved(String problem) {
             super(problem, null, false, false);

@@ -1,14 +1,17 @@
 package dev.semel.config;
 
+import dev.semel.common.BadInputException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Parsers for the kinds of value that settings take. See {@link Section} for how they refuse one. */
 public final class Values {
@@ -107,5 +110,14 @@ public final class Values {
                         + Arrays.stream(type.getEnumConstants())
                                 .map(constant -> constant.name().toLowerCase(Locale.ROOT))
                                 .collect(Collectors.joining(", "))));
+    }
+
+    /** Parses a value that a user may have left out. {@code name} begins the error's sentence. */
+    public static <T> Optional<T> option(String name, @Nullable String value, Function<String, T> parser) {
+        try {
+            return Optional.ofNullable(value).map(parser);
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException(name + " " + e.getMessage());
+        }
     }
 }

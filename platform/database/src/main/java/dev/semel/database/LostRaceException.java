@@ -4,7 +4,6 @@ import java.sql.SQLException;
 
 /** Another transaction got there first. Running this one again will see what it did. */
 public final class LostRaceException extends RuntimeException {
-    private static final long serialVersionUID = 1;
 
     public LostRaceException(String what) {
         super(what);

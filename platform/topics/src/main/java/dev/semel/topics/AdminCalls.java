@@ -64,6 +64,20 @@ public final class AdminCalls {
                         Map.Entry::getKey, entry -> entry.getValue().offset()));
     }
 
+    public static Map<TopicPartition, Long> groupOffsets(Admin admin, String group) {
+        return groupOffsets(admin, group, ADMIN_TIMEOUT);
+    }
+
+    /** What a consumer group has committed, in the partitions where it has. */
+    public static Map<TopicPartition, Long> groupOffsets(Admin admin, String group, Duration timeout) {
+        return answer(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata(), timeout)
+                .entrySet()
+                .stream()
+                .filter(committed -> committed.getValue() != null)
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, committed -> committed.getValue().offset()));
+    }
+
     public static <T> T answer(KafkaFuture<T> future) {
         return answer(future, ADMIN_TIMEOUT);
     }

@@ -22,7 +22,7 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Reads committed records between given offsets, outside any group. */
 public final class LogReader implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     /** Records in the order of their partitions, and where to go on from. */
     public record Slice(List<ConsumerRecord<byte[], byte[]>> records, Map<TopicPartition, Long> next) {
@@ -36,7 +36,7 @@ public final class LogReader implements AutoCloseable {
     public LogReader(Cluster cluster) {
         consumer = cluster.consumer(Map.of(
                 "default.api.timeout.ms",
-                (int) PATIENCE.toMillis(),
+                (int) TIMEOUT.toMillis(),
                 "fetch.max.wait.ms",
                 50,
                 "max.poll.records",
@@ -121,7 +121,7 @@ public final class LogReader implements AutoCloseable {
                 consumer.seek(partition, offset);
             }
         }
-        ConsumerRecords<byte[], byte[]> polled = consumer.poll(PATIENCE);
+        ConsumerRecords<byte[], byte[]> polled = consumer.poll(TIMEOUT);
         if (polled.nextOffsets().isEmpty()) {
             throw new org.apache.kafka.common.errors.TimeoutException("no records came");
         }

@@ -14,24 +14,14 @@ import org.bouncycastle.crypto.signers.Ed25519Signer;
 import org.jspecify.annotations.Nullable;
 
 /** A sender's public key or, to sign with, its private key. */
-final class Ed25519Key implements Key {
+record Ed25519Key(
+        Ed25519PublicKeyParameters publicKey,
+        @Nullable Ed25519PrivateKeyParameters privateKey,
+        @Nullable String endpointId)
+        implements Key {
     static final int SIGNATURE_BYTES = Ed25519PrivateKeyParameters.SIGNATURE_SIZE;
     /** Each costs a pass over the body, before the sender is known. A rotation needs two. */
     private static final int MOST_SIGNATURES = 8;
-
-    private final Ed25519PublicKeyParameters publicKey;
-    private final @Nullable Ed25519PrivateKeyParameters privateKey;
-
-    private final @Nullable String endpointId;
-
-    private Ed25519Key(
-            Ed25519PublicKeyParameters publicKey,
-            @Nullable Ed25519PrivateKeyParameters privateKey,
-            @Nullable String endpointId) {
-        this.endpointId = endpointId;
-        this.publicKey = publicKey;
-        this.privateKey = privateKey;
-    }
 
     static Key ofPublic(String base64, @Nullable String endpointId) {
         try {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Standard Webhooks: {@code v1} is an HMAC and {@code v1a} is Ed25519, both over the ID, the time and the body.
  * {@code v2a} is Ed25519 over a digest of the same, after an ID that the sender gave the endpoint.
  */
-final class StandardScheme implements Scheme {
+record StandardScheme(@Nullable String endpointId) implements Scheme {
     static final String ID_HEADER = "webhook-id";
     private static final String HEADER = "webhook-signature";
     private static final HeaderField V1A = new HeaderField(HEADER, "v1a,");
@@ -33,14 +33,6 @@ final class StandardScheme implements Scheme {
             .over(SignedText.of("{id}.{timestamp}.{body}"))
             .timedBy(Timestamp.seconds("webhook-timestamp", ""), " ")
             .withIdIn(ID_HEADER);
-
-    private final @Nullable String endpointId;
-    private final HeaderField asymmetric;
-
-    StandardScheme(@Nullable String endpointId) {
-        this.endpointId = endpointId;
-        this.asymmetric = endpointId == null ? V1A : V2A;
-    }
 
     @Override
     public Key key(Secret secret) {
@@ -57,7 +49,7 @@ final class StandardScheme implements Scheme {
     public Claim claimOf(Request request) {
         List<byte[]> signatures = Stream.concat(
                         signatures(request, HMAC.signature(), HMAC.algorithm().bytes()),
-                        signatures(request, asymmetric, Ed25519Key.SIGNATURE_BYTES))
+                        signatures(request, ed25519Field(), Ed25519Key.SIGNATURE_BYTES))
                 .toList();
         if (signatures.isEmpty()
                 && !(endpointId == null ? V2A : V1A).valuesIn(request).isEmpty()) {
@@ -76,7 +68,7 @@ final class StandardScheme implements Scheme {
 
     @Override
     public Request sign(Key key, String eventId, byte[] body, Instant now) {
-        return HMAC.sign(key, key instanceof Ed25519Key ? asymmetric : HMAC.signature(), eventId, body, now);
+        return HMAC.sign(key, key instanceof Ed25519Key ? ed25519Field() : HMAC.signature(), eventId, body, now);
     }
 
     @Override
@@ -87,5 +79,9 @@ final class StandardScheme implements Scheme {
     @Override
     public List<NearMiss> nearMisses() {
         return HMAC.nearMisses();
+    }
+
+    private HeaderField ed25519Field() {
+        return endpointId == null ? V1A : V2A;
     }
 }

@@ -8,19 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The values in a header that follow a prefix, such as each {@code v1=} of {@code t=1,v1=a,v1=b}. */
-public final class HeaderField {
-
-    private final String header;
-    private final String prefix;
-
-    public HeaderField(String header, String prefix) {
-        this.header = header;
-        this.prefix = prefix;
-    }
-
-    public String header() {
-        return header;
-    }
+public record HeaderField(String header, String prefix) {
 
     public List<String> valuesIn(Request request) {
         String text = requireNonNullElse(request.header(header), "");

@@ -1,5 +1,7 @@
 package dev.semel.providers.stripe;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.semel.config.Mode;
 import dev.semel.core.Fingerprint;
 import dev.semel.providers.Event;
@@ -32,7 +34,8 @@ final class StripeIdentity {
         String id = event.id("id");
         String type = event.id("type");
         String subject = subjectOf(object);
-        Fingerprint fingerprint = new StripeMeaning(type, event.text("livemode"), subject, object).fingerprint();
+        Fingerprint fingerprint =
+                new StripeMeaning(type, event.text("livemode"), requireNonNullElse(subject, ""), object).fingerprint();
         Mode mode = event.flag("livemode").map(Mode::of).orElse(null);
         return new Identity(id, type, subject, mode, fingerprint);
     }

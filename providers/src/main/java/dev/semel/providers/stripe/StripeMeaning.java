@@ -1,12 +1,9 @@
 package dev.semel.providers.stripe;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.semel.core.Fingerprint;
 import dev.semel.providers.support.Fields;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What an event means, whichever API version it is written in. Two endpoints of one account, or an endpoint and a
@@ -15,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Version 1 of the fingerprint took each value as it was written, and stores still hold it. So each value is listed
  * in all the ways that it can be written: the first makes version 2, and their combinations are those of version 1.
  */
-final class StripeMeaning {
+record StripeMeaning(String type, String livemode, String subject, Fields object) {
     static final List<String> FIELDS = List.of(
             "id",
             "object",
@@ -33,27 +30,13 @@ final class StripeMeaning {
     private static final int VERSION_AS_WRITTEN = 1;
     private static final List<String> CLOSED_INQUIRY = List.of("warning_closed", "charge_refunded");
 
-    private final String type;
-    private final String livemode;
-    private final String subject;
-    private final Fields object;
-    private final String kind;
-
-    StripeMeaning(String type, String livemode, @Nullable String subject, Fields object) {
-        this.type = type;
-        this.livemode = livemode;
-        this.subject = requireNonNullElse(subject, "");
-        this.object = object;
-        this.kind = object.text("object");
-    }
-
     static List<String> valuesIn(Fields object) {
         return FIELDS.stream().map(object::text).toList();
     }
 
     Fingerprint fingerprint() {
         // From 2025-03-31.basil on, an invoice names neither its intent nor its charge.
-        boolean subjectVaries = kind.equals("invoice");
+        boolean subjectVaries = is("invoice");
         List<List<String>> parts = new ArrayList<>(
                 List.of(List.of(type), List.of(livemode), subjectVaries ? List.of("", subject) : List.of(subject)));
         FIELDS.forEach(field -> parts.add(spellings(field)));
@@ -84,12 +67,12 @@ final class StripeMeaning {
         if (field.equals("status")) {
             return statuses(value);
         }
-        if (kind.equals("charge") && field.equals("amount_refunded")) {
+        if (is("charge") && field.equals("amount_refunded")) {
             return refundedTotals(value);
         }
         // Before 2025-03-31.basil, a cancelled charge has null here.
         boolean nothingCaptured =
-                kind.equals("charge") && field.equals("amount_captured") && (value.isEmpty() || value.equals("0"));
+                is("charge") && field.equals("amount_captured") && (value.isEmpty() || value.equals("0"));
         return nothingCaptured ? List.of("0", "") : List.of(value);
     }
 
@@ -97,7 +80,7 @@ final class StripeMeaning {
         return switch (status) {
             case "requires_payment_method", "requires_source" -> List.of("requires_payment_method", "requires_source");
             case "requires_action", "requires_source_action" -> List.of("requires_action", "requires_source_action");
-            case "succeeded", "paid" -> kind.equals("charge") ? List.of("succeeded", "paid") : List.of(status);
+            case "succeeded", "paid" -> is("charge") ? List.of("succeeded", "paid") : List.of(status);
             default -> CLOSED_INQUIRY.contains(status) ? CLOSED_INQUIRY : List.of(status);
         };
     }
@@ -125,5 +108,9 @@ final class StripeMeaning {
         } catch (NumberFormatException e) {
             return 0;
         }
+    }
+
+    private boolean is(String kind) {
+        return object.text("object").equals(kind);
     }
 }

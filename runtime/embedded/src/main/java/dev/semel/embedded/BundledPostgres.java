@@ -7,6 +7,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import org.apache.kafka.common.utils.Utils;
 import org.tukaani.xz.XZInputStream;
 
 /** Zonky's PostgreSQL build, which the class path carries for machines that have none. */
@@ -71,7 +72,7 @@ final class BundledPostgres {
                 throw e;
             }
         } finally {
-            Disk.deleteTree(draft);
+            Utils.delete(draft.toFile());
         }
     }
 

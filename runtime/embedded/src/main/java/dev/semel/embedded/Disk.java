@@ -3,7 +3,6 @@ package dev.semel.embedded;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -45,14 +44,6 @@ final class Disk {
     static List<Path> tree(Path root) throws IOException {
         try (Stream<Path> paths = Files.walk(root)) {
             return paths.sorted(Comparator.reverseOrder()).toList();
-        }
-    }
-
-    static void deleteTree(Path root) throws IOException {
-        if (Files.exists(root, LinkOption.NOFOLLOW_LINKS)) {
-            for (Path path : tree(root)) {
-                Files.deleteIfExists(path);
-            }
         }
     }
 }

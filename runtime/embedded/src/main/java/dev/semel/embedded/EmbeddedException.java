@@ -5,7 +5,6 @@ import java.nio.file.FileSystemException;
 
 /** An embedded server could not start or stop. The message is one line, fit to show as it is. */
 public final class EmbeddedException extends RuntimeException {
-    private static final long serialVersionUID = 1L;
 
     EmbeddedException(String message) {
         super(oneLine(message));

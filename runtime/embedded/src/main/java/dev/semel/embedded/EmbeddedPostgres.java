@@ -11,7 +11,7 @@ import org.slf4j.LoggerFactory;
 public final class EmbeddedPostgres implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EmbeddedPostgres.class);
     private static final String PORT_SETTING = "embedded.database-port";
-    private static final Duration RECOVERY_PATIENCE = Duration.ofMinutes(10);
+    private static final Duration RECOVERY_TIMEOUT = Duration.ofMinutes(10);
 
     private final FolderLock lock;
     private final PostgresProcesses processes;
@@ -79,7 +79,7 @@ public final class EmbeddedPostgres implements AutoCloseable {
                 "start",
                 "--wait",
                 "--silent",
-                "--timeout=" + RECOVERY_PATIENCE.toSeconds(),
+                "--timeout=" + RECOVERY_TIMEOUT.toSeconds(),
                 "-o",
                 PostgresSettings.enforced(port, processes.clusterName(), durable));
         long logStart = folder.openLog();

@@ -27,7 +27,7 @@ final class KafkaSettings {
         return settings.properties;
     }
 
-    /** With no broker beside it, and no patience for one. */
+    /** For a controller without a broker. It fences the last broker at once. */
     static Properties ofControllerAlone(Path data, int controllerPort) {
         String address = Loopback.HOST + ":" + controllerPort;
         KafkaSettings settings = new KafkaSettings();

@@ -7,6 +7,7 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.metadata.storage.Formatter;
 
 /** Formats the broker's log directory on first use. */
@@ -23,7 +24,7 @@ final class KafkaStorage {
         }
         // Formatted aside, so that a crash cannot leave a half-made directory in place.
         Path draft = data.resolveSibling("data.new");
-        Disk.deleteTree(draft);
+        Utils.delete(draft.toFile());
         Files.createDirectory(draft);
         Disk.permit(draft, "rwx------");
         Formatter formatter = new Formatter();

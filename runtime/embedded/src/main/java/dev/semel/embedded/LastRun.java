@@ -13,7 +13,7 @@ import org.apache.kafka.metadata.BrokerRegistration;
  * and leave it open on its other partitions.
  */
 final class LastRun {
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Duration TIMEOUT = Duration.ofMinutes(10);
 
     private LastRun() {}
 
@@ -21,7 +21,7 @@ final class LastRun {
         try (KafkaNode controller = KafkaNode.controllerAlone(data)) {
             long start = System.nanoTime();
             while (!isOver(controller.metadata())) {
-                if (System.nanoTime() - start > PATIENCE.toNanos()) {
+                if (System.nanoTime() - start > TIMEOUT.toNanos()) {
                     throw new EmbeddedException("Kafka's controller did not recover its state in " + data);
                 }
                 Thread.sleep(20);

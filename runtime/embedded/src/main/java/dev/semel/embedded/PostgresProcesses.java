@@ -14,8 +14,8 @@ import org.slf4j.LoggerFactory;
  */
 record PostgresProcesses(Path data, String clusterName) {
     private static final Logger LOG = LoggerFactory.getLogger(PostgresProcesses.class);
-    private static final Duration CHECKPOINT_PATIENCE = Duration.ofSeconds(60);
-    private static final Duration EXIT_PATIENCE = Duration.ofSeconds(5);
+    private static final Duration CHECKPOINT_TIMEOUT = Duration.ofSeconds(60);
+    private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(5);
     private static final long POLL_MILLIS = 20;
 
     static PostgresProcesses of(Path data) throws IOException {
@@ -30,9 +30,9 @@ record PostgresProcesses(Path data, String clusterName) {
         List<ProcessHandle> servers =
                 ProcessHandle.allProcesses().filter(this::isServer).toList();
         // SIGINT is the fast shutdown: roll back, disconnect, write a checkpoint.
-        signal("INT", servers, CHECKPOINT_PATIENCE);
+        signal("INT", servers, CHECKPOINT_TIMEOUT);
         // Workers outlive a killed server while they are busy, and would keep the next one from starting.
-        if (!signal("QUIT", running(), EXIT_PATIENCE) && !signal("KILL", running(), EXIT_PATIENCE)) {
+        if (!signal("QUIT", running(), EXIT_TIMEOUT) && !signal("KILL", running(), EXIT_TIMEOUT)) {
             throw new EmbeddedException(
                     "PostgreSQL in %s does not stop; end the processes %s".formatted(data, running()));
         }
@@ -43,7 +43,7 @@ record PostgresProcesses(Path data, String clusterName) {
         return ProcessHandle.allProcesses().filter(this::isOurs).toList();
     }
 
-    private boolean signal(String signal, List<ProcessHandle> processes, Duration patience) throws IOException {
+    private boolean signal(String signal, List<ProcessHandle> processes, Duration timeout) throws IOException {
         for (ProcessHandle process : processes) {
             if (isOurs(process)) {
                 LOG.debug("Sending SIG{} to PostgreSQL process {}", signal, process.pid());
@@ -52,7 +52,7 @@ record PostgresProcesses(Path data, String clusterName) {
         }
         long start = System.nanoTime();
         boolean interrupted = false;
-        while (processes.stream().anyMatch(this::isOurs) && System.nanoTime() - start < patience.toNanos()) {
+        while (processes.stream().anyMatch(this::isOurs) && System.nanoTime() - start < timeout.toNanos()) {
             try {
                 Thread.sleep(POLL_MILLIS);
             } catch (InterruptedException e) {

@@ -37,15 +37,15 @@ public final class Comparison {
 
     /** {@code start} is when the ledger began to receive the account's events, if it has older payments. */
     public Comparison(PaymentLines group, @Nullable Instant start) {
-        PaymentSnapshot holding = group.payment();
+        PaymentSnapshot snapshot = group.payment();
         this.group = group;
         this.start = start;
-        this.payment = holding == null ? null : holding.payment();
+        this.payment = snapshot == null ? null : snapshot.payment();
         this.claims = group.lines().stream()
                 .sorted(StoredLine.FIRST_SEEN)
                 .map(LineMatch::new)
                 .toList();
-        this.entries = holding == null ? List.of() : LedgerMovements.of(holding);
+        this.entries = snapshot == null ? List.of() : LedgerMovements.of(snapshot);
         this.unclaimed = new ArrayList<>(entries);
 
         undecided().forEach(this::setAside);
@@ -309,13 +309,13 @@ public final class Comparison {
 
     /** The most that these movements can rightly come to, where the ledger knows that. */
     private long ceiling(Movement movement) {
-        PaymentSnapshot holding = group.payment();
-        if (holding == null
-                || holding.payment().incompleteHistory()
-                || holding.facts().stream().noneMatch(Fact.Requested.class::isInstance)) {
+        PaymentSnapshot snapshot = group.payment();
+        if (snapshot == null
+                || snapshot.payment().incompleteHistory()
+                || snapshot.facts().stream().noneMatch(Fact.Requested.class::isInstance)) {
             return Long.MAX_VALUE;
         }
-        long most = movement == Movement.CAPTURE ? holding.payment().amount() : booked(Movement.CAPTURE);
+        long most = movement == Movement.CAPTURE ? snapshot.payment().amount() : booked(Movement.CAPTURE);
         return most == 0 ? Long.MAX_VALUE : most;
     }
 

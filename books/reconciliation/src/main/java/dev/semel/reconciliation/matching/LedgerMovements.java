@@ -27,28 +27,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a payment's totals apart into single movements, as far as its facts allow. */
 final class LedgerMovements {
-    private final PaymentSnapshot holding;
+    private final PaymentSnapshot snapshot;
     private final List<Fact.Monetary> facts;
     private final List<JournalEntry> journal;
     private final List<LedgerMovement> entries = new ArrayList<>();
 
-    private LedgerMovements(PaymentSnapshot holding) {
-        this.holding = holding;
-        this.journal = Derivation.of(holding.providerId(), holding.facts()).entries();
-        this.facts = holding.facts().stream()
+    private LedgerMovements(PaymentSnapshot snapshot) {
+        this.snapshot = snapshot;
+        this.journal = Derivation.of(snapshot.providerId(), snapshot.facts()).entries();
+        this.facts = snapshot.facts().stream()
                 .filter(Fact.Monetary.class::isInstance)
                 .map(Fact.Monetary.class::cast)
                 .filter(fact -> fact.amount()
                         .currency()
-                        .equals(holding.payment().totals().currency()))
+                        .equals(snapshot.payment().totals().currency()))
                 .toList();
     }
 
-    static List<LedgerMovement> of(PaymentSnapshot holding) {
-        LedgerMovements parts = new LedgerMovements(holding);
+    static List<LedgerMovement> of(PaymentSnapshot snapshot) {
+        LedgerMovements parts = new LedgerMovements(snapshot);
         parts.addCaptures();
-        holding.payment().refunds().forEach(parts::addRefund);
-        holding.payment().disputes().forEach(parts::addDispute);
+        snapshot.payment().refunds().forEach(parts::addRefund);
+        snapshot.payment().disputes().forEach(parts::addDispute);
         parts.addUnnamed(Movement.CAPTURE, Fact.CapturedTotal.class);
         parts.addUnnamed(Movement.REFUND, Fact.RefundedTotal.class);
         parts.addUnnamed(Movement.CHARGEBACK, Fact.Dispute.class);
@@ -98,10 +98,10 @@ final class LedgerMovements {
     }
 
     private void addDispute(Payment.Dispute dispute) {
-        boolean alone = holding.payment().disputes().size() == 1;
+        boolean alone = snapshot.payment().disputes().size() == 1;
         List<Fact.DisputeMovement> listed = all(Fact.DisputeMovement.class)
                 .filter(part -> part.dispute().equals(dispute.providerId())
-                        || (alone && part.dispute().equals(holding.providerId())))
+                        || (alone && part.dispute().equals(snapshot.providerId())))
                 .toList();
         if (!listed.isEmpty()) {
             addListed(dispute, listed);
@@ -110,7 +110,7 @@ final class LedgerMovements {
         List<Fact.Dispute> reports = all(Fact.Dispute.class)
                 .filter(report -> report.id().equals(dispute.providerId())
                         || (report.idMayBePayments()
-                                && report.id().equals(holding.providerId())
+                                && report.id().equals(snapshot.providerId())
                                 && (alone || report.amount().minorUnits() == dispute.amount())))
                 .toList();
         List<Fact.Dispute> returns = reports.stream()
@@ -161,7 +161,7 @@ final class LedgerMovements {
 
     /** What only totals speak of. Each rise of a running total is one movement. */
     private void addUnnamed(Movement movement, Class<? extends Fact.Monetary> runningTotal) {
-        long total = holding.payment().totals().of(movement);
+        long total = snapshot.payment().totals().of(movement);
         long known = entries.stream()
                 .filter(entry -> entry.movement() == movement && entry.standing() == Standing.BOOKED)
                 .mapToLong(entry -> entry.reversal() ? -entry.amount() : entry.amount())

@@ -20,22 +20,12 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Compares one account's lines with its payments, and makes its cases say what is found. */
-public final class AccountChecker {
+public record AccountChecker(Books books, String account, Duration grace) {
     private static final int LOCK_CLASS = 0x5E771E;
     private static final int LINES_AT_ONCE = 2_000;
 
     /** {@code last} is the last item that was taken from the queue. */
     public record Step(long last, boolean emptied) {}
-
-    private final Books books;
-    private final String account;
-    private final Duration grace;
-
-    public AccountChecker(Books books, String account, Duration grace) {
-        this.books = books;
-        this.account = account;
-        this.grace = grace;
-    }
 
     /** Whatever writes an account's lines, queue or findings holds this until its transaction ends. */
     public void lock(Sql sql) {
@@ -44,10 +34,6 @@ public final class AccountChecker {
 
     boolean tryLock(Sql sql) {
         return sql.exists("SELECT WHERE pg_try_advisory_xact_lock(?, hashtext(?))", LOCK_CLASS, account);
-    }
-
-    public String account() {
-        return account;
     }
 
     /** Movements up to this moment have had their grace. */

@@ -12,7 +12,7 @@ import org.jdbi.v3.core.mapper.Nested;
  * Keeps the cases true between imports, a bounded step at a time: it compares again what was booked since, what has
  * come to the end of its grace, and the open cases in turn. Any number of instances may run it.
  */
-public final class RecheckSweep implements Runnable {
+public record RecheckSweep(Books books, SourceReports reports) implements Runnable {
     public static final Duration PERIOD = Duration.ofSeconds(3);
     /** A journal entry gets its booking time before it commits, so the newest ones are left until this has passed. */
     private static final Duration COMMIT_LAG = Duration.ofMinutes(1);
@@ -22,14 +22,6 @@ public final class RecheckSweep implements Runnable {
     private static final int BATCHES_AT_ONCE = 10;
 
     private record Place(Instant bookedThrough, Instant occurredThrough, String lastFinding) {}
-
-    private final Books books;
-    private final SourceReports reports;
-
-    public RecheckSweep(Books books, SourceReports reports) {
-        this.books = books;
-        this.reports = reports;
-    }
 
     /** An account is swept from its first import on, which has itself looked at all that came before. */
     public static void begin(Sql sql, AccountChecker checker, Instant now) {

@@ -13,9 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A job that one runner holds the lease of. */
 public final class RunningJob {
     /** The job was cancelled, passed to another runner, or its runner is stopping. */
-    static final class Ended extends RuntimeException {
-        private static final long serialVersionUID = 1;
-    }
+    static final class Ended extends RuntimeException {}
 
     private static final LeasedTable LEASES = new LeasedTable("jobs", "attempt");
     private static final String HELD = " WHERE id = ? AND attempt = ? AND state = 'RUNNING'";
