@@ -118,6 +118,18 @@ class PaymentsApiTest {
                         .at("/data/0/note")
                         .asText())
                 .contains("already known");
+
+        String caseId = request.at("/ids/0").asText();
+        Program.Result undone = semel.run("cases", "undo", caseId, "--reason", "That was another refund");
+
+        assertThat(undone.out()).as(undone.error()).contains("taken back");
+        assertThat(semel.get(path(payment, "")).path("refunded").asLong()).isZero();
+        assertThat(semel.all("/admin/cases?state=open").toString()).contains(caseId);
+        assertThat(semel.all("/admin/audit").toString()).contains("undo decision", "That was another refund");
+        assertThat(semel.run("cases", "undo", caseId, "--reason", "Again").out())
+                .contains("No decision stands");
+        semel.job("/cases/resolve", request.put("decision", "succeeded"));
+        assertThat(semel.get(path(payment, "")).path("refunded").asLong()).isEqualTo(800);
     }
 
     @Test

@@ -103,7 +103,7 @@ public final class ProviderCaller {
         Operation operation = ask.command().operation();
         // Checked again here, because a process can be frozen for any time after its commit.
         Reply reply = !at.isBefore(requireNonNull(ask.command().sendBy()))
-                ? new Reply.NotRun("the provider may no longer know the call's key", Duration.ZERO, true)
+                ? new Reply.NotRun("Semel was held up for too long before sending it", Duration.ZERO, false)
                 : of(ask.lease().account())
                         .map(api ->
                                 api.send(operation.instruction(), ask.lease().call(), operation.createdAt()))

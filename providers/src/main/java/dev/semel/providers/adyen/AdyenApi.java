@@ -169,7 +169,7 @@ final class AdyenApi implements ProviderApi {
         List<Fact> facts =
                 new ArrayList<>(List.of(new Fact.Progress(stage, stage == Stage.PROCESSING ? Instant.EPOCH : at)));
         Money amount = amountOf(instruction, reply);
-        if (stage == Stage.AUTHORIZED) {
+        if (stage == Stage.AUTHORIZED || !amount.equals(instruction.money())) {
             facts.add(new Fact.Requested(amount, Fact.Priority.STATED, at));
         }
         facts.add(new Fact.Reference(Fact.ReferenceKind.SUB_ACCOUNT, merchantAccountOf(instruction), 0, at));
@@ -214,11 +214,14 @@ final class AdyenApi implements ProviderApi {
         Fact pending = instruction.kind() == OperationKind.REFUND
                 ? new Fact.Refund(psp, instruction.operation(), amount, Outcome.PENDING, at, at)
                 : new Fact.Answer(instruction.operation(), Outcome.PENDING, at);
+        // An operator who accepts another amount books the one that is named here.
+        List<Fact> facts = instruction.kind() == OperationKind.CAPTURE && !amount.equals(instruction.money())
+                ? List.of(pending, new Fact.Capture(psp, amount, Outcome.PENDING, at))
+                : List.of(pending);
         Subject payment = instruction.providerId() == null
                 ? Subject.ofOperation(requireNonNull(instruction.payment()))
                 : new Subject(instruction.providerId(), Subject.Link.NAMED, List.of(psp));
-        return new Reply.Answered(
-                List.of(finding(payment, psp, "received", List.of(pending), at)), null, null, false, amount);
+        return new Reply.Answered(List.of(finding(payment, psp, "received", facts, at)), null, null, false, amount);
     }
 
     private static Finding finding(Subject subject, String psp, String result, List<Fact> facts, Instant at) {

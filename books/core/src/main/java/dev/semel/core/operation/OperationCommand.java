@@ -20,7 +20,7 @@ public sealed interface OperationCommand {
     /**
      * Calls the provider, after the commit and under the operation's lease. The result goes back in as {@link OperationInput.Asked}.
      *
-     * @param sendBy the moment after which the provider may have forgotten the key; null if nothing is to be sent
+     * @param sendBy the moment after which it must not be sent; null if nothing is to be sent
      */
     record AskProvider(
             Operation operation,

@@ -9,6 +9,7 @@ import dev.semel.core.operation.Operation.Retry;
 import dev.semel.core.operation.Operation.Status;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,6 +27,9 @@ public final class OperationMachine {
      * @param jitter a random number from 0 to 1, which spreads the retries
      */
     public record Context(Instant now, Capabilities capabilities, Duration resolveFor, double jitter) {}
+
+    /** A sender that was frozen for longer must not send: an operator may have decided, or the order been paid, meanwhile. */
+    private static final Duration SEND_WITHIN = Duration.ofMinutes(1);
 
     private final ProviderRecord provider;
     private final Context context;
@@ -90,14 +94,17 @@ public final class OperationMachine {
                 : provider.answerTo(modify.operation()) == Fact.Outcome.UNKNOWN
                         ? Optional.empty()
                         : Optional.of(requireNonNullElse(asked, books.amount()));
-        if (moved.isEmpty()) {
+        // After a restore, an answer can be all that is known of a payment.
+        boolean known = books.totals().currency() != null
+                && (provider.providerId() != null || draft.maker().isPresent());
+        if (moved.isEmpty() || !known) {
 
             Optional<OperationRefusal> refusal = Guards.check(draft, kind, asked, books);
             if (refusal.isPresent()) {
                 return refusal;
             }
         }
-        long amount = moved.orElseGet(() -> asked == null ? Guards.left(kind, books) : asked);
+        long amount = asked != null ? asked : moved.orElseGet(() -> Guards.left(kind, books));
         begin(
                 draft.instruction(modify.operation(), kind, amount, books),
                 modify.idempotencyKey(),
@@ -116,7 +123,7 @@ public final class OperationMachine {
         if (ran) {
             Review.all(draft);
         } else {
-            draft.command(new OperationCommand.AskProvider(operation, keyExpiry(operation), false, null));
+            draft.command(new OperationCommand.AskProvider(operation, sendBy(operation), false, null));
         }
     }
 
@@ -135,7 +142,7 @@ public final class OperationMachine {
             Operation asking = operation.with(operation.retry().plusSends(send ? 1 : 0));
             draft.put(asking);
             draft.command(new OperationCommand.AskProvider(
-                    asking, send ? keyExpiry(asking) : null, lookUp, provider.providerId()));
+                    asking, send ? sendBy(asking) : null, lookUp, provider.providerId()));
         } else {
             draft.put(RetrySchedule.afterAsk(operation, context.now(), Duration.ZERO, context));
             Review.all(draft);
@@ -153,6 +160,10 @@ public final class OperationMachine {
         // A restore can bring back an attempt that had ended, after its order was paid another way.
         return provider.providerId() == null
                 && (operation.split() || Guards.holder(others, false).isEmpty());
+    }
+
+    private Instant sendBy(Operation operation) {
+        return Collections.min(List.of(keyExpiry(operation), context.now().plus(SEND_WITHIN)));
     }
 
     private Instant keyExpiry(Operation operation) {

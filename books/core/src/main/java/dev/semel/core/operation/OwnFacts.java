@@ -9,6 +9,7 @@ import dev.semel.core.Payment;
 import dev.semel.core.PaymentState;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -104,6 +105,7 @@ public final class OwnFacts {
                             : new Fact.Answer(operation.id(), Fact.Outcome.REJECTED, decision.at()));
         }
         Instant at = operation.createdAt();
+        Money taken = decision.acceptsAmount() ? otherAmount(operation, provider) : amount;
         if (operation.kind() == OperationKind.CANCEL) {
             return List.of(new Fact.Progress(Fact.Stage.CANCELED, at));
         }
@@ -113,9 +115,22 @@ public final class OwnFacts {
                 onlyAuthorises
                         ? new Fact.Progress(Fact.Stage.AUTHORIZED, at)
                         : new Fact.CapturedTotal(
-                                amount.withMinorUnits(operation.capturedBefore() + amount.minorUnits()),
+                                taken.withMinorUnits(operation.capturedBefore() + taken.minorUnits()),
                                 Fact.Basis.ASSUMED,
                                 at));
+    }
+
+    /** The amount that the provider named when it acknowledged the call. */
+    private static Money otherAmount(Operation operation, ProviderRecord provider) {
+        Money asked = operation.instruction().money();
+        return provider.facts().stream()
+                .filter(fact -> operation.kind().makesPayment()
+                        ? fact instanceof Fact.Requested
+                        : fact instanceof Fact.Capture capture && capture.outcome() == Fact.Outcome.PENDING)
+                .map(fact -> ((Fact.Monetary) fact).amount())
+                .filter(named -> !named.equals(asked))
+                .min(Comparator.comparingLong(Money::minorUnits))
+                .orElse(asked);
     }
 
     private static Fact refund(Operation operation, String name, Money amount, Fact.Outcome outcome) {

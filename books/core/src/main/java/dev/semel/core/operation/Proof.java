@@ -4,6 +4,7 @@ import dev.semel.core.Fact;
 import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
 import dev.semel.core.PaymentState;
+import java.util.Optional;
 
 /**
  * What is known of one operation's outcome.
@@ -75,6 +76,12 @@ record Proof(Kind kind, String failure) {
         if (isFailure(answer)) {
             return failed(operation.kind() + "_failed");
         }
+        if (isCapture
+                && capturesOnce
+                && answer != Fact.Outcome.SUCCEEDED
+                && capturedByAnotherCall(operation, provider)) {
+            return failed("captured");
+        }
         if (answer == Fact.Outcome.SUCCEEDED
                 || (isCapture ? capturesOnce && captured(operation, provider) : canceled(provider))) {
             return SUCCEEDED;
@@ -94,6 +101,14 @@ record Proof(Kind kind, String failure) {
 
     private static boolean captured(Operation operation, ProviderRecord provider) {
         return provider.payment().totals().captured() > operation.capturedBefore();
+    }
+
+    private static boolean capturedByAnotherCall(Operation operation, ProviderRecord provider) {
+        return operation.capturedBefore() == 0
+                && provider.has(
+                        Fact.Answer.class,
+                        other -> other.outcome() == Fact.Outcome.SUCCEEDED
+                                && OperationKind.ofId(other.operation()).equals(Optional.of(OperationKind.CAPTURE)));
     }
 
     private static boolean canceled(ProviderRecord provider) {
@@ -122,7 +137,9 @@ record Proof(Kind kind, String failure) {
             case CAPTURE ->
                 tookEffect()
                         && !provider.has(
-                                Fact.Capture.class, capture -> capture.amount().equals(asked))
+                                Fact.Capture.class,
+                                capture ->
+                                        capture.amount().equals(asked) && capture.outcome() == Fact.Outcome.SUCCEEDED)
                         && captured != asked.minorUnits();
             case REFUND ->
                 provider.amountsRefundedBy(operation.id()).stream().anyMatch(amount -> !amount.equals(asked));

@@ -7,6 +7,7 @@ import dev.semel.core.OperationKind;
 import dev.semel.core.operation.Operation.Status;
 import dev.semel.core.operation.OperatorDecision.Fate;
 import dev.semel.core.operation.Proof.Kind;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings a payment's open operations into line with the evidence, and begins the calls that follow from it. */
 final class Review {
+    /** A cancellation is also refused when the shopper has just finished. This leaves time to hear of that. */
+    private static final Duration AFTER_REFUSED_CANCELLATION = Duration.ofMinutes(1);
+
     private final StepDraft draft;
     private final ProviderRecord provider;
     private final Capabilities capabilities;
@@ -237,7 +241,12 @@ final class Review {
             if (hasOpenChange()) {
                 return null;
             }
-            if (operation.status().nextAction() != null && hasChange(Review::isRefusedCancellation)) {
+            if (operation.status().nextAction() != null
+                    && hasChange(change -> isRefusedCancellation(change)
+                            && (operation.retry().nextAt() == null
+                                    || change.createdAt()
+                                            .plus(AFTER_REFUSED_CANCELLATION)
+                                            .isBefore(now)))) {
                 return CaseReason.NOT_CANCELLED;
             }
         }

@@ -1,0 +1,296 @@
+package dev.semel.api.simulation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.semel.api.simulation.MemoryRecords.Row;
+import dev.semel.api.simulation.ModelProvider.Charge;
+import dev.semel.core.JournalEntry;
+import dev.semel.core.Movement;
+import dev.semel.core.OperationKind;
+import dev.semel.core.Payment;
+import dev.semel.core.PaymentState;
+import dev.semel.core.Totals;
+import dev.semel.core.operation.Operation;
+import dev.semel.core.operation.OperationState;
+import dev.semel.core.operation.OwnFacts;
+import dev.semel.ledger.cases.CaseKind;
+import dev.semel.ledger.cases.NewCase;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What must hold, judged by the model providers' own books. */
+final class Invariants {
+    private static final long QUARTER_HOUR = 15 * SeededWorld.MINUTE;
+
+    private final SeededWorld time;
+    private final SimulatedSemel semel;
+    private final Map<String, String> answers = new HashMap<>();
+    private final Set<String> decidedFailed = new HashSet<>();
+    private final Set<String> decidedSucceeded = new HashSet<>();
+    private final Set<String> decidedUnwarned = new HashSet<>();
+    /** The decisions that nobody has taken back, and no restore has lost. */
+    private final Map<String, Boolean> decisions = new LinkedHashMap<>();
+
+    /** Refunds that named no amount. After a restore, nothing tells what they first asked for. */
+    final Set<String> forAllThatIsLeft = new HashSet<>();
+
+    private boolean operatorErred;
+    private boolean restored;
+
+    Invariants(SeededWorld time, SimulatedSemel semel) {
+        this.time = time;
+        this.semel = semel;
+    }
+
+    void answered(String key, String body) {
+        String first = answers.putIfAbsent(key, body);
+        require(first == null || first.equals(body), "a stored answer never changes", key);
+    }
+
+    void decided(String operation, boolean succeeded) {
+        (succeeded ? decidedSucceeded : decidedFailed).add(operation);
+        decisions.put(operation, succeeded);
+        if (succeeded
+                && !requireNonNull(semel.records
+                                .operations
+                                .get(operation)
+                                .operation()
+                                .decision())
+                        .acceptsAmount()) {
+            decidedUnwarned.add(operation);
+        }
+        operatorErred |= succeeded != tookEffect(operation);
+    }
+
+    void takenBack(String operation) {
+        operatorErred |= Objects.equals(decisions.remove(operation), tookEffect(operation));
+    }
+
+    void restored() {
+        restored = true;
+        answers.keySet()
+                .removeIf(key -> !semel.records.keys.containsKey(key)
+                        || semel.records.keys.get(key).answer() == null);
+        decisions.clear();
+    }
+
+    boolean tookEffect(String operation) {
+        for (ModelProvider provider : semel.providers.values()) {
+            if (provider.effects.containsKey(operation)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the provider has ended the operation's own charge. */
+    boolean providerReported(Row row) {
+        Charge charge = chargeOf(row);
+        return charge != null && charge.phase != ModelProvider.Phase.CHALLENGED;
+    }
+
+    private @Nullable Charge chargeOf(Row row) {
+        return semel.provider(row.lease().account())
+                .find(charge -> charge.operation.equals(row.operation().id()));
+    }
+
+    void afterStep() {
+        for (String operation : decidedFailed) {
+            operatorErred |= tookEffect(operation);
+        }
+        for (ModelProvider provider : semel.providers.values()) {
+            provider.effects.forEach((operation, times) -> require(
+                    times == 1 || semel.lostWithoutTrace.contains(operation),
+                    "one key makes at most one debit",
+                    operation));
+            require(!provider.confirmedAgain, "a payment that failed its challenge is not confirmed again", "");
+            require(
+                    !provider.askedToOverRefund
+                            || operatorErred
+                            || decidedOnAnAlteredAmount(provider)
+                            || isCatchingUpOrBlind(),
+                    "refunds never exceed captures",
+                    "at the provider");
+        }
+        require(timesPaid() <= 1 || aDecisionFreedTheOrder() || lostALiveCharge(), "an order is paid once", "");
+        require(
+                time.isDisturbed() || semel.records.cases.isEmpty(),
+                "without a fault nobody is needed",
+                semel.records.cases.values());
+        if (semel.records.current) {
+            semel.records.operations.values().forEach(this::checkOutcome);
+            semel.records.payments.values().forEach(this::checkTotals);
+        }
+    }
+
+    /** Where Semel never heard of the provider's other amount, "succeeded" books the one that was asked for. */
+    private boolean decidedOnAnAlteredAmount(ModelProvider provider) {
+        return !Collections.disjoint(provider.altered, decidedUnwarned);
+    }
+
+    private boolean isCatchingUpOrBlind() {
+        return !semel.lostWithoutTrace.isEmpty() || !semel.records.current;
+    }
+
+    private int timesPaid() {
+        int paid = 0;
+        for (ModelProvider provider : semel.providers.values()) {
+            for (Charge charge : provider.charges) {
+                paid += charge.holdsMoney() ? 1 : 0;
+            }
+        }
+        return paid;
+    }
+
+    private boolean lostALiveCharge() {
+        return semel.lostWithoutTrace.stream()
+                .anyMatch(operation -> kindOf(operation).makesPayment() && tookEffect(operation));
+    }
+
+    private boolean aDecisionFreedTheOrder() {
+        return decidedFailed.stream().anyMatch(operation -> kindOf(operation).makesPayment() && tookEffect(operation))
+                || decidedSucceeded.stream()
+                        .anyMatch(operation -> kindOf(operation) == OperationKind.CANCEL && operatorErred);
+    }
+
+    private static OperationKind kindOf(String operation) {
+        return OperationKind.ofId(operation).orElseThrow();
+    }
+
+    private void checkOutcome(Row row) {
+        Operation operation = row.operation();
+        String id = operation.id();
+        if (!operation.state().isSettled() || operation.status().provisional() || semel.lostWithoutTrace.contains(id)) {
+            return;
+        }
+        ModelProvider provider = semel.provider(row.lease().account());
+        boolean debited = provider.effects.containsKey(id);
+        if (debited && operation.kind().makesPayment()) {
+            Charge charge = requireNonNull(chargeOf(row));
+            debited = operation.kind() == OperationKind.PAYMENT ? charge.captured > 0 : charge.holdsMoney();
+        }
+        if (operation.state() != OperationState.SUCCEEDED) {
+            // A dump can hold an operation that had not run yet, and that ran later. Its payment still closes the
+            // order.
+            boolean ranAfterDump = restored && operation.state() == OperationState.NOT_RUN;
+            require(
+                    !debited || ranAfterDump || decidedFailed.contains(id),
+                    "nothing is FAILED that the provider debited",
+                    operation);
+        } else if (restored && forAllThatIsLeft.contains(id)) {
+            require(provider.effects.containsKey(id), "nothing is SUCCEEDED that the provider did not do", operation);
+        } else if (provider.altered.contains(id)) {
+            require(
+                    semel.records.cases.values().stream()
+                            .anyMatch(found -> found.operation().equals(id)),
+                    "another amount is a case",
+                    operation);
+        } else if (operation.kind().makesPayment() || operation.kind() == OperationKind.REFUND) {
+            require(provider.effects.containsKey(id), "nothing is SUCCEEDED that the provider did not do", operation);
+        }
+    }
+
+    private void checkTotals(MemoryPayment payment) {
+        Totals totals = payment.derived().payment().totals();
+        if (operatorErred || totals.captured() + totals.refunded() == 0) {
+            return;
+        }
+        ModelProvider provider = semel.provider(payment.account);
+        Charge charge = provider.find(candidate -> payment.providerId == null
+                ? payment.own.containsKey(new OwnFacts.Key(candidate.operation, false))
+                : candidate.id.equals(payment.providerId));
+        boolean guessed = decidedOnAnAlteredAmount(provider);
+        require(
+                guessed
+                        || (charge != null
+                                && totals.captured() <= charge.captured
+                                && totals.refunded() <= charge.refunded),
+                "the books hold no money that did not move",
+                totals);
+        require(totals.refunded() <= totals.captured() || guessed || restored, "refunds never exceed captures", totals);
+    }
+
+    /** Once faults have stopped, and before anyone has helped. Lost webhooks are still lost. */
+    void whenCalm() {
+        for (Row row : semel.records.operations.values()) {
+            boolean hasCase = semel.records.cases.values().stream()
+                    .anyMatch(found -> found.open()
+                            && (found.operation().equals(row.operation().id())
+                                    || (row.operation().kind().makesPayment()
+                                            && row.lease()
+                                                    .paymentId()
+                                                    .equals(found.opened().paymentId()))));
+            require(
+                    row.operation().state().isSettled() || hasCase,
+                    "every operation ends or has a case",
+                    row.operation());
+        }
+    }
+
+    /** Once every webhook has come, and the operator has dealt with the cases. */
+    void atEnd() {
+        for (Row row : semel.records.operations.values()) {
+            require(row.operation().state().isSettled(), "every operation ends", row.operation());
+        }
+        decisions.forEach((operation, succeeded) -> {
+            boolean told = semel.records.cases.containsKey(NewCase.id(CaseKind.DECISION_CONTRADICTED, operation));
+
+            require(
+                    told || succeeded == tookEffect(operation) || isMoot(operation),
+                    "a wrong decision has a case",
+                    operation);
+        });
+        Map<String, Long> difference = new TreeMap<>();
+        semel.providers.forEach((account, provider) -> provider.moves.forEach(move -> difference.merge(
+                slot(account, move.currency(), move.amount() > 0, move.at()), Math.abs(move.amount()), Long::sum)));
+        for (MemoryPayment payment : semel.records.payments.values()) {
+            for (JournalEntry entry : payment.derived().entries()) {
+                difference.merge(
+                        slot(
+                                payment.account,
+                                entry.amount().currency().getCurrencyCode(),
+                                entry.movement() == Movement.CAPTURE,
+                                entry.occurredAt().toEpochMilli()),
+                        entry.reversal()
+                                ? entry.amount().minorUnits()
+                                : -entry.amount().minorUnits(),
+                        Long::sum);
+            }
+        }
+        difference.values().removeIf(amount -> amount == 0);
+        require(difference.isEmpty(), "the books equal the provider's on every date", difference);
+    }
+
+    /** Whether another call brought the payment to the same end. A look-up at Stripe does not show which call did. */
+    private boolean isMoot(String operation) {
+        Row row = requireNonNull(semel.records.operations.get(operation));
+        Payment payment = requireNonNull(semel.records.payments.get(row.lease().paymentId()))
+                .derived()
+                .payment();
+        return row.operation().kind() == OperationKind.CAPTURE
+                ? row.lease().account().equals("stripe") && payment.totals().captured() > 0
+                : payment.state() == PaymentState.CANCELED;
+    }
+
+    /** Every zone's midnight falls on a quarter of an hour. */
+    private static String slot(String account, String currency, boolean capture, long at) {
+        return account + " " + currency + (capture ? " captured " : " refunded ") + at / QUARTER_HOUR;
+    }
+
+    boolean orderIsUnpaid() {
+        return timesPaid() == 0;
+    }
+
+    static void require(boolean holds, String invariant, Object subject) {
+        if (!holds) {
+            throw new AssertionError("Broken: " + invariant + ". " + subject);
+        }
+    }
+}
