@@ -28,7 +28,6 @@ class AdyenCaptureTest {
             # method            | operations            | paid on a manual account | on an automatic one
             ideal               | REFUND                | true  | true
             ideal               |                       | true  | true
-            idealing            |                       | true  | true
             trustly             | CANCEL CAPTURE REFUND | true  | true
             directEbanking      |                       | true  | true
             wechatpayQR         |                       | true  | true
@@ -49,7 +48,11 @@ class AdyenCaptureTest {
             afterpay_default    |                       | false | false
             ratepay_directdebit |                       | false | false
             affirm              |                       | false | false
-            facilypay_3x        |                       | false | false
+            riverty_account     |                       | false | false
+            afterpaytouch       | CANCEL CAPTURE REFUND | false | true
+            afterpaytouch_US    |                       | false | true
+            givex               |                       | false | true
+            touchngo            |                       | true  | true
             """)
     void operationsAndMethodOutrankTheAccount(String method, String operations, boolean onManual, boolean onAutomatic) {
         ObjectNode item = by(method);
@@ -76,6 +79,24 @@ class AdyenCaptureTest {
                         assertThat(adyen.book(notification(item)).summary()).isEqualTo(HELD));
         assertThatThrownBy(() -> Endpoint.adyen("manual, capture-by-method: {klarna: soon}"))
                 .hasMessageContaining("capture-by-method.klarna");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"facilypay_3x", "clearpay", "zip", "walley_b2b"})
+    void anAutomaticAccountDoesNotGuessAtInstalments(String method) {
+        ObjectNode authorised = onDay(0, by(method));
+        Books unsure = automatic.book(authorised);
+
+        assertThat(unsure.summary()).isEqualTo(HELD);
+        assertThat(unsure.payment().doubts()).singleElement().asString().contains("capture-by-method");
+        // inAnyOrder also requires that no doubt is left.
+        assertThat(inAnyOrder(automatic, authorised, onDay(2, modification("CAPTURE", "C", 5000))))
+                .isEqualTo(PAID);
+        assertThat(inAnyOrder(automatic, authorised, onDay(2, modification("CANCELLATION", "X", 5000))))
+                .isEqualTo("CANCELED 0 0 0");
+        assertThat(inAnyOrder(Endpoint.adyen("manual"), authorised)).isEqualTo(HELD);
+        assertThat(inAnyOrder(Endpoint.adyen("automatic, capture-by-method: {" + method + ": automatic}"), authorised))
+                .isEqualTo(PAID);
     }
 
     @Test
@@ -124,10 +145,9 @@ class AdyenCaptureTest {
     @ParameterizedTest
     @CsvSource({"sepadirectdebit, FAILED", "ach, FAILED", "trustly, FAILED", "visa, AUTHORIZED"})
     void aFailedCaptureLeavesAHoldOnlyWhereThereWasOne(String method, String state) {
-        ObjectNode[] events = {
-            onDay(0, by(method)),
-            onDay(3, modification("CAPTURE_FAILED", "C", 5000).put("paymentMethod", method))
-        };
+        ObjectNode failure = modification("CAPTURE_FAILED", "C", 5000);
+        failure.remove("paymentMethod");
+        ObjectNode[] events = {onDay(0, by(method)), onDay(3, failure)};
 
         assertThat(inAnyOrder(automatic, events)).isEqualTo(state + " 0 0 0");
         assertThat(automatic.book(events).byDay()).isEqualTo("0: CAPTURE 5000, 3: CAPTURE -5000");

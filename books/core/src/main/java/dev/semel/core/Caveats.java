@@ -1,5 +1,6 @@
 package dev.semel.core;
 
+import dev.semel.core.Fact.Stage;
 import dev.semel.core.Fact.Caveat;
 import dev.semel.core.Fact.CaveatKind;
 import dev.semel.core.Fact.Funds;
@@ -26,7 +27,7 @@ import java.util.stream.Stream;
  * nothing, the lesser amount is booked and a doubt says so.
  */
 final class Caveats {
-    /** A refund that is dated by its receipt is compared with the provider's clock. */
+    /** A fact that is dated by its receipt is compared with the provider's clock. */
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
     private record DatedRefund(Instant at, String id) {
@@ -113,10 +114,13 @@ final class Caveats {
 
     /** {@code totals} are those derived from {@link #facts}. */
     List<String> doubts(Totals totals, boolean incompleteHistory) {
-        if (caveats.isEmpty()) {
-            return List.of();
-        }
         List<String> doubts = new ArrayList<>();
+        if (totals.captured() > 0 && failedAfterCapture()) {
+            doubts.add("a failure was reported after the capture, and the capture stays booked");
+        }
+        if (caveats.isEmpty()) {
+            return doubts;
+        }
         long remaining = totals.captured() - totals.refunded() - totals.chargedBack();
         if (!incompleteHistory) {
             doubts.addAll(doubtsOnMissingEvents(totals));
@@ -133,8 +137,15 @@ final class Caveats {
         if (hasUnbookedChargeback(remaining)) {
             doubts.add("several chargebacks of one amount are booked as one, and may be separate disputes");
         }
-        if (totals.captured() > 0 && failedAfterCapture()) {
-            doubts.add("a failure was reported after the capture, and the capture stays booked");
+        if (totals.captured() == 0 && !idsOf(CaveatKind.PERHAPS_CAPTURED).isEmpty() && !captureIsSettled()) {
+            doubts.add(
+                    "its payment method may have been captured automatically, so name the method in the source's capture-by-method and replay");
+        }
+        if (any(
+                CaveatKind.RATE_UNSTATED,
+                id -> reports(id, Fact.Dispute.class).noneMatch(report -> report.state() == DisputeState.WON))) {
+            doubts.add(
+                    "part of a dispute moved in another currency with no exchange rate, and is booked at the rate of its first withdrawal");
         }
         return doubts;
     }
@@ -194,13 +205,31 @@ final class Caveats {
         });
     }
 
+    /** Whether another event shows what became of the authorisation. */
+    private boolean captureIsSettled() {
+        return known.stream()
+                .anyMatch(fact -> (fact instanceof Fact.Capture capture && capture.outcome() == Outcome.UNDONE)
+                        || (fact instanceof Fact.Progress progress
+                                && (progress.stage() == Stage.CANCELED || progress.stage() == Stage.AWAITS_CAPTURE)));
+    }
+
+    /** A declined attempt comes before the capture. A failure well after it may have taken the money back. */
     private boolean failedAfterCapture() {
+        Instant releasedAt = Instant.MIN;
+        for (Fact fact : known) {
+            if (fact instanceof Fact.Progress progress && progress.stage() == Stage.RELEASED) {
+                releasedAt = Instants.max(releasedAt, progress.at().minus(CLOCK_SKEW));
+            }
+        }
+        if (caveats.isEmpty() && releasedAt.equals(Instant.MIN)) {
+            return false;
+        }
         Instant settledAt = known.stream()
                 .filter(fact -> fact instanceof Fact.CapturedTotal || fact instanceof Fact.Bounced)
                 .map(Fact::at)
                 .max(Comparator.naturalOrder())
                 .orElse(Instant.MAX);
-        return timesOf(CaveatKind.FAILURE).anyMatch(at -> at.isAfter(settledAt));
+        return releasedAt.isAfter(settledAt) || timesOf(CaveatKind.FAILURE).anyMatch(at -> at.isAfter(settledAt));
     }
 
     private boolean any(CaveatKind kind, Predicate<String> holdsForId) {

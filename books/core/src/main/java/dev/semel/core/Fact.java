@@ -146,6 +146,8 @@ public sealed interface Fact {
         CANCELED,
         /** Authorised, and known to need a separate capture. No capture is assumed. */
         AWAITS_CAPTURE,
+        /** Authorised by a method that reserves no money, so a capture that fails is a {@link #BOUNCED} debit. */
+        NOTHING_RESERVED,
         /** The provider let go of whatever was still held. A later authorisation holds money again. */
         RELEASED,
         /** A debit that had been collected was returned. Nothing is held, and the debit may be tried again. */
@@ -200,6 +202,8 @@ public sealed interface Fact {
     enum CaveatKind {
         /** The provider made this capture after one had failed, perhaps under the same ID. */
         RECAPTURE,
+        /** The provider may have captured this authorisation by itself, which no event would report. */
+        PERHAPS_CAPTURED,
         /** The payment failed. If that was after its capture, the event does not say whether the money went back. */
         FAILURE,
         /** This failure must undo a refund that was reported under the same ID. */
@@ -210,6 +214,8 @@ public sealed interface Fact {
         CHARGEBACK_REVERSAL,
         /** A chargeback made at this time, which only its amount ties to the dispute. */
         SEPARATE_CHARGEBACK,
+        /** Part of this dispute moved in another currency at an unstated rate, so its amount is an estimate. */
+        RATE_UNSTATED,
         /** The merchant is liable, and another event must report the debit. */
         DISPUTE_LOST,
         /** The provider may also report this dispute's money as a refund. */

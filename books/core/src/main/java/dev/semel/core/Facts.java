@@ -1,5 +1,8 @@
 package dev.semel.core;
 
+import static java.util.Objects.requireNonNullElse;
+import java.util.TreeSet;
+import java.util.NavigableSet;
 import dev.semel.core.Fact.Basis;
 import dev.semel.core.Fact.Capture;
 import dev.semel.core.Fact.CapturedTotal;
@@ -16,11 +19,9 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Currency;
 import java.util.EnumMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,7 @@ final class Facts {
     private final List<Monetary> monetary = new ArrayList<>();
     private final Map<Stage, Instant> lastReached = new EnumMap<>(Stage.class);
     private final Map<ReferenceKind, Reference> references = new EnumMap<>(ReferenceKind.class);
-    private final Set<Instant> authorizations = new HashSet<>();
+    private final NavigableSet<Instant> authorizations = new TreeSet<>();
     private final @Nullable Currency currency;
     private boolean paymentCallConfirmed;
 
@@ -63,6 +64,13 @@ final class Facts {
                         .isPresent();
             } else if (!(fact instanceof Fact.Start)) {
                 throw new IllegalStateException("Unhandled fact: " + fact.getClass());
+            }
+        }
+        if (reached(Stage.NOTHING_RESERVED)) {
+            for (Monetary fact : monetary) {
+                if (fact instanceof Capture capture && capture.outcome() == Fact.Outcome.UNDONE) {
+                    lastReached.merge(Stage.BOUNCED, capture.at(), Instants::max);
+                }
             }
         }
         currency = monetary.isEmpty()
@@ -156,6 +164,11 @@ final class Facts {
 
     boolean wasAuthorizedAt(Instant time) {
         return authorizations.contains(time);
+    }
+
+    /** The time of the next report that shows the payment authorised or paid, or the given time if there is none. */
+    Instant nextReportAfter(Instant time) {
+        return requireNonNullElse(authorizations.higher(time), time);
     }
 
     /** The last time that the payment was at any of the stages, or {@link Instant#MIN}. */

@@ -146,16 +146,23 @@ final class AdyenFacts {
 
     private void authorisation(boolean success) {
         progress(success ? Stage.AUTHORIZED : Stage.FAILED, !success);
-        if (success) {
-            answer(OperationKind.PAYMENT, Outcome.SUCCEEDED);
+        if (!success) {
+            return;
         }
+        answer(OperationKind.PAYMENT, Outcome.SUCCEEDED);
         CaptureRules.Authorisation authorisation = new CaptureRules.Authorisation(
                 item.text(Item.METHOD),
                 item.operations(),
                 reference.operation(OperationKind.AUTHORIZATION).isPresent(),
                 at);
-        if (success && captureRules.capturesAtOnce(authorisation)) {
+        if (captureRules.capturesAtOnce(authorisation)) {
             facts.add(new Fact.CapturedTotal(amount(), Fact.Basis.ASSUMED, at));
+        } else if (captureRules.captureOf(authorisation).isEmpty()) {
+            caveat(CaveatKind.PERHAPS_CAPTURED);
+        }
+        if (CaptureRules.holdsNothing(authorisation.method())) {
+            // The event of a failed capture need not repeat the method.
+            facts.add(new Fact.Progress(Stage.NOTHING_RESERVED, at));
         }
     }
 

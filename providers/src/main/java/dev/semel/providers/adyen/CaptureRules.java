@@ -32,18 +32,24 @@ final class CaptureRules {
     record Authorisation(String method, Set<String> operations, boolean holdRequested, Instant at) {}
 
     // Each name below also stands for its variants, which begin with it: klarna_account, wechatpayQR.
+    // docs/providers.md names the sources.
 
     /** The shopper pushes the money, so there is nothing to capture. */
     private static final List<String> PAID_AT_ONCE = names("""
-            alipay banktransfer blik directebanking doku dotpay dragonpay ebanking econtext entercash eps giropay ideal
-            mbway molpay multibanco onlinebanking oxxo paybybank paynow paysafecard promptpay sofort swish trustly
+            alipay blik doku econtext eps ideal mbway molpay multibanco onlinebanking oxxo paysafecard swish trustly
             wechatpay""");
     /** Paid at once, unless the authorisation offers a capture. */
-    private static final List<String> USUALLY_PAID_AT_ONCE =
-            names("bcmc bizum boleto dana gcash gopay grabpay kakaopay momo payconiq paymaya paytm payu pix upi");
-    /** Open invoices and instalments, which the merchant captures whatever the account's setting. */
-    private static final List<String> CAPTURED_BY_MERCHANT =
-            names("affirm afterpay clearpay facilypay klarna oney paybright ratepay riverty walley zip");
+    private static final List<String> USUALLY_PAID_AT_ONCE = names("""
+            atome banktransfer bcmc benefit bizum boleto dana directebanking dotpay dragonpay ebanking entercash gcash
+            giropay gopay grabpay kakaopay knet momo paybybank payconiq paymaya paynow paytm payu pix promptpay sofort
+            touchngo upi""");
+    /** Open invoices, which the merchant captures whatever the account's setting. */
+    private static final List<String> CAPTURED_BY_MERCHANT = names("affirm afterpay klarna ratepay riverty");
+    /** The Australian Afterpay follows the account's setting. Only its name is like that of the Dutch invoice. */
+    private static final String AFTERPAY_TOUCH = "afterpaytouch";
+    /** Instalments that can be captured separately. No source says whether an automatic account captures them. */
+    private static final List<String> PERHAPS_CAPTURED_BY_MERCHANT =
+            names("clearpay facilypay oney paybright walley zip");
     /** Follow the account's setting, but reserve nothing at the shopper's bank. */
     private static final List<String> DIRECT_DEBITS = names("ach directdebit eft_directdebit sepadirectdebit");
 
@@ -63,19 +69,35 @@ final class CaptureRules {
         }
     }
 
-    /** From the strongest evidence to the weakest. A later capture or cancellation outranks all of it. */
     boolean capturesAtOnce(Authorisation authorisation) {
+        return captureOf(authorisation).equals(Optional.of(Capture.AUTOMATIC));
+    }
+
+    /**
+     * From the strongest evidence to the weakest, and empty if none settles it. A later capture or cancellation outranks
+     * all of it.
+     */
+    Optional<Capture> captureOf(Authorisation authorisation) {
         String method = lower(authorisation.method());
         boolean offersCapture = authorisation.operations().contains("CAPTURE");
         if (!offersCapture && authorisation.operations().contains("REFUND")) {
-            return true;
+            return Optional.of(Capture.AUTOMATIC);
         }
         Optional<Capture> named = exceptionFor(method).map(setting -> setting.apply(authorisation.at()));
         if (named.isEmpty() && (isIn(PAID_AT_ONCE, method) || (!offersCapture && isIn(USUALLY_PAID_AT_ONCE, method)))) {
-            return true;
+            return Optional.of(Capture.AUTOMATIC);
         }
-        Capture usual = isIn(CAPTURED_BY_MERCHANT, method) ? Capture.MANUAL : ofAccount(authorisation.at());
-        return !authorisation.holdRequested() && named.orElse(usual) == Capture.AUTOMATIC;
+        if (authorisation.holdRequested()) {
+            return Optional.of(Capture.MANUAL);
+        }
+        return named.or(() -> usualCapture(method, ofAccount(authorisation.at())));
+    }
+
+    private static Optional<Capture> usualCapture(String method, Capture account) {
+        if (account == Capture.MANUAL || (isIn(CAPTURED_BY_MERCHANT, method) && !method.startsWith(AFTERPAY_TOUCH))) {
+            return Optional.of(Capture.MANUAL);
+        }
+        return isIn(PERHAPS_CAPTURED_BY_MERCHANT, method) ? Optional.empty() : Optional.of(Capture.AUTOMATIC);
     }
 
     Capture ofAccount(Instant at) {
