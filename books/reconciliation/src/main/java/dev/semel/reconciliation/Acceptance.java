@@ -35,6 +35,9 @@ public final class Acceptance {
     private static final Set<DiscrepancyType> ACCEPTABLE =
             EnumSet.of(DiscrepancyType.NOT_BOOKED, DiscrepancyType.OTHER_AMOUNT, DiscrepancyType.PENDING_HERE);
 
+    /** Stripe gives this prefix to the seller's side of a transfer, and also to payments that are not by card. */
+    private static final String PERHAPS_A_TRANSFER = "py_";
+
     private Acceptance() {}
 
     /**
@@ -108,6 +111,10 @@ public final class Acceptance {
         }
         if (payment != null && operation != null) {
             return new Subject(operation, Link.OWN, aliases, operation);
+        }
+        if (names.link() == Link.STANDALONE && names.payment().startsWith(PERHAPS_A_TRANSFER)) {
+            throw refusal(
+                    "its line has no payment intent, so it may be a Connect transfer of a sale that is booked already. If it is a sale of this account, backfill its event or import the payment");
         }
         if (names.link() == Link.STANDALONE && stored.kind() == LineKind.CAPTURE) {
             return new Subject(names.payment(), Link.STANDALONE, aliases);

@@ -1,5 +1,6 @@
 package dev.semel.reconciliation;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.sandbox.Gateway;
@@ -71,6 +72,19 @@ class StripeMeaningsTest {
                 line("d4", 1, "eur,-20.00,0.00,-20.00,refund,re_d,pi_d,,"),
                 line("d5", 1, "eur,20.00,0.00,20.00,transfer_reversal,tr_d,pi_d,,"));
         assertThat(DESK.payments()).extracting("providerId").doesNotContain("py_d");
+    }
+
+    @Test
+    void sellersSideOfATransferCannotBeAcceptedAsASecondSale() {
+        Desk.Run run = DESK.reconcile(HEADER + line("e1", 0, "eur,90.00,0.00,90.00,charge,py_e,,,"));
+        String missing = run.discrepancies().stream()
+                .filter(found -> "py_e".equals(found.providerId()))
+                .findFirst()
+                .orElseThrow()
+                .caseId();
+
+        assertThatThrownBy(() -> DESK.accept(missing)).hasMessageContaining("may be a Connect transfer");
+        assertThat(DESK.payments()).extracting("providerId").doesNotContain("py_e");
     }
 
     private static void assertAllMatch(int matched, String... lines) {
