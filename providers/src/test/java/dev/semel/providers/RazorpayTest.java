@@ -39,6 +39,16 @@ class RazorpayTest {
     }
 
     @Test
+    void failureEndsAnEarlierHoldAndNotALateOne() {
+        var failed = payment("payment.failed", "failed", 0, 5);
+
+        assertThat(inAnyOrder(razorpay, payment("payment.authorized", "authorized", 0, 1), failed))
+                .isEqualTo("FAILED 0 0 0");
+        assertThat(inAnyOrder(razorpay, payment("payment.authorized", "authorized", 0, 5), failed))
+                .isEqualTo("AUTHORIZED 0 0 0");
+    }
+
+    @Test
     void openDisputeTakesNoMoney() {
         assertThat(inAnyOrder(
                         razorpay, payment("payment.captured", "captured", 0, 3), dispute("created", "open", 0, 50)))

@@ -102,7 +102,7 @@ class StripeDisputesTest {
         "won, usd, 5400, , 5600, , 5000",
         "under_review, usd, 5400, 1.08, 5250, 1.05, 5000",
         "lost, usd, 5400, 1.08, 1575, 1.05, 1500",
-        "lost, usd, 5400, , 1620, , 1500",
+        "under_review, usd, 5400, , 5400, , 5000",
         "lost, jpy, 8000, 1.6, 2550, 1.7, 1500"
     })
     void anotherSettlementCurrencyIsBookedInThePaymentsOwn(
@@ -116,6 +116,23 @@ class StripeDisputesTest {
 
         assertThat(journal.movements()).endsWith("day 10 chargeback 5000", "day 40 chargeback -" + returned);
         assertThat(journal.payment().doubts()).isEmpty();
+    }
+
+    @Test
+    void partReturnedAtAnUnstatedRateIsInDoubtUnlessTheDisputeIsWon() {
+        ObjectNode out = moved("txn_1", -5400, 10).put("currency", "usd");
+        ObjectNode back = moved("txn_2", 1620, 40).put("currency", "usd");
+        ObjectNode partly = report("funds_reinstated", 40, "under_review", out, back);
+        ObjectNode won =
+                report("closed", 60, "won", out, back, moved("txn_3", 3700, 60).put("currency", "usd"));
+
+        assertThat(chargebacks(partly)).containsExactly("day 10 chargeback 5000", "day 40 chargeback -1500");
+        assertThat(journal(partly).payment().doubts())
+                .singleElement()
+                .asString()
+                .contains("no exchange rate");
+        assertThat(journal(partly, won).payment().totals().chargedBack()).isZero();
+        assertThat(journal(partly, won).payment().doubts()).isEmpty();
     }
 
     @Test

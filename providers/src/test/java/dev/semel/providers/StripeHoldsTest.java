@@ -227,6 +227,41 @@ class StripeHoldsTest {
         assertThat(journal.movements()).containsExactly("day 4 capture 5000");
     }
 
+    @Test
+    void failureLongAfterTheCaptureIsInDoubtIfItDoesNotSayThatMoneyWentBack() {
+        ObjectNode paid = event("payment_intent.succeeded", DAY, intent("succeeded", HELD));
+        ObjectNode declined = intent("requires_payment_method", 0);
+
+        assertThat(StripeJournal.of(paid, event("payment_intent.payment_failed", 9 * DAY, declined))
+                        .payment()
+                        .doubts())
+                .containsExactly("a failure was reported after the capture, and the capture stays booked");
+        assertThat(StripeJournal.of(paid, event("payment_intent.payment_failed", DAY + 2, declined))
+                        .payment()
+                        .doubts())
+                .isEmpty();
+    }
+
+    @Test
+    void lastOfSeveralCapturesHasTheDayOfItsUpdate() {
+        StripeJournal journal = StripeJournal.of(
+                event("charge.updated", 40 * DAY, charge(HELD, 0).put("created", Endpoint.NOW.getEpochSecond())),
+                event("charge.updated", DAY, charge(2000, 0)));
+
+        assertThat(journal.movements()).containsExactly("day 1 capture 2000", "day 40 capture 3000");
+    }
+
+    @Test
+    void holdEndsWithTheLastOfSeveralCapturedEvents() {
+        StripeJournal journal = StripeJournal.of(
+                event("charge.captured", DAY, charge(2000, 0)),
+                event("charge.captured", 5 * DAY, charge(3500, 1500)),
+                event("charge.refunded", 5 * DAY, charge(3500, 1500)),
+                event("refund.created", 5 * DAY, refund("re_1", "succeeded", 1500, 5 * DAY)));
+
+        assertThat(journal.movements()).containsExactly("day 1 capture 2000", "day 5 capture 1500");
+    }
+
     private static PaymentState stateOf(ObjectNode... events) {
         return StripeJournal.of(events).payment().state();
     }

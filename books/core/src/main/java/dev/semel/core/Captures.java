@@ -75,7 +75,7 @@ final class Captures {
         if (areAllNamed(stated, known.total())) {
             stated.removeIf(total -> total.basis() == Basis.INDIRECT);
         }
-        known = known.max(fromTotals(stated, known, bounces));
+        known = known.max(fromTotals(stated, known, bounces, facts));
         // Only an uncaptured authorisation can be cancelled, so a cancellation refutes the assumption.
         balance = assumed && !facts.reached(Stage.CANCELED) ? known.max(lessFailures(assumptions)) : known;
     }
@@ -141,7 +141,7 @@ final class Captures {
 
     /** Each bounce takes back the totals up to it, and the totals after it start from zero. */
     private static RunningBalance fromTotals(
-            List<CapturedTotal> totals, RunningBalance named, List<Fact.Bounced> bounces) {
+            List<CapturedTotal> totals, RunningBalance named, List<Fact.Bounced> bounces, Facts facts) {
         NavigableMap<Instant, List<CapturedTotal>> byEnd = new TreeMap<>();
         Set<Instant> retried = new HashSet<>();
         for (Fact.Bounced bounce : bounces) {
@@ -159,7 +159,7 @@ final class Captures {
         }
         RunningBalance balance = new RunningBalance();
         byEnd.forEach((end, attempt) -> {
-            balance.addAll(staircase(attempt, named.total()));
+            balance.addAll(staircase(attempt, named.total(), facts));
             if (!end.equals(Instant.MAX)) {
                 balance.set(end, 0);
             }
@@ -168,7 +168,7 @@ final class Captures {
     }
 
     /** A restated total has only a guess for a date, so it dates just what nothing else accounts for. */
-    private static RunningBalance staircase(List<CapturedTotal> totals, long named) {
+    private static RunningBalance staircase(List<CapturedTotal> totals, long named, Facts facts) {
         SortedMap<Instant, Long> bounds = new TreeMap<>();
         List<CapturedTotal> restated = new ArrayList<>();
         for (CapturedTotal total : totals) {
@@ -182,7 +182,9 @@ final class Captures {
         restated.sort(Comparator.comparing(Fact::at));
         for (CapturedTotal total : restated) {
             if (total.amount().minorUnits() > Math.max(named, balance.total())) {
-                balance.set(total.at(), total.amount().minorUnits());
+                // A further capture came after the last report of a lower total.
+                Instant at = bounds.isEmpty() ? total.at() : facts.nextReportAfter(bounds.lastKey());
+                balance.set(Instants.max(at, total.at()), total.amount().minorUnits());
             }
         }
         return balance;

@@ -1,10 +1,10 @@
 package dev.semel.core;
 
-import dev.semel.core.Fact.Stage;
 import dev.semel.core.Fact.Caveat;
 import dev.semel.core.Fact.CaveatKind;
 import dev.semel.core.Fact.Funds;
 import dev.semel.core.Fact.Outcome;
+import dev.semel.core.Fact.Stage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

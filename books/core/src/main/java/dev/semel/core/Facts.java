@@ -1,8 +1,7 @@
 package dev.semel.core;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.TreeSet;
-import java.util.NavigableSet;
+
 import dev.semel.core.Fact.Basis;
 import dev.semel.core.Fact.Capture;
 import dev.semel.core.Fact.CapturedTotal;
@@ -21,7 +20,9 @@ import java.util.Currency;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 

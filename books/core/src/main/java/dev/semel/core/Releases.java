@@ -17,7 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,11 +64,21 @@ final class Releases {
         rest = totals.stream()
                 .mapToLong(RefundedOrReleased::uncaptured)
                 .reduce(facts.requested().map(amount -> amount - captured).orElse(Long.MAX_VALUE), Math::min);
+        // The event of one capture among several can look like the last, until a further capture follows.
+        Set<Instant> beforeLastCapture = totals.stream()
+                .filter(total -> total.uncaptured() > rest)
+                .map(Fact::at)
+                .collect(Collectors.toSet());
+        totals.stream()
+                .filter(total -> total.uncaptured() == rest)
+                .map(Fact::at)
+                .forEach(beforeLastCapture::remove);
         holdEnded = Stream.<Fact>concat(
                         holds.stream().filter(held -> held.amount().minorUnits() == 0),
                         facts.all(Released.class).stream()
                                 .filter(release -> release.amount().minorUnits() == rest))
                 .map(Fact::at)
+                .filter(at -> !beforeLastCapture.contains(at))
                 .min(Comparator.naturalOrder())
                 .orElse(null);
         finalTotals = totals.stream()

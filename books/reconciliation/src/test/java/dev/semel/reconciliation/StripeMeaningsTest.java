@@ -1,7 +1,7 @@
 package dev.semel.reconciliation;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.semel.sandbox.Gateway;
 import org.junit.jupiter.api.AfterAll;

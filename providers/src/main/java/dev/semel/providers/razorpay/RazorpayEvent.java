@@ -97,10 +97,16 @@ final class RazorpayEvent {
             case "created" -> statement.reached(Stage.CREATED);
             case "pending" -> statement.reached(Stage.PROCESSING);
             case "authorized" -> statement.reached(wasReleased() ? Stage.CANCELED : Stage.AUTHORIZED);
-            case "failed" -> statement.reached(Stage.FAILED);
+            case "failed" -> failed();
             case "captured", "refunded" -> capturedOrReleased(amount);
             default -> throw payment.unknown("status");
         }
+    }
+
+    /** A failure ends any earlier hold. An authorisation from the same second is a late one, and stands. */
+    private void failed() {
+        statement.reached(Stage.FAILED);
+        statement.add(new Fact.Progress(Stage.RELEASED, statement.at().minusMillis(1)));
     }
 
     private void capturedOrReleased(Money amount) {

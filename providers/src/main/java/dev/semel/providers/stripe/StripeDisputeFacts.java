@@ -32,6 +32,7 @@ final class StripeDisputeFacts {
     private final String id;
     private final Money disputed;
     private final DisputeState state;
+    private boolean estimated;
 
     StripeDisputeFacts(Fields dispute, String type, Instant at) {
         this.dispute = dispute;
@@ -58,6 +59,9 @@ final class StripeDisputeFacts {
         }
         List<Fact> facts = new ArrayList<>(movements);
         facts.add(new Fact.Dispute(id, disputed, state, funds, 0, false, reportedAt));
+        if (estimated) {
+            facts.add(new Fact.Caveat(Fact.CaveatKind.RATE_UNSTATED, id, at));
+        }
         return facts;
     }
 
@@ -112,6 +116,8 @@ final class StripeDisputeFacts {
         if (hasRate(moved) && hasRate(first)) {
             perUnit = perUnit.multiply(first.decimal("exchange_rate"))
                     .divide(moved.decimal("exchange_rate"), MathContext.DECIMAL128);
+        } else if (!settled(moved).equals(settled(first))) {
+            estimated = true;
         }
         BigDecimal share = perUnit.multiply(BigDecimal.valueOf(settled(moved).minorUnits()));
         // Stripe rounded both transactions to the balance's minor unit.

@@ -70,10 +70,13 @@ record StripeMeaning(String type, String livemode, String subject, Fields object
         if (is("charge") && field.equals("amount_refunded")) {
             return refundedTotals(value);
         }
-        // Before 2025-03-31.basil, a cancelled charge has null here.
-        boolean nothingCaptured =
-                is("charge") && field.equals("amount_captured") && (value.isEmpty() || value.equals("0"));
-        return nothingCaptured ? List.of("0", "") : List.of(value);
+        return is("charge") && field.equals("amount_captured") ? capturedTotals(value) : List.of(value);
+    }
+
+    /** An older version can leave the total out where the {@code captured} flag says all or nothing. */
+    private List<String> capturedTotals(String written) {
+        String byFlag = object.text("captured").equals("true") ? object.text("amount") : "0";
+        return written.isEmpty() || written.equals(byFlag) ? List.of(byFlag, "") : List.of(written);
     }
 
     private List<String> statuses(String status) {
