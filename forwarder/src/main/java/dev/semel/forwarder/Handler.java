@@ -31,13 +31,16 @@ record Handler(
         Duration timeout,
         Backoff backoff) {
     private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(2);
+    private static final Function<String, String> TYPE = Values.matching(
+            "[^*,\\s]+\\*?|\\*",
+            "must be a list of event types, each exact or ending in a star, such as [charge.refunded, invoice.*]");
 
     static Handler read(Section forward, Source source) {
         return new Handler(
                 source.name(),
                 source.account(),
                 HandlerTarget.read(forward, source.provider()).orElse(null),
-                forward.has("types") ? forward.list("types", Handler::type) : List.of(),
+                forward.has("types") ? forward.list("types", TYPE) : List.of(),
                 forward.optional("from", Handler::from)
                         .flatMap(Function.identity())
                         .orElse(null),
@@ -50,14 +53,6 @@ record Handler(
     boolean takes(Envelope event) {
         return event.account().equals(account)
                 && (types.isEmpty() || types.stream().anyMatch(type -> Envelope.typeMatches(type, event.type())));
-    }
-
-    private static String type(String value) {
-        if (!value.matches("[^*,\\s]+\\*?|\\*")) {
-            throw new IllegalArgumentException(
-                    "must be a list of event types, each exact or ending in a star, such as [charge.refunded, invoice.*]");
-        }
-        return value;
     }
 
     private static Optional<Instant> from(String value) {

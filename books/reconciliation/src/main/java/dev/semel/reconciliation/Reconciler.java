@@ -109,20 +109,21 @@ public record Reconciler(Books books, Sources sources, SourceReports reports) im
         LineStaging staging = stage(sql, job, checker.account(), settings);
         checker.lock(sql);
         Instant now = books.clock().instant().truncatedTo(ChronoUnit.MILLIS);
-        LineStore storing = new LineStore(sql, checker);
-        long restated = storing.restate();
-        long added = storing.add(
+        LineStore lines = new LineStore(sql, checker.account());
+        long restated = lines.restate();
+        long added = lines.add(
                 job.job().id(),
                 staging.lastPosition(),
                 now,
                 position -> job.progress(READ + (STORED - READ) * position / staging.lastPosition(), DONE));
-        List<Period> periods = storing.cover();
+        List<Period> periods = lines.cover();
         RecheckSweep.begin(sql, checker, now);
-        storing.enqueueLines();
+        lines.enqueueLines();
         if (!periods.isEmpty()) {
-            storing.enqueuePayments(
+            lines.enqueuePayments(
                     Collections.min(periods.stream().map(Period::first).toList()),
-                    Collections.max(periods.stream().map(Period::last).toList()));
+                    Collections.max(periods.stream().map(Period::last).toList()),
+                    checker.overdueThrough());
         }
         StagedTotals sums = new StagedTotals(sql);
         List<String> faults = sums.faults();
@@ -157,7 +158,9 @@ public record Reconciler(Books books, Sources sources, SourceReports reports) im
             file.withCopy(books.database(), content -> {
                 Report report = Report.open(file.name(), content, settings);
                 staging.add(
-                        file.name(), report, () -> job.progress(READ * (before + report.position()) / allBytes, DONE));
+                        file.name(),
+                        report,
+                        () -> job.progress(READ * (before + report.sheet().position()) / allBytes, DONE));
                 return report;
             });
             bytesBefore += file.bytes();

@@ -35,6 +35,16 @@ public final class Values {
         return value;
     }
 
+    /** Takes the values that match a pattern, and refuses any other with {@code problem}. */
+    public static Function<String, String> matching(String pattern, String problem) {
+        return value -> {
+            if (!value.matches(pattern)) {
+                throw new IllegalArgumentException(problem);
+            }
+            return value;
+        };
+    }
+
     public static Secret secret(String value) {
         if (!text(value).equals(value.strip())) {
             throw new IllegalArgumentException("begins or ends with white space; remove it");

@@ -59,7 +59,6 @@ final class Requirements {
     }
 
     private static String setting(Sql sql, String name) {
-        return sql.list("SELECT current_setting(?) AS value", String.class, name)
-                .get(0);
+        return sql.one("SELECT current_setting(?) AS value", String.class, name);
     }
 }

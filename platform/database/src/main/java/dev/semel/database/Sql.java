@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.SqlStatement;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,15 @@ public final class Sql {
     public <T> List<T> list(String query, Class<T> type, @Nullable Object... arguments) {
         return Failures.translating(() ->
                 RowMappers.map(bind(handle.createQuery(query), arguments), type).list());
+    }
+
+    public <T> Stream<T> stream(String query, Class<T> type, @Nullable Object... arguments) {
+        return list(query, type, arguments).stream();
+    }
+
+    /** For a query that always returns a row. */
+    public <T> T one(String query, Class<T> type, @Nullable Object... arguments) {
+        return list(query, type, arguments).get(0);
     }
 
     public <T> Optional<T> first(String query, Class<T> type, @Nullable Object... arguments) {
@@ -57,7 +67,7 @@ public final class Sql {
 
     /** The first column of the first row, with null as 0. */
     public long number(String query, @Nullable Object... arguments) {
-        return list(query, long.class, arguments).get(0);
+        return one(query, long.class, arguments);
     }
 
     /** Runs the work so that its failure undoes its own writes and no others. */

@@ -26,6 +26,11 @@ public final class Where {
                 : and(condition, Collections.nCopies(placeholders, value).toArray());
     }
 
+    /** Continues a list that is sorted newest first, by this column and then by {@code id}. */
+    public Where olderThan(@Nullable Cursor after, String timeColumn) {
+        return after == null ? this : and("(" + timeColumn + ", id) < (?, ?)", after.time(), after.id());
+    }
+
     public Object[] arguments() {
         return arguments.toArray();
     }

@@ -11,17 +11,15 @@ import dev.semel.providers.Example;
 import dev.semel.providers.Origin;
 import dev.semel.providers.Request;
 import dev.semel.providers.UnreadableException;
-import dev.semel.providers.adapter.Adapter;
-import dev.semel.providers.adapter.EventTypes;
+import dev.semel.providers.adapter.AbstractAdapter;
 import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.api.ProviderApi;
-import dev.semel.providers.signature.Verifier;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-public final class AdyenAdapter implements Adapter {
+public final class AdyenAdapter extends AbstractAdapter {
     public static final Provider PROVIDER = new Provider(
             "adyen",
             AdyenAdapter::new,
@@ -30,21 +28,15 @@ public final class AdyenAdapter implements Adapter {
             List.of(),
             new AdyenDashboard());
 
-    private final Verifier verifier;
     private final CaptureRules capture;
     private final @Nullable ProviderApi api;
 
     private AdyenAdapter(Section source, Origin origin) {
-        this.verifier = new Verifier(source, new AdyenScheme());
+        super(source, new AdyenScheme(), EventCodes.TYPES);
         this.capture = new CaptureRules(source);
         this.api = source.has("api")
                 ? new AdyenApi(source.section("api"), origin.account(), origin.mode(), capture)
                 : null;
-    }
-
-    @Override
-    public Verifier verifier() {
-        return verifier;
     }
 
     @Override
@@ -91,11 +83,6 @@ public final class AdyenAdapter implements Adapter {
                 item.text(Item.MODIFICATION_ACTION),
                 String.valueOf(item.mode()),
                 Boolean.toString(recaptured));
-    }
-
-    @Override
-    public EventTypes eventTypes() {
-        return EventCodes.TYPES;
     }
 
     @Override

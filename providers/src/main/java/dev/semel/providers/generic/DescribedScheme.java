@@ -11,18 +11,24 @@ import dev.semel.providers.signature.SignedText;
 import dev.semel.providers.signature.Timestamp;
 import java.net.URI;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Reads an {@code hmac} source's {@code signature}. */
 final class DescribedScheme {
+    private static final Function<String, String> HEADER =
+            Values.matching("[\\w-]{1,100}", "must be a header's name, such as X-Signature");
+    private static final Function<String, String> PREFIX =
+            Values.matching("\\p{Print}{0,100}", "must be printable ASCII");
+
     private DescribedScheme() {}
 
     static HeaderScheme read(Section source) {
         Section section = source.section("signature");
-        HeaderField signature = field(
-                section, section.required("header", DescribedScheme::header).orElse(""));
+        HeaderField signature =
+                field(section, section.required("header", HEADER).orElse(""));
         Timestamp timestamp =
                 section.has("timestamp") ? timestamp(section.section("timestamp"), signature.header()) : null;
-        String idHeader = section.optional("id-header", DescribedScheme::header).orElse(null);
+        String idHeader = section.optional("id-header", HEADER).orElse(null);
         Optional<SignedText> given = section.optional("text", SignedText::of);
         SignedText text = given.orElse(SignedText.of(SignedText.BODY));
         if (given.isPresent() || !section.has("text")) {
@@ -54,7 +60,7 @@ final class DescribedScheme {
     }
 
     private static Timestamp timestamp(Section section, String signatureHeader) {
-        String header = section.optional("header", DescribedScheme::header).orElse(signatureHeader);
+        String header = section.optional("header", HEADER).orElse(signatureHeader);
         if (header.equalsIgnoreCase(signatureHeader) && !section.has("prefix")) {
             section.report("prefix", "is missing, and the timestamp shares the signature's header");
         }
@@ -64,25 +70,10 @@ final class DescribedScheme {
     }
 
     private static HeaderField field(Section section, String header) {
-        return new HeaderField(
-                header, section.optional("prefix", DescribedScheme::prefix).orElse(""));
+        return new HeaderField(header, section.optional("prefix", PREFIX).orElse(""));
     }
 
     private static HmacKey.Algorithm algorithm(String value) {
         return Values.oneOf(HmacKey.Algorithm.class).apply(value.replaceAll("(?i)hmac|[-_ ]", ""));
-    }
-
-    private static String header(String value) {
-        if (!value.matches("[\\w-]{1,100}")) {
-            throw new IllegalArgumentException("must be a header's name, such as X-Signature");
-        }
-        return value;
-    }
-
-    private static String prefix(String value) {
-        if (!value.matches("\\p{Print}{0,100}")) {
-            throw new IllegalArgumentException("must be printable ASCII");
-        }
-        return value;
     }
 }

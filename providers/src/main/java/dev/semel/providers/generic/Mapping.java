@@ -50,9 +50,9 @@ record Mapping(
         Map<String, Rule> rules = new LinkedHashMap<>();
         mapped.forEach(type -> Rule.read(events, type, pointers, amounts).ifPresent(rule -> rules.put(type, rule)));
         return new Mapping(
-                idInHeader ? List.of() : fields.list("event-id", Field::pointer),
-                fields.has("type") ? fields.list("type", Field::pointer) : List.of("/type"),
-                fields.optional("live", Field::pointer).orElse(null),
+                idInHeader ? List.of() : fields.list("event-id", Field.POINTER),
+                fields.has("type") ? fields.list("type", Field.POINTER) : List.of("/type"),
+                fields.optional("live", Field.POINTER).orElse(null),
                 pointers,
                 rules,
                 amounts,

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.semel.common.Json;
 import dev.semel.config.Section;
-import dev.semel.config.Values;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
 import dev.semel.providers.Event;
@@ -12,11 +11,10 @@ import dev.semel.providers.Example;
 import dev.semel.providers.Origin;
 import dev.semel.providers.Request;
 import dev.semel.providers.UnreadableException;
-import dev.semel.providers.adapter.Adapter;
+import dev.semel.providers.adapter.AbstractAdapter;
 import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.api.EventApi;
-import dev.semel.providers.signature.Verifier;
 import dev.semel.providers.support.ExampleValues;
 import dev.semel.providers.support.Fields;
 import dev.semel.providers.support.Identity;
@@ -26,7 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-public final class GoCardlessAdapter implements Adapter {
+public final class GoCardlessAdapter extends AbstractAdapter {
     public static final Provider PROVIDER = new Provider(
             "gocardless",
             GoCardlessAdapter::new,
@@ -48,20 +46,14 @@ public final class GoCardlessAdapter implements Adapter {
                     scheme_identifiers.* subscriptions.*""")
             .build();
 
-    private final Verifier verifier;
     private final @Nullable EventApi lookUps;
 
     private GoCardlessAdapter(Section source, Origin origin) {
-        this.verifier = new Verifier(source, new GoCardlessScheme());
-        String orderKey = source.optional("order-metadata-key", Values::text).orElse("order_id");
+        super(source, new GoCardlessScheme(), TYPES);
+        String orderKey = orderKey(source);
         this.lookUps = source.has("api")
                 ? new GoCardlessLookUps(new GoCardlessClient(source.section("api"), origin.mode()), orderKey)
                 : null;
-    }
-
-    @Override
-    public Verifier verifier() {
-        return verifier;
     }
 
     @Override
@@ -91,11 +83,6 @@ public final class GoCardlessAdapter implements Adapter {
                 links.soundId("payment"),
                 null,
                 Fingerprint.of(FINGERPRINT_VERSION, type, links.text("payment"), links.text("refund")));
-    }
-
-    @Override
-    public EventTypes eventTypes() {
-        return TYPES;
     }
 
     @Override

@@ -4,10 +4,12 @@ import dev.semel.common.Json;
 import dev.semel.config.Section;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
+import dev.semel.providers.Event;
 import dev.semel.providers.Example;
+import dev.semel.providers.Request;
+import dev.semel.providers.adapter.AbstractAdapter;
 import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
-import dev.semel.providers.adapter.SingleEventAdapter;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
 import dev.semel.providers.signature.HeaderScheme;
@@ -21,7 +23,7 @@ import dev.semel.providers.support.Identity;
 import java.time.Instant;
 import java.util.List;
 
-public final class PaddleAdapter extends SingleEventAdapter {
+public final class PaddleAdapter extends AbstractAdapter {
     private static final String HEADER = "Paddle-Signature";
     private static final Scheme SCHEME = HeaderScheme.of(
                     new HeaderField(HEADER, "h1="), HmacKey.Algorithm.SHA256, Encoding.HEX)
@@ -52,9 +54,13 @@ public final class PaddleAdapter extends SingleEventAdapter {
         this.orderKey = orderKey(source);
     }
 
-    /** Not by {@code notification_id}, which differs for each destination and each replay. */
     @Override
-    protected Identity identity(Fields event) {
+    public List<Event> identify(Request request) {
+        return List.of(Identity.of(request.body(), PaddleAdapter::identity));
+    }
+
+    /** Not by {@code notification_id}, which differs for each destination and each replay. */
+    private static Identity identity(Fields event) {
         String type = event.id("event_type");
         Fields data = event.at("data");
         String payment = data.soundId(type.startsWith("transaction.") ? "id" : "transaction_id");

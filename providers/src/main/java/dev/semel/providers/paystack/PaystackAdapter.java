@@ -6,10 +6,12 @@ import dev.semel.config.Section;
 import dev.semel.core.Fact;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
+import dev.semel.providers.Event;
 import dev.semel.providers.Example;
+import dev.semel.providers.Request;
+import dev.semel.providers.adapter.AbstractAdapter;
 import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
-import dev.semel.providers.adapter.SingleEventAdapter;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
 import dev.semel.providers.signature.HeaderScheme;
@@ -24,7 +26,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-public final class PaystackAdapter extends SingleEventAdapter {
+public final class PaystackAdapter extends AbstractAdapter {
     private static final Scheme SCHEME =
             HeaderScheme.of(new HeaderField("x-paystack-signature", ""), HmacKey.Algorithm.SHA512, Encoding.HEX);
     public static final Provider PROVIDER = new Provider(
@@ -58,9 +60,13 @@ public final class PaystackAdapter extends SingleEventAdapter {
         this.orderKey = orderKey(source);
     }
 
-    /** Paystack sends no event ID. What happens once to an object is known by the two, and the rest by its content. */
     @Override
-    protected Identity identity(Fields event) {
+    public List<Event> identify(Request request) {
+        return List.of(Identity.of(request.body(), PaystackAdapter::identity));
+    }
+
+    /** Paystack sends no event ID. What happens once to an object is known by the two, and the rest by its content. */
+    private static Identity identity(Fields event) {
         String type = event.id("event");
         Fields data = event.at("data");
         String payment = null;

@@ -4,10 +4,12 @@ import dev.semel.common.Json;
 import dev.semel.config.Section;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
+import dev.semel.providers.Event;
 import dev.semel.providers.Example;
+import dev.semel.providers.Request;
+import dev.semel.providers.adapter.AbstractAdapter;
 import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
-import dev.semel.providers.adapter.SingleEventAdapter;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
 import dev.semel.providers.signature.HeaderScheme;
@@ -19,7 +21,7 @@ import dev.semel.providers.support.Identity;
 import java.time.Instant;
 import java.util.List;
 
-public final class RazorpayAdapter extends SingleEventAdapter {
+public final class RazorpayAdapter extends AbstractAdapter {
     private static final Scheme SCHEME = HeaderScheme.of(
                     new HeaderField("X-Razorpay-Signature", ""), HmacKey.Algorithm.SHA256, Encoding.HEX)
             .withIdIn("X-Razorpay-Event-Id");
@@ -53,9 +55,13 @@ public final class RazorpayAdapter extends SingleEventAdapter {
         this.orderKey = orderKey(source);
     }
 
-    /** From the body alone. The header with Razorpay's own event ID is not signed, so a copy can come under any. */
     @Override
-    protected Identity identity(Fields event) {
+    public List<Event> identify(Request request) {
+        return List.of(Identity.of(request.body(), RazorpayAdapter::identity));
+    }
+
+    /** From the body alone. The header with Razorpay's own event ID is not signed, so a copy can come under any. */
+    private static Identity identity(Fields event) {
         String type = event.id("event");
         Fields entity = RazorpayEvent.entity(event, RazorpayEvent.kindOf(type));
         String own = entity.soundId("id");

@@ -4,10 +4,12 @@ import dev.semel.config.Section;
 import dev.semel.config.Values;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
+import dev.semel.providers.Event;
 import dev.semel.providers.Example;
+import dev.semel.providers.Request;
+import dev.semel.providers.adapter.AbstractAdapter;
 import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
-import dev.semel.providers.adapter.SingleEventAdapter;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
 import dev.semel.providers.signature.HeaderScheme;
@@ -21,7 +23,7 @@ import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 
-public final class SquareAdapter extends SingleEventAdapter {
+public final class SquareAdapter extends AbstractAdapter {
     private static final HeaderScheme SCHEME = HeaderScheme.of(
                     new HeaderField("x-square-hmacsha256-signature", ""), HmacKey.Algorithm.SHA256, Encoding.BASE64)
             .over(SignedText.of("{url}{body}"));
@@ -60,7 +62,11 @@ public final class SquareAdapter extends SingleEventAdapter {
     }
 
     @Override
-    protected Identity identity(Fields event) {
+    public List<Event> identify(Request request) {
+        return List.of(Identity.of(request.body(), SquareAdapter::identity));
+    }
+
+    private static Identity identity(Fields event) {
         String type = event.id("type");
         String kind = SquareEvent.kindOf(type);
         Fields object = event.at("data").at("object").at(kind);

@@ -1,14 +1,12 @@
 package dev.semel.providers.stripe;
 
 import dev.semel.config.Section;
-import dev.semel.config.Values;
 import dev.semel.core.Reading;
 import dev.semel.providers.Event;
 import dev.semel.providers.Example;
 import dev.semel.providers.Origin;
 import dev.semel.providers.Request;
-import dev.semel.providers.adapter.Adapter;
-import dev.semel.providers.adapter.EventTypes;
+import dev.semel.providers.adapter.AbstractAdapter;
 import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.api.EventApi;
 import dev.semel.providers.api.ProviderApi;
@@ -19,14 +17,13 @@ import dev.semel.providers.signature.HmacKey;
 import dev.semel.providers.signature.Scheme;
 import dev.semel.providers.signature.SignedText;
 import dev.semel.providers.signature.Timestamp;
-import dev.semel.providers.signature.Verifier;
 import dev.semel.providers.support.Fields;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-public final class StripeAdapter implements Adapter {
+public final class StripeAdapter extends AbstractAdapter {
     private static final String HEADER = "Stripe-Signature";
     private static final Scheme SCHEME = HeaderScheme.of(
                     new HeaderField(HEADER, "v1="), HmacKey.Algorithm.SHA256, Encoding.HEX)
@@ -40,7 +37,6 @@ public final class StripeAdapter implements Adapter {
             List.of("sk_", "rk_", "pk_", "we_"),
             new StripeDashboard());
 
-    private final Verifier verifier;
     private final String orderKey;
 
     private final @Nullable ProviderApi api;
@@ -48,16 +44,11 @@ public final class StripeAdapter implements Adapter {
     private final @Nullable EventApi events;
 
     private StripeAdapter(Section source, Origin origin) {
-        this.verifier = new Verifier(source, SCHEME);
-        this.orderKey = source.optional("order-metadata-key", Values::text).orElse("order_id");
+        super(source, SCHEME, StripeEventTypes.ALL);
+        this.orderKey = orderKey(source);
         StripeClient client = source.has("api") ? new StripeClient(source.section("api"), origin.mode()) : null;
         this.api = client == null ? null : new StripeApi(client, orderKey);
         this.events = client == null ? null : new StripeEventApi(source.section("api"), client, orderKey);
-    }
-
-    @Override
-    public Verifier verifier() {
-        return verifier;
     }
 
     @Override
@@ -68,11 +59,6 @@ public final class StripeAdapter implements Adapter {
     @Override
     public List<Reading> read(byte[] event, Instant receivedAt) {
         return new StripeEvent(Fields.parse(event), orderKey, receivedAt).read(events != null);
-    }
-
-    @Override
-    public EventTypes eventTypes() {
-        return StripeEventTypes.ALL;
     }
 
     @Override

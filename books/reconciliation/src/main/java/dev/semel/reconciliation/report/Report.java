@@ -17,16 +17,8 @@ import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
 /** A settlement report whose kind is known. Whatever is wrong with it is a {@link BadInputException}. */
-public final class Report {
+public record Report(Sheet sheet, ReportFormat format) {
     private static final int LONGEST_TYPE = 100;
-
-    private final Sheet sheet;
-    private final ReportFormat format;
-
-    private Report(Sheet sheet, ReportFormat format) {
-        this.sheet = sheet;
-        this.format = format;
-    }
 
     public static Report open(String name, Path content, ReportSettings settings) {
         List<String> expected = new ArrayList<>();
@@ -56,25 +48,6 @@ public final class Report {
                                 ? "this is a PayPal activity download or statement, which Semel reads only by a column mapping."
                                 : "no header of a known report was found, and so no column that identifies a payment.")
                         + " Export Adyen's Settlement details report or Stripe's itemized balance or payout report, or describe the columns under report.columns in the source's settings");
-    }
-
-    public long position() {
-        return sheet.position();
-    }
-
-    /** What kind of report it is, in words. */
-    public String description() {
-        return format.name();
-    }
-
-    /** Of two files that hold one line, the one with the higher number describes it better. */
-    public int detail() {
-        return format.detail();
-    }
-
-    /** Whether the lines of each payout must sum to zero even without a payout among them. */
-    public boolean hasWholeBatches() {
-        return format.hasWholeBatches();
     }
 
     /** Passes on each line, and the number of each row of totals that someone has added. */

@@ -37,7 +37,7 @@ public record AccountChecker(Books books, String account, Duration grace) {
     }
 
     /** Movements up to this moment have had their grace. */
-    Instant overdueThrough() {
+    public Instant overdueThrough() {
         return books.clock().instant().minus(grace).truncatedTo(ChronoUnit.MILLIS);
     }
 

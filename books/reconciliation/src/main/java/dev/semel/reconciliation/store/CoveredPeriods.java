@@ -19,13 +19,11 @@ public final class CoveredPeriods {
     private final Map<String, List<Period>> bySubAccount;
 
     CoveredPeriods(Sql sql, String account, Collection<String> subAccounts) {
-        bySubAccount = sql
-                .list(
+        bySubAccount = sql.stream(
                         "SELECT sub_account, first_at AS first, last_at AS last FROM settlement_periods WHERE account = ? AND sub_account = ANY(?)",
                         Period.class,
                         account,
                         subAccounts)
-                .stream()
                 .collect(Collectors.groupingBy(Period::subAccount));
     }
 
@@ -35,21 +33,20 @@ public final class CoveredPeriods {
     }
 
     static void add(Sql sql, String account, Period period) {
-        Period merged = sql.list(
-                        """
+        Period merged = sql.one(
+                """
                 WITH joined AS (DELETE FROM settlement_periods WHERE account = ? AND sub_account = ? AND last_at > ? AND first_at < ?
                                 RETURNING first_at, last_at)
                 SELECT ? AS sub_account, least(min(first_at), ?) AS first, greatest(max(last_at), ?) AS last FROM joined
                 """,
-                        Period.class,
-                        account,
-                        period.subAccount(),
-                        period.first().minus(SEAM),
-                        period.last().plus(SEAM),
-                        period.subAccount(),
-                        period.first(),
-                        period.last())
-                .get(0);
+                Period.class,
+                account,
+                period.subAccount(),
+                period.first().minus(SEAM),
+                period.last().plus(SEAM),
+                period.subAccount(),
+                period.first(),
+                period.last());
         sql.update(
                 "INSERT INTO settlement_periods VALUES (?, ?, ?, ?)",
                 account,

@@ -57,7 +57,7 @@ public final class LineStaging {
                     }
                 });
         flush();
-        files.add(new ReportSummary.File(name, report.description(), count - before));
+        files.add(new ReportSummary.File(name, report.format().name(), count - before));
     }
 
     public void finish() {
@@ -124,11 +124,11 @@ public final class LineStaging {
                 .number("net", row -> row.line().settlement().net())
                 .text("payout", row -> row.line().settlement().payout())
                 .number("dispute_step", row -> (long) row.line().disputeStep())
-                .number("detail", row -> (long) row.report().detail())
+                .number("detail", row -> (long) row.report().format().detail())
                 .text("file", Staged::fileName)
                 .number("number", row -> row.line().number())
                 .number("position", Staged::position)
                 .number("file_index", Staged::file)
-                .flag("whole_batch", row -> row.report().hasWholeBatches());
+                .flag("whole_batch", row -> row.report().format().hasWholeBatches());
     }
 }

@@ -10,18 +10,8 @@ import java.util.function.LongConsumer;
  * Moves staged lines into the account's own, and queues all that must be compared because of them. Payments are looked
  * up through subqueries: in a join, one wrong estimate has PostgreSQL scan all lines for each payment.
  */
-public final class LineStore {
+public record LineStore(Sql sql, String account) {
     private static final int AT_ONCE = 50_000;
-
-    private final Sql sql;
-    private final AccountChecker checker;
-    private final String account;
-
-    public LineStore(Sql sql, AccountChecker checker) {
-        this.sql = sql;
-        this.checker = checker;
-        this.account = checker.account();
-    }
 
     /** The provider's later word on a known line replaces the earlier, unless it comes in a report that says less. */
     public long restate() {
@@ -91,7 +81,7 @@ public final class LineStore {
     }
 
     /** The payments that moved money in that time or at its seams, and that no line has queued already. */
-    public void enqueuePayments(Instant first, Instant last) {
+    public void enqueuePayments(Instant first, Instant last, Instant overdueThrough) {
         sql.update(
                 """
                 INSERT INTO settlement_queue (account, payment_id)
@@ -105,7 +95,7 @@ public final class LineStore {
                 account,
                 first.minus(CoveredPeriods.SEAM),
                 last.plus(CoveredPeriods.SEAM),
-                checker.overdueThrough(),
+                overdueThrough,
                 account);
     }
 }

@@ -55,11 +55,10 @@ public record RecheckSweep(Books books, SourceReports reports) implements Runnab
     private void advance(Sql sql, AccountChecker checker) {
         String account = checker.account();
         sql.update("SET LOCAL enable_seqscan = off");
-        Place place = sql.list(
-                        "SELECT booked_through, occurred_through, last_finding FROM settlement_sweeps WHERE account = ?",
-                        Place.class,
-                        account)
-                .get(0);
+        Place place = sql.one(
+                "SELECT booked_through, occurred_through, last_finding FROM settlement_sweeps WHERE account = ?",
+                Place.class,
+                account);
         Instant booked = enqueue(
                 sql,
                 account,

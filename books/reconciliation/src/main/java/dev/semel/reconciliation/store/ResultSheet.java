@@ -87,8 +87,7 @@ public final class ResultSheet {
     }
 
     private List<Long> lines(Sql sql, String run, long after) {
-        return sql
-                .list(
+        return sql.stream(
                         """
                 SELECT r.position, r.file AS run_file, r.number AS run_number, l.*, x.*, c.*
                 FROM (SELECT * FROM reconciliation_rows WHERE run = ? AND position > ? ORDER BY position LIMIT ?) r
@@ -99,17 +98,16 @@ public final class ResultSheet {
                         run,
                         after,
                         PAGE)
-                .stream()
                 .map(row -> writeLine(row.line().stored().line(), row.outcome()))
                 .toList();
     }
 
     private List<Long> ledgerOnly(Sql sql, String run, long after) {
-        return sql.list("""
+        return sql.stream("""
                 SELECT x.*, c.*, r.*
                 FROM (SELECT position, row_position, blames_line, case_id, is_open FROM reconciliation_results WHERE run = ? AND position > ? AND NOT blames_line ORDER BY position LIMIT ?) x
                 LEFT JOIN LATERAL (SELECT file AS run_file, number AS run_number FROM reconciliation_rows WHERE run = ? AND position = x.row_position OFFSET 0) r ON true
-                """ + CASE + "ORDER BY x.position", Outcome.class, run, after, PAGE, run).stream()
+                """ + CASE + "ORDER BY x.position", Outcome.class, run, after, PAGE, run)
                 .map(this::writeLedgerOnly)
                 .toList();
     }

@@ -86,14 +86,14 @@ public final class RunResults {
                         .map(period -> period.last().toString())
                         .toList(),
                 imported.at());
-        return sql.list("""
+        return sql.one("""
                 SELECT ? - count(*) FILTER (WHERE blames_line AND (c.kind IS NULL OR c.kind <> 'UNRECOGNISED_LINE')) AS matched,
                        count(*) FILTER (WHERE case_id IS NULL) AS before_start,
                        count(*) FILTER (WHERE case_id IS NOT NULL AND NOT is_open) AS resolved,
                        count(*) FILTER (WHERE is_open) AS discrepancy_count
                 FROM reconciliation_results LEFT JOIN LATERAL (SELECT kind FROM cases WHERE id = case_id OFFSET 0) c ON true
                 WHERE run = ?
-                """, Counts.class, imported.movements(), run).get(0);
+                """, Counts.class, imported.movements(), run);
     }
 
     public static boolean exist(Sql sql, String run) {

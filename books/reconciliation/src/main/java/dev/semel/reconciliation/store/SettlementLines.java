@@ -64,14 +64,12 @@ final class SettlementLines {
     private static List<StoredLine> where(Sql sql, String column, String account, Collection<String> values) {
         return values.isEmpty()
                 ? List.of()
-                : sql
-                        .list(
+                : sql.stream(
                                 "SELECT " + FIELDS + ", imported_at FROM settlement_lines WHERE " + column
                                         + " = ANY(?) AND account = ?",
                                 Row.class,
                                 values,
                                 account)
-                        .stream()
                         .map(Row::stored)
                         .toList();
     }

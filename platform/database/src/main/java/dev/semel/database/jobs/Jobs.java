@@ -59,10 +59,7 @@ public final class Jobs {
     }
 
     public static Page<Job<?, ?>> list(Sql sql, @Nullable String kind, @Nullable Cursor after, int limit) {
-        Where where = new Where().given(kind, "kind = ?");
-        if (after != null) {
-            where.and("(created_at, id) < (?, ?)", after.time(), after.id());
-        }
+        Where where = new Where().given(kind, "kind = ?").olderThan(after, "created_at");
         List<Job<?, ?>> found = sql.list(
                 SELECT + where + "ORDER BY created_at DESC, id DESC LIMIT " + (limit + 1),
                 Job.STORED,
