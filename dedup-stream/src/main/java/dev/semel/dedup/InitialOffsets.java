@@ -21,7 +21,7 @@ final class InitialOffsets {
         Topics topics = cluster.topics();
         Admin admin = cluster.admin();
         try {
-            Map<TopicPartition, Long> committed = AdminCalls.groupOffsets(admin, topics.dedupGroup());
+            Map<TopicPartition, Long> committed = AdminCalls.committedOffsets(admin, topics.dedupGroup());
             Map<TopicPartition, OffsetAndMetadata> first = new HashMap<>();
             for (TopicPartition partition : AdminCalls.partitions(admin, topics.raw())) {
                 if (!committed.containsKey(partition)) {

@@ -72,7 +72,7 @@ public final class Forwarding implements AutoCloseable {
                 "pause forwarding",
                 (sql, queue) -> sql.update(
                         "UPDATE handlers SET paused_at = coalesce(paused_at, ?) WHERE id = ?",
-                        books.clock().instant(),
+                        books.now(),
                         queue.id()));
     }
 
@@ -82,7 +82,7 @@ public final class Forwarding implements AutoCloseable {
             sql.update("""
                     UPDATE deliveries SET failing_since = failing_since + (? - paused_at) FROM handlers
                     WHERE id = ? AND handler = id AND paused_at IS NOT NULL AND due_at IS NOT NULL AND failures > 0
-                    """, books.clock().instant(), queue.id());
+                    """, books.now(), queue.id());
             sql.update("UPDATE handlers SET paused_at = NULL, held_until = NULL WHERE id = ?", queue.id());
         });
     }
@@ -90,7 +90,7 @@ public final class Forwarding implements AutoCloseable {
     /** Gives up every event that was received until now and is not delivered yet. */
     public HandlerStatus skip(String source, String operator) {
         return change(source, operator, "skip forwarding backlog", (sql, queue) -> {
-            Instant now = books.clock().instant();
+            Instant now = books.now();
             List<String> cases = sql.list(
                     "SELECT case_id FROM deliveries WHERE handler = ? AND case_id IS NOT NULL",
                     String.class,
@@ -105,9 +105,8 @@ public final class Forwarding implements AutoCloseable {
 
     private HandlerStatus change(String source, String operator, String action, BiConsumer<Sql, HandlerQueue> change) {
         Handler handler = handlers.named(source);
-        books.database().run(sql -> {
-            HandlerQueue queue =
-                    HandlerQueue.of(sql, handlers, handler, books.clock().instant());
+        books.run(sql -> {
+            HandlerQueue queue = HandlerQueue.of(sql, handlers, handler, books.now());
             queue.lock(sql);
             change.accept(sql, queue);
             Audit.record(sql, operator, action, Map.of("source", source));
@@ -117,23 +116,21 @@ public final class Forwarding implements AutoCloseable {
 
     /** Reads the positions before the queues, so that an event on its way is counted at least once. */
     private List<HandlerStatus> statusOf(Collection<Handler> wanted) {
-        Map<String, List<HandlerPosition>> positions = books.database()
-                .transaction(sql -> wanted.stream()
-                        .collect(Collectors.toMap(
-                                Handler::source,
-                                handler -> HandlerQueue.find(sql, handler)
-                                        .map(queue -> HandlerPosition.of(sql, queue))
-                                        .orElse(List.of()))));
+        Map<String, List<HandlerPosition>> positions = books.transaction(sql -> wanted.stream()
+                .collect(Collectors.toMap(
+                        Handler::source,
+                        handler -> HandlerQueue.find(sql, handler)
+                                .map(queue -> HandlerPosition.of(sql, queue))
+                                .orElse(List.of()))));
         Map<TopicPartition, Long> ends = ends(positions.values().stream()
                 .flatMap(List::stream)
                 .map(this::partitionOf)
                 .distinct()
                 .toList());
-        return books.database()
-                .transaction(sql -> wanted.stream()
-                        .map(handler -> HandlerStatus.of(
-                                sql, handler, unread(positions.getOrDefault(handler.source(), List.of()), ends)))
-                        .toList());
+        return books.transaction(sql -> wanted.stream()
+                .map(handler -> HandlerStatus.of(
+                        sql, handler, unread(positions.getOrDefault(handler.source(), List.of()), ends)))
+                .toList());
     }
 
     /** Empty while Kafka is away, when the rest of the status is still worth having. */

@@ -52,9 +52,9 @@ public record Importer(Books books, Sources sources) implements JobHandler {
             List<String> notes) {}
 
     public Job<ImportRequest, Result> submit(ImportRequest request, String operator) {
-        request.check(books.clock().instant());
+        request.check(books.now());
         sources.require(request.source());
-        return books.database().transaction(sql -> Jobs.submit(sql, KIND, operator, request));
+        return books.transaction(sql -> Jobs.submit(sql, KIND, operator, request));
     }
 
     @Override
@@ -100,7 +100,7 @@ public record Importer(Books books, Sources sources) implements JobHandler {
         ImportQueries ledger = ImportQueries.in(sql, account);
         Map<String, ImportQueries.Stored> stored =
                 ledger.evidence(older.stream().map(OpeningEvidence::eventId).toList());
-        Instant now = books.clock().instant();
+        Instant now = books.now();
         List<Evidence> news = older.stream()
                 .flatMap(payment ->
                         OpeningEvidence.of(payment, account, export, stored.get(OpeningEvidence.eventId(payment)), now)

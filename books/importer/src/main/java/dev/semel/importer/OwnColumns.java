@@ -16,6 +16,7 @@ import dev.semel.sheets.Column;
 import dev.semel.sheets.DateParser;
 import dev.semel.sheets.Header;
 import dev.semel.sheets.Sheet;
+import dev.semel.sheets.SheetReader;
 import dev.semel.sheets.SheetRow;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -31,7 +32,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Semel's own columns, for any provider. */
-final class OwnColumns implements ImportFormat {
+final class OwnColumns extends SheetReader implements ImportFormat {
     static final List<String> COLUMNS = List.of(
             "provider_id",
             "created_at",
@@ -48,38 +49,28 @@ final class OwnColumns implements ImportFormat {
             "subscription_id",
             "sub_account");
 
-    private final Header header;
     private final ImportRequest request;
     private final ZoneId zone;
     private final Dashboard dashboard;
-    private final Column id;
-    private final Column charge;
-    private final Column created;
-    private final Column currency;
-    private final Column amount;
-    private final Column captured;
-    private final Column refunded;
-    private final Column chargedBack;
-    private final Column state;
+    private final Column id = header.required("provider_id");
+    private final Column charge = header.optional("charge_id");
+    private final Column created = header.required("created_at");
+    private final Column currency = header.required("currency");
+    private final Column amount = header.required("amount");
+    private final Column captured = header.required("captured");
+    private final Column refunded = header.required("refunded");
+    private final Column chargedBack = header.optional("charged_back");
+    private final Column state = header.optional("state");
     private final CellReader cells;
     private final DateParser dates;
     private boolean decimalsPossible;
     private boolean decimalsSeen;
 
     OwnColumns(Sheet sheet, Source source, ImportRequest request) {
+        super(sheet);
         this.request = request;
-        header = sheet.header();
         zone = request.zone();
         dashboard = Providers.named(source.provider()).dashboard();
-        id = header.required("provider_id");
-        charge = header.optional("charge_id");
-        created = header.required("created_at");
-        currency = header.required("currency");
-        amount = header.required("amount");
-        captured = header.required("captured");
-        refunded = header.required("refunded");
-        chargedBack = header.optional("charged_back");
-        state = header.optional("state");
         dates = sheet.dates(created);
         cells = new CellReader(sheet, request.optionsFor(source), amount, captured, refunded, chargedBack);
         cells.reference(ReferenceKind.ORDER, header.optional("order_id"));

@@ -3,6 +3,7 @@ package dev.semel.ledger;
 import dev.semel.config.DatabaseSettings;
 import dev.semel.database.Database;
 import dev.semel.database.Migrations;
+import dev.semel.database.Sql;
 import dev.semel.ledger.accounts.Accounts;
 import dev.semel.ledger.booking.Ledger;
 import dev.semel.ledger.booking.PaymentListener;
@@ -10,7 +11,10 @@ import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.query.Balances;
 import dev.semel.ledger.query.PaymentQueries;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.Collection;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** An open ledger: its database, and the ways to write and read it. */
 public record Books(Database database, Accounts accounts, Clock clock, PaymentListener listener)
@@ -39,6 +43,22 @@ public record Books(Database database, Accounts accounts, Clock clock, PaymentLi
             books.close();
             throw e;
         }
+    }
+
+    public <T> T transaction(Function<Sql, T> work) {
+        return database.transaction(work);
+    }
+
+    public void run(Consumer<Sql> work) {
+        database.run(work);
+    }
+
+    public <T> T snapshot(Function<Sql, T> work) {
+        return database.snapshot(work);
+    }
+
+    public Instant now() {
+        return clock.instant();
     }
 
     public Ledger ledger() {

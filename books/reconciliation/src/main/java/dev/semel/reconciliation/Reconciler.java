@@ -71,7 +71,7 @@ public record Reconciler(Books books, Sources sources, SourceReports reports) im
                     "files must list 1 to %,d uploads, each with its id, a name of up to 255 characters, and bytes"
                             .formatted(MOST_FILES));
         }
-        return books.database().transaction(sql -> Jobs.submit(sql, KIND, operator, request));
+        return books.transaction(sql -> Jobs.submit(sql, KIND, operator, request));
     }
 
     private static boolean isWellFormed(@Nullable Upload file) {
@@ -89,17 +89,17 @@ public record Reconciler(Books books, Sources sources, SourceReports reports) im
         String account = sources.require(request.source()).account();
         AccountChecker checker = new AccountChecker(books, account, reports.grace(account));
         ImportedRun imported = job.checkpoint(ImportedRun.class)
-                .orElseGet(() -> books.database().transaction(sql -> {
+                .orElseGet(() -> books.transaction(sql -> {
                     ImportedRun done = importFiles(sql, job, checker, settings);
                     job.save(sql, done);
                     return done;
                 }));
         compare(job, checker, imported);
-        RunResults.Counts counts = books.database().transaction(sql -> {
+        RunResults.Counts counts = books.transaction(sql -> {
             checker.lock(sql);
-            return RunResults.record(sql, job.job().id(), account, imported);
+            return RunResults.record(sql, job.id(), account, imported);
         });
-        return new Outcome(job.job().id(), request.source(), imported.summary(), counts);
+        return new Outcome(job.id(), request.source(), imported.summary(), counts);
     }
 
     private ImportedRun importFiles(Sql sql, RunningJob job, AccountChecker checker, ReportSettings settings) {
@@ -108,11 +108,11 @@ public record Reconciler(Books books, Sources sources, SourceReports reports) im
         sql.update("SET LOCAL work_mem = '64MB'");
         LineStaging staging = stage(sql, job, checker.account(), settings);
         checker.lock(sql);
-        Instant now = books.clock().instant().truncatedTo(ChronoUnit.MILLIS);
+        Instant now = books.now().truncatedTo(ChronoUnit.MILLIS);
         LineStore lines = new LineStore(sql, checker.account());
         long restated = lines.restate();
         long added = lines.add(
-                job.job().id(),
+                job.id(),
                 staging.lastPosition(),
                 now,
                 position -> job.progress(READ + (STORED - READ) * position / staging.lastPosition(), DONE));
@@ -179,7 +179,7 @@ public record Reconciler(Books books, Sources sources, SourceReports reports) im
                                     * (after + 1 - imported.firstItem())
                                     / (imported.lastItem() + 1 - imported.firstItem()),
                     DONE);
-            step = books.database().transaction(sql -> {
+            step = books.transaction(sql -> {
                 checker.lock(sql);
                 return checker.checkQueued(sql, after);
             });

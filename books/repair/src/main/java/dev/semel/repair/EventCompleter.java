@@ -27,12 +27,12 @@ public final class EventCompleter implements AutoCloseable {
     private static final int AT_ONCE = 16;
 
     /** With the backoff between them, these attempts take about two hours. */
-    private static final int MOST_ASKS = 10;
+    private static final int MOST_ATTEMPTS = 10;
 
     private final Cluster cluster;
     private final Books books;
     private final Sources sources;
-    private final ExecutorService askers = Executors.newFixedThreadPool(AT_ONCE, Threads.named("complete"));
+    private final ExecutorService workers = Executors.newFixedThreadPool(AT_ONCE, Threads.named("complete"));
     private final BackgroundLoop schedule;
 
     public EventCompleter(Cluster cluster, Books books, Sources sources) {
@@ -48,12 +48,12 @@ public final class EventCompleter implements AutoCloseable {
             return;
         }
         try (PayloadReader payloads = new PayloadReader(cluster)) {
-            for (; !turns.isEmpty() && !askers.isShutdown(); turns = take()) {
+            for (; !turns.isEmpty() && !workers.isShutdown(); turns = take()) {
                 CompletableFuture.allOf(turns.stream()
                                 .map(turn -> {
                                     Optional<ConsumerRecord<byte[], byte[]>> record =
                                             payloads.at(turn.place(), turn.key());
-                                    return CompletableFuture.runAsync(() -> complete(turn, record), askers);
+                                    return CompletableFuture.runAsync(() -> complete(turn, record), workers);
                                 })
                                 .toArray(CompletableFuture[]::new))
                         .join();
@@ -62,7 +62,7 @@ public final class EventCompleter implements AutoCloseable {
     }
 
     private List<IncompleteEvents.Turn> take() {
-        return books.database().transaction(sql -> IncompleteEvents.take(sql, AT_ONCE));
+        return books.transaction(sql -> IncompleteEvents.take(sql, AT_ONCE));
     }
 
     private void complete(IncompleteEvents.Turn turn, Optional<ConsumerRecord<byte[], byte[]>> record) {
@@ -70,13 +70,13 @@ public final class EventCompleter implements AutoCloseable {
         try {
             readings = ask(turn.key(), record.orElseThrow(() -> new UnreadableException("Kafka no longer holds it")));
         } catch (UnreadableException | OutageException e) {
-            if (e instanceof OutageException && turn.asks() < MOST_ASKS) {
+            if (e instanceof OutageException && turn.asks() < MOST_ATTEMPTS) {
                 return;
             }
             readings = List.of(new Reading.Unreadable("its amounts could not be fetched: " + e.getMessage()));
         }
         List<Reading> result = readings;
-        books.database().run(sql -> {
+        books.run(sql -> {
             KnownEvents.find(sql, turn.key())
                     .ifPresent(event ->
                             books.ledger().bookWhatCanBe(sql, RepeatPolicy.READ_AGAIN, List.of(event.readAs(result))));
@@ -95,7 +95,7 @@ public final class EventCompleter implements AutoCloseable {
 
     @Override
     public void close() {
-        Threads.stop(askers, Duration.ofSeconds(2));
+        Threads.stop(workers, Duration.ofSeconds(2));
         schedule.close();
     }
 }

@@ -23,15 +23,9 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** An operator's decision to go on from the oldest record that Kafka holds, in the partitions whose position is lost. */
-public final class PositionReset {
+public record PositionReset(Cluster cluster) {
     /** {@code from} is null where no position is known. */
     public record Step(String partition, @Nullable Long from, long to, String why) {}
-
-    private final Cluster cluster;
-
-    public PositionReset(Cluster cluster) {
-        this.cluster = cluster;
-    }
 
     public List<Step> ledger(Database database, boolean dryRun) {
         List<Step> steps = new ArrayList<>();
@@ -42,7 +36,7 @@ public final class PositionReset {
                         && !position.topic().equals(cluster.topics().repeats())) {
                     continue;
                 }
-                TopicPartition partition = new TopicPartition(position.topic(), position.partition());
+                TopicPartition partition = position.topicPartition();
                 String topicId =
                         AdminCalls.describe(admin, position.topic()).topicId().toString();
                 long beginning = reader.beginnings(List.of(partition)).getOrDefault(partition, 0L);
@@ -73,12 +67,9 @@ public final class PositionReset {
         Map<TopicPartition, OffsetAndMetadata> moves = new HashMap<>();
         try (Admin admin = cluster.admin();
                 LogReader reader = new LogReader(cluster)) {
-            Map<TopicPartition, OffsetAndMetadata> committed =
-                    AdminCalls.answer(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
+            Map<TopicPartition, Long> committed = AdminCalls.committedOffsets(admin, group);
             for (TopicPartition partition : reader.partitions(cluster.topics().raw())) {
-                Long from = Optional.ofNullable(committed.get(partition))
-                        .map(OffsetAndMetadata::offset)
-                        .orElse(null);
+                Long from = committed.get(partition);
                 long beginning = reader.beginnings(List.of(partition)).getOrDefault(partition, 0L);
                 (from == null ? Optional.of("Kafka holds no position") : outOfRange(reader, partition, from))
                         .ifPresent(why -> {

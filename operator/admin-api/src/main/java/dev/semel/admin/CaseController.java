@@ -54,19 +54,15 @@ record CaseController(Books books, Sources sources) {
     @Get
     Page<Cases.Case> listCases(@RequestBean CaseQuery query) {
         Cursor after = Query.parse("cursor", query.cursor(), Cursor::parse).orElse(null);
-        return books.database()
-                .snapshot(sql -> books.cases().list(sql, query.state(), query.kind(), null, after, query.limit()));
+        return books.snapshot(sql -> books.cases().list(sql, query.state(), query.kind(), null, after, query.limit()));
     }
 
     /** Get a case with the ledger's events on its subject. */
     @Get("/{id}")
     CaseDetail getCase(String id) {
-        return books.database()
-                .snapshot(sql -> CaseDetail.of(
-                        sql,
-                        books.cases()
-                                .find(sql, Query.text("id", id))
-                                .orElseThrow(() -> new Problem(404, "No such case"))));
+        return books.snapshot(sql -> CaseDetail.of(
+                sql,
+                books.cases().find(sql, Query.text("id", id)).orElseThrow(() -> new Problem(404, "No such case"))));
     }
 
     /** Start a job that tries cases again. */
@@ -98,7 +94,7 @@ record CaseController(Books books, Sources sources) {
 
     private Job<CaseJob.Request, CaseJob.Result> submit(String operator, CaseSelection selection, boolean resolve) {
         List<String> ids = selection.checkedIds();
-        return books.database().transaction(sql -> {
+        return books.transaction(sql -> {
             for (String id : ids) {
                 if (books.cases().find(sql, id).isEmpty()) {
                     throw new Problem(404, "No such case: " + id);

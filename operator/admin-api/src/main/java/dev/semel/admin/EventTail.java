@@ -22,7 +22,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Events as they come out of deduplication. The cursor is a list of offsets, so the server keeps no state for a reader. */
-public final class EventTail {
+public record EventTail(Cluster cluster) {
     private static final Duration MAX_WAIT = Duration.ofSeconds(2);
 
     public record Arrival(
@@ -32,12 +32,6 @@ public final class EventTail {
             String type,
             @Nullable String providerId,
             String verdict) {}
-
-    private final Cluster cluster;
-
-    public EventTail(Cluster cluster) {
-        this.cluster = cluster;
-    }
 
     /** Waits a moment for events after the cursor. Without one it starts at {@code since}, or else now. */
     Page<Arrival> next(@Nullable String cursor, @Nullable Instant since) {

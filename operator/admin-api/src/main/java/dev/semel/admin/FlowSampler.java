@@ -58,8 +58,7 @@ public final class FlowSampler implements AutoCloseable {
             // Reading a report again is harmless, and the margin covers clocks that differ.
             position = reader.since(
                     partitions,
-                    books.database()
-                            .transaction(FlowSamples::lastReading)
+                    books.transaction(FlowSamples::lastReading)
                             .orElse(Instant.EPOCH)
                             .minus(YOUNG));
         }
@@ -72,7 +71,7 @@ public final class FlowSampler implements AutoCloseable {
                             .parse(record.value())
                             .ifPresent(report -> lastOfEachStep.put(
                                     report.instance() + FlowSamples.floor(report.at(), FlowSamples.STEP), report)));
-            books.database().run(sql -> lastOfEachStep.values().forEach(report -> add(sql, report)));
+            books.run(sql -> lastOfEachStep.values().forEach(report -> add(sql, report)));
             position = slice.next();
         }
     }
@@ -99,10 +98,9 @@ public final class FlowSampler implements AutoCloseable {
         long examined = AdminCalls.committedOffsets(admin, cluster.topics().dedupGroup(), TIMEOUT).values().stream()
                 .mapToLong(Long::longValue)
                 .sum();
-        Instant now = books.clock().instant();
-        books.database()
-                .run(sql -> FlowSamples.add(
-                        sql, now, Flow.deduplicated(FlowSamples.rise(sql, "examined", examined, now, false))));
+        Instant now = books.now();
+        books.run(sql ->
+                FlowSamples.add(sql, now, Flow.deduplicated(FlowSamples.rise(sql, "examined", examined, now, false))));
     }
 
     @Override

@@ -39,12 +39,9 @@ public final class Gauges implements AutoCloseable {
         this.unknownTypes = MultiGauge.builder("semel.unknown.type.events").register(metrics);
         this.books = books;
         this.pipeline = pipeline;
-        this.startedAt = books.clock().instant();
+        this.startedAt = books.now();
         this.schedules = List.of(
-                BackgroundLoop.every(
-                        Duration.ofSeconds(2),
-                        "ledger-gauges",
-                        () -> books.database().run(this::sampleLedger)),
+                BackgroundLoop.every(Duration.ofSeconds(2), "ledger-gauges", () -> books.run(this::sampleLedger)),
                 BackgroundLoop.every(Duration.ofSeconds(10), "pipeline-gauges", this::samplePipeline));
     }
 
@@ -87,7 +84,7 @@ public final class Gauges implements AutoCloseable {
     private long age(@Nullable Instant since) {
         return since == null
                 ? 0
-                : Math.max(0, Duration.between(since, books.clock().instant()).toSeconds());
+                : Math.max(0, Duration.between(since, books.now()).toSeconds());
     }
 
     private void set(long value, String name, String... tags) {

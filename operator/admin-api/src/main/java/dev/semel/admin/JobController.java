@@ -45,27 +45,27 @@ record JobController(Books books) {
     @Get("/jobs")
     Page<Job<?, ?>> listJobs(@RequestBean JobQuery query) {
         Cursor after = Query.parse("cursor", query.cursor(), Cursor::parse).orElse(null);
-        return books.database().snapshot(sql -> Jobs.list(sql, query.kind(), after, query.limit()));
+        return books.snapshot(sql -> Jobs.list(sql, query.kind(), after, query.limit()));
     }
 
     /** Get a job. It has the request and the result of the route that started it. */
     @Get("/jobs/{id}")
     Job<?, ?> getJob(String id) {
-        return found(books.database().snapshot(sql -> Jobs.find(sql, Query.text("id", id))));
+        return found(books.snapshot(sql -> Jobs.find(sql, Query.text("id", id))));
     }
 
     /** Cancel a job. What it has committed stays. */
     @Post("/jobs/{id}/cancel")
     @ExecuteOn(WorkerPool.OPERATE)
     Job<?, ?> cancelJob(@RequestAttribute(CALLER) String operator, String id) {
-        return found(books.database().transaction(sql -> Jobs.cancel(sql, Query.text("id", id), operator)));
+        return found(books.transaction(sql -> Jobs.cancel(sql, Query.text("id", id), operator)));
     }
 
     /** List what operators have done, newest first. */
     @Get("/audit")
     Page<Audit.Entry> listAudit(@RequestBean AuditQuery query) {
         Cursor after = Query.parse("cursor", query.cursor(), Cursor::parse).orElse(null);
-        return books.database().snapshot(sql -> Audit.list(sql, after, query.limit()));
+        return books.snapshot(sql -> Audit.list(sql, after, query.limit()));
     }
 
     private static Job<?, ?> found(Optional<Job<?, ?>> job) {

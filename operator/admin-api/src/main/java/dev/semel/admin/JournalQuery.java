@@ -43,7 +43,7 @@ record JournalQuery(
     }
 
     CsvDownload.PageSource pages(Books books, Sources sources) {
-        Instant now = books.clock().instant();
+        Instant now = books.now();
         Instant first =
                 Query.parse("from", from, text -> Times.parse(text, zone, now)).orElse(Instant.EPOCH);
         Instant last =
@@ -57,6 +57,6 @@ record JournalQuery(
                         .orElseThrow(() -> Problem.badField("source", "is not in the configuration"))
                         .account());
         JournalExport export = new JournalExport(accounts, first, last, by, zone);
-        return (sql, cursor) -> export.page(sql, books.accounts(), books.clock().instant(), cursor);
+        return (sql, cursor) -> export.page(sql, books.accounts(), books.now(), cursor);
     }
 }

@@ -48,8 +48,7 @@ record LedgerController(Reads reads, Books books, Sources sources) {
     /** Get a page of the journal as CSV. */
     @Get("/journal")
     SheetPage getJournalPage(@RequestBean JournalQuery.Paged query) {
-        return books.database()
-                .snapshot(sql -> query.range().pages(books, sources).at(sql, query.cursor()));
+        return books.snapshot(sql -> query.range().pages(books, sources).at(sql, query.cursor()));
     }
 
     /** Download the journal as CSV. */

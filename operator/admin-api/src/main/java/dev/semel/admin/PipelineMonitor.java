@@ -21,7 +21,6 @@ import dev.semel.topics.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,23 +72,21 @@ public final class PipelineMonitor implements AutoCloseable {
     public Snapshot snapshot() {
         Map<String, Long> openCases = new TreeMap<>();
         List<UnknownTypes.Count> unknownTypes = new ArrayList<>();
-        Health database = check(() -> books.database().run(sql -> {
+        Health database = check(() -> books.run(sql -> {
             Cases.countOpen(sql).forEach((kind, count) -> openCases.put(kind.toString(), count));
             unknownTypes.addAll(UnknownTypes.all(sql));
         }));
         Health kafka = check(() -> AdminCalls.answer(admin.describeCluster().nodes(), TIMEOUT));
         List<IngestActivity> instances = new ArrayList<>();
         Health ingest = kafka.isUp()
-                ? check(() -> instances.addAll(
-                        IngestActivity.TOPIC.running(cluster, books.clock().instant())))
+                ? check(() -> instances.addAll(IngestActivity.TOPIC.running(cluster, books.now())))
                 : kafka;
         if (ingest.isUp() && instances.isEmpty()) {
             ingest = NO_INSTANCE;
         }
         List<RoleReport> reports = new ArrayList<>();
         if (kafka.isUp()) {
-            kafka = check(() -> reports.addAll(
-                    RoleReport.TOPIC.running(cluster, books.clock().instant())));
+            kafka = check(() -> reports.addAll(RoleReport.TOPIC.running(cluster, books.now())));
         }
         List<PipelineStatus.Stage> stages = new ArrayList<>(List.of(
                 new PipelineStatus.Stage("kafka", kafka, null),
@@ -174,18 +171,12 @@ public final class PipelineMonitor implements AutoCloseable {
     }
 
     private long ledgerLag() {
-        Map<TopicPartition, Long> read = new HashMap<>();
-        books.database()
-                .transaction(Position::all)
-                .forEach(position ->
-                        read.put(new TopicPartition(position.topic(), position.partition()), position.nextOffset()));
+        Map<TopicPartition, Long> read = books.transaction(Position::nextOffsets);
         return lag(topics.clean(), read) + lag(topics.repeats(), read);
     }
 
     private long lag(String topic, Map<TopicPartition, Long> read) {
-        return AdminCalls.endOffsets(admin, AdminCalls.partitions(admin, topic), TIMEOUT).entrySet().stream()
-                .mapToLong(end -> Math.max(0, end.getValue() - read.getOrDefault(end.getKey(), 0L)))
-                .sum();
+        return AdminCalls.lag(AdminCalls.endOffsets(admin, AdminCalls.partitions(admin, topic), TIMEOUT), read);
     }
 
     private static Health check(Runnable call) {

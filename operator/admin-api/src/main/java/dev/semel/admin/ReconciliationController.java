@@ -61,13 +61,13 @@ record ReconciliationController(Reconciler reconciler, Books books) {
     Page<RunResults.Discrepancy> listDiscrepancies(String id, @RequestBean DiscrepancyQuery query) {
         int after = Query.parse("cursor", query.cursor(), Values.integer(0, 999_999_999))
                 .orElse(0);
-        return books.database().snapshot(sql -> RunResults.discrepancies(sql, finished(sql, id), after, query.limit()));
+        return books.snapshot(sql -> RunResults.discrepancies(sql, finished(sql, id), after, query.limit()));
     }
 
     /** Get a page of a reconciliation's lines as CSV. */
     @Get("/{id}/sheet")
     SheetPage getSheetPage(String id, @RequestBean SheetQuery query) {
-        return books.database().snapshot(sql -> ResultSheet.page(sql, finished(sql, id), query.cursor()));
+        return books.snapshot(sql -> ResultSheet.page(sql, finished(sql, id), query.cursor()));
     }
 
     /** Download a reconciliation's lines as CSV. */

@@ -61,10 +61,7 @@ record RepairController(Books books, Reads reads, Sources sources, Cluster clust
     @Status(HttpStatus.ACCEPTED)
     Job<ReplayRequest, ReplayJob.Result> startReplay(
             @RequestAttribute(CALLER) String operator, @RequestBean ReplayQuery query) {
-        return submit(
-                ReplayJob.KIND,
-                operator,
-                query.request(cluster.topics(), sources, books.clock().instant()));
+        return submit(ReplayJob.KIND, operator, query.request(cluster.topics(), sources, books.now()));
     }
 
     /** Start a job that fetches missed events from the provider. */
@@ -72,10 +69,7 @@ record RepairController(Books books, Reads reads, Sources sources, Cluster clust
     @Status(HttpStatus.ACCEPTED)
     Job<BackfillJob.Request, BackfillJob.Result> startBackfill(
             @RequestAttribute(CALLER) String operator, String name, @RequestBean BackfillQuery query) {
-        return submit(
-                BackfillJob.KIND,
-                operator,
-                query.request(sources.require(name), books.clock().instant()));
+        return submit(BackfillJob.KIND, operator, query.request(sources.require(name), books.now()));
     }
 
     /** Start a job that checks that the ledger is complete and consistent. */
@@ -97,7 +91,7 @@ record RepairController(Books books, Reads reads, Sources sources, Cluster clust
     @Post("/payments/{id}/refresh")
     RefreshedPayment refreshPayment(@RequestAttribute(CALLER) String operator, String id) {
         PaymentView before = reads.payment(id, null);
-        books.database().run(sql -> Audit.record(sql, operator, "refresh", Map.of("payment", before.id())));
+        books.run(sql -> Audit.record(sql, operator, "refresh", Map.of("payment", before.id())));
         payments.refresh(before);
         PaymentView after = reads.payment(id, null);
         return new RefreshedPayment(after, after.version() != before.version());
@@ -119,12 +113,12 @@ record RepairController(Books books, Reads reads, Sources sources, Cluster clust
             steps.addAll(reset.ledger(books.database(), query.dryRun()));
         }
         if (!query.dryRun()) {
-            books.database().run(sql -> Audit.record(sql, operator, "reset positions", steps));
+            books.run(sql -> Audit.record(sql, operator, "reset positions", steps));
         }
         return new ResetPositions(query.dryRun(), steps);
     }
 
     private <Q, R> Job<Q, R> submit(JobKind<Q, R> kind, String operator, Q request) {
-        return books.database().transaction(sql -> Jobs.submit(sql, kind, operator, request));
+        return books.transaction(sql -> Jobs.submit(sql, kind, operator, request));
     }
 }

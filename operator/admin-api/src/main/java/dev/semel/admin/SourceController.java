@@ -44,7 +44,7 @@ record SourceController(Cluster cluster, Sources sources, WebhookSender sender, 
     /** List the sources, with what ingest has accepted and refused. */
     @Get
     SourceOverview listSources() {
-        return SourceOverview.read(cluster, sources, sender, books.clock().instant());
+        return SourceOverview.read(cluster, sources, sender, books.now());
     }
 
     /** Sign and deliver the body, or an example. A live source is refused, so that a token cannot forge its events. */

@@ -41,7 +41,7 @@ record UploadController(Books books, Importer importer) {
         if (!Upload.isId(id)) {
             throw Problem.badField("id", "must be 32 random hexadecimal digits");
         }
-        books.database().run(sql -> Upload.add(sql, id, query.piece(), content));
+        books.run(sql -> Upload.add(sql, id, query.piece(), content));
         return new UploadedPiece(content.length);
     }
 

@@ -20,18 +20,12 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin/writes", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-final class WriteHoldController {
+record WriteHoldController(WriteGate gate) {
     private static final int LONGEST_REASON = 1_000;
 
     record ReleaseQuery(
             @QueryValue @Nullable String reason,
             @QueryValue @Nullable String payment) {}
-
-    private final WriteGate gate;
-
-    WriteHoldController(WriteGate gate) {
-        this.gate = gate;
-    }
 
     /** Whether API writes are held, what the hold waits for, and which payments a restore has left missing. */
     @Get

@@ -49,8 +49,7 @@ public record CasePageController(
             String account =
                     query.get("source", name -> sources.require(name).account()).orElse(null);
             Cursor after = query.get("cursor", Cursor::parse).orElse(null);
-            Page<Cases.Case> cases =
-                    books.database().snapshot(sql -> books.cases().list(sql, state, kind, account, after, PAGE));
+            Page<Cases.Case> cases = books.snapshot(sql -> books.cases().list(sql, state, kind, account, after, PAGE));
             List<String> names = sources.all().stream().map(Source::name).toList();
             return HtmlResponses.page("cases", context, new Listing(state, cases, names));
         });
@@ -93,8 +92,7 @@ public record CasePageController(
     }
 
     private Cases.Case find(String id) {
-        return books.database()
-                .snapshot(sql -> books.cases().find(sql, Query.text("id", id)))
+        return books.snapshot(sql -> books.cases().find(sql, Query.text("id", id)))
                 .orElseThrow(() -> new Problem(404, "No such case"));
     }
 }

@@ -27,8 +27,7 @@ record JobPageController(PageHandler pages, Books books) {
     CompletableFuture<HttpResponse<byte[]>> cancel(HttpRequest<?> request, @PathVariable String id) {
         return pages.change(
                 request,
-                (context, form) -> books.database()
-                        .transaction(sql -> Jobs.cancel(sql, Query.text("id", id), context.operator()))
+                (context, form) -> books.transaction(sql -> Jobs.cancel(sql, Query.text("id", id), context.operator()))
                         .map(job -> HtmlResponses.redirect(Links.job(job)))
                         .orElseThrow(() -> new Problem(404, "No such job")));
     }
@@ -47,7 +46,7 @@ record JobPageController(PageHandler pages, Books books) {
                     int piece = context.query()
                             .get("piece", Values.integer(0, Upload.MOST_PIECES - 1))
                             .orElse(0);
-                    books.database().run(sql -> Upload.add(sql, id, piece, content));
+                    books.run(sql -> Upload.add(sql, id, piece, content));
                     return HtmlResponses.answer(HttpStatus.NO_CONTENT);
                 }));
     }

@@ -75,13 +75,12 @@ public record OverviewController(
                     context.query().get("span", Values.oneOf(Chart.Span.class)).orElse(Chart.Span.QUARTER);
             PipelineStatus status = pipeline.status();
             List<HandlerStatus> handlers = forwarding.status();
-            return HtmlResponses.page(
-                    "overview", context, books.database().snapshot(sql -> read(sql, status, handlers, span)));
+            return HtmlResponses.page("overview", context, books.snapshot(sql -> read(sql, status, handlers, span)));
         });
     }
 
     private Overview read(Sql sql, PipelineStatus status, List<HandlerStatus> handlers, Chart.Span span) {
-        Instant now = books.clock().instant();
+        Instant now = books.now();
         List<String> accounts = books.accounts().of(null);
         boolean isEmpty = status.sources().stream().allMatch(source -> source.lastAcceptedAt() == null)
                 && books.payments()

@@ -58,7 +58,7 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
     CompletableFuture<HttpResponse<byte[]>> search(HttpRequest<?> request) {
         return pages.show(request, context -> {
             Form query = context.query();
-            SearchResults found = books.database().snapshot(sql -> find(sql, query));
+            SearchResults found = books.snapshot(sql -> find(sql, query));
             boolean isOnlyMatch = !query.get("q").isEmpty()
                     && (query.get("state") + query.get("cursor")).isEmpty()
                     && found.payments().data().size() == 1
@@ -73,9 +73,7 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
     @Get("/payments/{id}")
     CompletableFuture<HttpResponse<byte[]>> payment(HttpRequest<?> request, @PathVariable String id) {
         return pages.show(
-                request,
-                context ->
-                        HtmlResponses.page("payment", context, books.database().snapshot(sql -> detail(sql, id))));
+                request, context -> HtmlResponses.page("payment", context, books.snapshot(sql -> detail(sql, id))));
     }
 
     @Get("/event")
@@ -83,13 +81,12 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
         return pages.show(request, context -> {
             ProviderKey key = new ProviderKey(
                     context.query().get("account"), context.query().get("id"));
-            EventOutcome result = books.database().snapshot(sql -> EventOutcome.find(sql, key.id())).stream()
+            EventOutcome result = books.snapshot(sql -> EventOutcome.find(sql, key.id())).stream()
                     .filter(found -> found.key().equals(key))
                     .findFirst()
                     .orElseThrow(() -> new Problem(404, "No such event"));
-            PaymentHistory.Event event = books.database()
-                    .snapshot(sql -> PaymentHistory.event(sql, key))
-                    .orElseThrow();
+            PaymentHistory.Event event =
+                    books.snapshot(sql -> PaymentHistory.event(sql, key)).orElseThrow();
             PayloadView payload = PayloadView.fetch(cluster, event.place(), key);
             String source = books.accounts().sourceOf(key.account());
             return HtmlResponses.page("event", context, new EventDetail(result, source, event, payload));

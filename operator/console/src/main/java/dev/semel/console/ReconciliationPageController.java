@@ -82,10 +82,9 @@ public record ReconciliationPageController(
             int after = context.query()
                     .get("cursor", Values.integer(0, 999_999_999))
                     .orElse(0);
-            Run run = books.database()
-                    .snapshot(sql -> new Run(
-                            JobForm.find(sql, Reconciler.KIND, id),
-                            RunResults.exist(sql, id) ? RunResults.discrepancies(sql, id, after, PAGE) : null));
+            Run run = books.snapshot(sql -> new Run(
+                    JobForm.find(sql, Reconciler.KIND, id),
+                    RunResults.exist(sql, id) ? RunResults.discrepancies(sql, id, after, PAGE) : null));
             return HtmlResponses.page("reconciliationJob", context, run);
         });
     }
@@ -93,7 +92,7 @@ public record ReconciliationPageController(
     @Get("/{id}/sheet.csv")
     CompletableFuture<HttpResponse<?>> download(HttpRequest<?> request, @PathVariable String id) {
         return pages.show(request, context -> {
-                    if (!books.database().snapshot(sql -> RunResults.exist(sql, Query.text("id", id)))) {
+                    if (!books.snapshot(sql -> RunResults.exist(sql, Query.text("id", id)))) {
                         throw new Problem(404, "No such finished reconciliation, or its results have expired");
                     }
                     return HtmlResponses.answer(HttpStatus.OK);

@@ -41,8 +41,8 @@ record ReplayPageController(PageHandler pages, Books books, Sources sources, Clu
         return pages.change(request, (context, form) -> {
             try {
                 ReplayRequest replay = read(form);
-                return HtmlResponses.redirect(Links.job(books.database()
-                        .transaction(sql -> Jobs.submit(sql, ReplayJob.KIND, context.operator(), replay))));
+                return HtmlResponses.redirect(Links.job(
+                        books.transaction(sql -> Jobs.submit(sql, ReplayJob.KIND, context.operator(), replay))));
             } catch (RuntimeException e) {
                 return form(context, form, Notice.of(e));
             }
@@ -54,15 +54,14 @@ record ReplayPageController(PageHandler pages, Books books, Sources sources, Clu
         return pages.show(
                 request,
                 context -> HtmlResponses.page(
-                        "replayJob", context, books.database().snapshot(sql -> JobForm.find(sql, ReplayJob.KIND, id))));
+                        "replayJob", context, books.snapshot(sql -> JobForm.find(sql, ReplayJob.KIND, id))));
     }
 
     @Post(value = "/{id}/confirm", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> confirm(HttpRequest<?> request, @PathVariable String id) {
         return pages.change(request, (context, form) -> {
-            Job<?, ?> replay = books.database()
-                    .transaction(
-                            sql -> ReplayJob.confirm(sql, JobForm.find(sql, ReplayJob.KIND, id), context.operator()));
+            Job<?, ?> replay = books.transaction(
+                    sql -> ReplayJob.confirm(sql, JobForm.find(sql, ReplayJob.KIND, id), context.operator()));
             return HtmlResponses.redirect(Links.job(replay));
         });
     }
@@ -83,8 +82,7 @@ record ReplayPageController(PageHandler pages, Books books, Sources sources, Clu
                 "type",
                 "payment",
                 "to_topic");
-        return query.as(ReplayQuery.class)
-                .request(cluster.topics(), sources, books.clock().instant());
+        return query.as(ReplayQuery.class).request(cluster.topics(), sources, books.now());
     }
 
     private HttpResponse<byte[]> form(PageContext context, Form form, Notice notice) {

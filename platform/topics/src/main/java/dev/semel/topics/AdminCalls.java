@@ -64,18 +64,15 @@ public final class AdminCalls {
                         Map.Entry::getKey, entry -> entry.getValue().offset()));
     }
 
-    public static Map<TopicPartition, Long> groupOffsets(Admin admin, String group) {
-        return groupOffsets(admin, group, ADMIN_TIMEOUT);
+    public static Map<TopicPartition, Long> committedOffsets(Admin admin, String group) {
+        return committedOffsets(admin, group, ADMIN_TIMEOUT);
     }
 
-    /** What a consumer group has committed, in the partitions where it has. */
-    public static Map<TopicPartition, Long> groupOffsets(Admin admin, String group, Duration timeout) {
-        return answer(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata(), timeout)
-                .entrySet()
-                .stream()
-                .filter(committed -> committed.getValue() != null)
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, committed -> committed.getValue().offset()));
+    /** How many offsets a reader has still to read. */
+    public static long lag(Map<TopicPartition, Long> ends, Map<TopicPartition, Long> read) {
+        return ends.entrySet().stream()
+                .mapToLong(end -> Math.max(0, end.getValue() - read.getOrDefault(end.getKey(), 0L)))
+                .sum();
     }
 
     public static <T> T answer(KafkaFuture<T> future) {

@@ -12,12 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** Gives each of a listener's connections its guard. */
 @Singleton
 @Requires(beans = Connections.class)
-final class ConnectionGuardInstaller implements BeanCreatedEventListener<NettyServerCustomizer.Registry> {
-    private final Connections connections;
-
-    ConnectionGuardInstaller(Connections connections) {
-        this.connections = connections;
-    }
+record ConnectionGuardInstaller(Connections connections)
+        implements BeanCreatedEventListener<NettyServerCustomizer.Registry> {
 
     @Override
     public NettyServerCustomizer.Registry onCreated(BeanCreatedEvent<NettyServerCustomizer.Registry> event) {

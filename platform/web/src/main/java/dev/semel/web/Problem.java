@@ -9,11 +9,10 @@ import java.util.Map;
 
 /** An error answer, in {@code application/problem+json}. Throwing one from a route sends it. */
 public final class Problem extends RuntimeException {
-    private static final long serialVersionUID = 1;
 
     private final int status;
-    private final transient Map<String, Object> body = new LinkedHashMap<>();
-    private final transient Map<String, String> headers = new LinkedHashMap<>();
+    private final Map<String, Object> body = new LinkedHashMap<>();
+    private final Map<String, String> headers = new LinkedHashMap<>();
 
     public Problem(int status, String detail) {
         super(detail, null, false, false);

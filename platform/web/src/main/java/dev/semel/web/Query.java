@@ -13,8 +13,8 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Parameter;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A request's query parameters. An unknown one is refused, because a misspelt filter would return everything. */
-public final class Query {
+public record Query(Map<String, String> values) {
     private static final Map<Class<?>, Function<String, ?>> PARSERS = Map.of(
             String.class,
             text -> text,
@@ -35,11 +35,10 @@ public final class Query {
             ZoneId.class,
             Times::zone);
 
-    private final Map<String, String> values = new HashMap<>();
-
-    public Query(HttpRequest<?> request, String... known) {
+    private static Map<String, String> valuesOf(HttpRequest<?> request, List<String> known) {
+        Map<String, String> values = new HashMap<>();
         request.getParameters().forEach((name, given) -> {
-            if (!Arrays.asList(known).contains(name)) {
+            if (!known.contains(name)) {
                 throw new Problem(400, "Unknown query parameter. This route takes: " + String.join(", ", known));
             }
             if (given.size() > 1) {
@@ -47,6 +46,7 @@ public final class Query {
             }
             given.stream().filter(value -> !value.isEmpty()).forEach(value -> values.put(name, text(name, value)));
         });
+        return values;
     }
 
     /** Refuses a NUL character, which PostgreSQL cannot take as text. */
@@ -55,14 +55,6 @@ public final class Query {
             throw Problem.badField(name, "holds a NUL character");
         }
         return value;
-    }
-
-    public @Nullable String get(String name) {
-        return values.get(name);
-    }
-
-    public <T> Optional<T> get(String name, Function<String, T> parser) {
-        return parse(name, values.get(name), parser);
     }
 
     /** The parser refuses a value with an {@link IllegalArgumentException}, whose message follows the parameter's name. */
@@ -76,12 +68,10 @@ public final class Query {
 
     /** Reads the query into a record of {@link QueryValue}s, named in snake_case, and refuses any other parameter. */
     static <T extends Record> T read(HttpRequest<?> request, Class<T> type) {
-        return new Query(
-                        request,
-                        Stream.of(type.getDeclaredConstructors()[0].getParameters())
-                                .map(Query::nameOf)
-                                .toArray(String[]::new))
-                .as(type);
+        List<String> known = Stream.of(type.getDeclaredConstructors()[0].getParameters())
+                .map(Query::nameOf)
+                .toList();
+        return new Query(valuesOf(request, known)).as(type);
     }
 
     public <T extends Record> T as(Class<T> type) {

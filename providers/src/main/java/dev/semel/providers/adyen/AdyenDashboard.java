@@ -26,6 +26,10 @@ final class AdyenDashboard implements Dashboard {
             return Optional.empty();
         }
         settings.requireProvider(header, "adyen", "an Adyen");
+        if (!header.has("Psp Reference")) {
+            throw header.problem(
+                    "this is Adyen's Settlement details report, but no column identifies a payment. Export it with the column Psp Reference");
+        }
         return Optional.of(new AdyenReport(sheet, settings));
     }
 

@@ -16,6 +16,7 @@ import dev.semel.sheets.Column;
 import dev.semel.sheets.DateParser;
 import dev.semel.sheets.Header;
 import dev.semel.sheets.Sheet;
+import dev.semel.sheets.SheetReader;
 import dev.semel.sheets.SheetRow;
 import dev.semel.sheets.ZoneNames;
 import java.math.BigDecimal;
@@ -30,7 +31,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Adyen's Settlement details report. */
-final class AdyenReport implements ReportFormat {
+final class AdyenReport extends SheetReader implements ReportFormat {
     static final List<String> COLUMNS = List.of(
             "Merchant Account",
             "Psp Reference",
@@ -58,47 +59,29 @@ final class AdyenReport implements ReportFormat {
     /** What a spreadsheet adds to a whole number: grouping, and zeros after the decimal mark. */
     private static final Pattern FORMATTING = Pattern.compile("[.,]00?$|[., ]");
 
-    private final Column account;
-    private final Column payment;
-    private final Column reference;
-    private final Column modification;
-    private final Column created;
-    private final Column timeZone;
-    private final Column type;
-    private final Column grossCurrency;
-    private final Column grossDebit;
-    private final Column grossCredit;
-    private final Column rate;
-    private final Column netCurrency;
-    private final Column netDebit;
-    private final Column netCredit;
-    private final Column batch;
+    private final Column account = header.optional("Merchant Account");
+    private final Column payment = header.required("Psp Reference");
+    private final Column reference = header.optional("Merchant Reference");
+    private final Column modification = header.optional("Modification Reference");
+    private final Column created = header.required("Creation Date");
+    private final Column timeZone = header.optional("TimeZone");
+    private final Column type = header.required("Type");
+    private final Column grossCurrency = header.required("Gross Currency");
+    private final Column grossDebit = header.required("Gross Debit (GC)");
+    private final Column grossCredit = header.required("Gross Credit (GC)");
+    private final Column rate = header.optional("Exchange Rate");
+    private final Column netCurrency = header.required("Net Currency");
+    private final Column netDebit = header.required("Net Debit (NC)");
+    private final Column netCredit = header.required("Net Credit (NC)");
+    private final Column batch = header.optional("Batch Number");
     private final List<Column> fees;
     private final ZoneId zone;
     private final AmountParser amounts;
     private final DateParser dates;
 
     AdyenReport(Sheet sheet, ReportSettings settings) {
-        Header header = sheet.header();
-        if (!header.has("Psp Reference")) {
-            throw header.problem(
-                    "this is Adyen's Settlement details report, but no column identifies a payment. Export it with the column Psp Reference");
-        }
-        account = header.optional("Merchant Account");
-        payment = header.required("Psp Reference");
-        reference = header.optional("Merchant Reference");
-        modification = header.optional("Modification Reference");
-        created = header.required("Creation Date");
-        timeZone = header.optional("TimeZone");
-        type = header.required("Type");
-        grossCurrency = header.required("Gross Currency");
-        grossDebit = header.required("Gross Debit (GC)");
-        grossCredit = header.required("Gross Credit (GC)");
-        rate = header.optional("Exchange Rate");
-        netCurrency = header.required("Net Currency");
-        netDebit = header.required("Net Debit (NC)");
-        netCredit = header.required("Net Credit (NC)");
-        batch = header.optional("Batch Number");
+        super(sheet);
+
         List<Column> itemized = Stream.of("Commission (NC)", "Markup (NC)", "Scheme Fees (NC)", "Interchange (NC)")
                 .map(header::optional)
                 .filter(Column::isPresent)

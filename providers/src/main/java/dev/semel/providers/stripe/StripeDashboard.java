@@ -32,6 +32,15 @@ final class StripeDashboard implements Dashboard {
             return Optional.empty();
         }
         settings.requireProvider(header, "stripe", "a Stripe");
+        if (!header.has("source_id", "Source", "charge_id", "payment_intent_id")) {
+            throw header.problem(
+                    ("this is %s, but no column identifies a payment. Export the itemized report with the columns source_id, charge_id, "
+                                    + "payment_intent_id, customer_facing_amount and customer_facing_currency")
+                            .formatted(
+                                    header.has("reporting_category")
+                                            ? "a Stripe balance or payout report"
+                                            : "Stripe's balance export"));
+        }
         return Optional.of(new StripeReport(sheet, settings));
     }
 

@@ -13,6 +13,7 @@ import dev.semel.sheets.Column;
 import dev.semel.sheets.DateParser;
 import dev.semel.sheets.Header;
 import dev.semel.sheets.Sheet;
+import dev.semel.sheets.SheetReader;
 import dev.semel.sheets.SheetRow;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -25,7 +26,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The payments export of Stripe's Dashboard: a row for each charge, failed ones included. */
-final class StripePaymentsExport implements ImportFormat {
+final class StripePaymentsExport extends SheetReader implements ImportFormat {
     static final List<String> CREATED = List.of("Created date (UTC)", "Created (UTC)");
     static final List<String> COLUMNS = List.of(
             "id",
@@ -40,38 +41,25 @@ final class StripePaymentsExport implements ImportFormat {
     private static final Pattern PAYMENT_ID = Pattern.compile("(pi|ch|py)_\\w+");
 
     private final Mode sourceMode;
-    private final Column id;
-    private final Column intent;
-    private final Column created;
-    private final Column refundedAt;
-    private final Column disputedAt;
-    private final Column currency;
-    private final Column amount;
-    private final Column refunded;
-    private final Column disputed;
-    private final Column status;
-    private final Column captured;
-    private final Column disputeStatus;
-    private final Column mode;
+    private final Column id = header.required("id", "PaymentIntent ID");
+    private final Column intent = header.optional("PaymentIntent ID");
+    private final Column created = header.required(CREATED.toArray(String[]::new));
+    private final Column refundedAt = header.optional("Refunded date (UTC)");
+    private final Column disputedAt = header.optional("Dispute Date (UTC)");
+    private final Column currency = header.required("Currency");
+    private final Column amount = header.required("Amount");
+    private final Column refunded = header.required("Amount Refunded");
+    private final Column status = header.required("Status");
+    private final Column captured = header.optional("Captured");
+    private final Column disputed = header.optional("Disputed Amount");
+    private final Column disputeStatus = disputed.isPresent() ? header.required("Dispute Status") : Column.ABSENT;
+    private final Column mode = header.optional("Mode");
     private final CellReader cells;
     private final DateParser dates;
 
     StripePaymentsExport(Sheet sheet, ImportOptions options) {
-        Header header = sheet.header();
+        super(sheet);
         sourceMode = options.mode();
-        id = header.required("id", "PaymentIntent ID");
-        intent = header.optional("PaymentIntent ID");
-        created = header.required(CREATED.toArray(String[]::new));
-        refundedAt = header.optional("Refunded date (UTC)");
-        disputedAt = header.optional("Dispute Date (UTC)");
-        currency = header.required("Currency");
-        amount = header.required("Amount");
-        refunded = header.required("Amount Refunded");
-        status = header.required("Status");
-        captured = header.optional("Captured");
-        disputed = header.optional("Disputed Amount");
-        disputeStatus = disputed.isPresent() ? header.required("Dispute Status") : Column.ABSENT;
-        mode = header.optional("Mode");
         dates = sheet.dates(created, refundedAt, disputedAt);
         cells = new CellReader(sheet, options, amount, refunded, disputed);
         cells.reference(ReferenceKind.ORDER, header.optional("Client Reference ID"));

@@ -15,6 +15,7 @@ import dev.semel.sheets.Column;
 import dev.semel.sheets.DateParser;
 import dev.semel.sheets.Header;
 import dev.semel.sheets.Sheet;
+import dev.semel.sheets.SheetReader;
 import dev.semel.sheets.SheetRow;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -25,7 +26,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Stripe's itemized balance and payout reports, and the balance export of its dashboard. */
-final class StripeReport implements ReportFormat {
+final class StripeReport extends SheetReader implements ReportFormat {
     static final List<String> COLUMNS = List.of(
             "balance_transaction_id",
             "reporting_category",
@@ -59,50 +60,30 @@ final class StripeReport implements ReportFormat {
     private static final Pattern DISPUTE = Pattern.compile("(dp|du)_\\w+");
     private static final Pattern CHARGEBACK_NOTE = Pattern.compile("Chargeback \\w+ for ((?:ch|py)_\\w{1,250})");
 
-    private final boolean itemized;
-    private final Column id;
-    private final Column type;
-    private final Column source;
-    private final Column charge;
-    private final Column intent;
-    private final Column operation;
-    private final Column description;
-    private final Column created;
-    private final Column currency;
-    private final Column gross;
-    private final Column fee;
-    private final Column net;
-    private final Column ownAmount;
-    private final Column ownCurrency;
-    private final Column payout;
+    private final boolean itemized = header.has("reporting_category");
+    private final Column id = header.required("balance_transaction_id", "id");
+    private final Column type = header.required("reporting_category", "Type");
+    private final Column source = header.optional("source_id", "Source");
+    private final Column charge = header.optional("charge_id");
+    private final Column intent = header.optional("payment_intent_id");
+    private final Column operation = header.optional("payment_metadata[semel_operation]", "semel_operation (metadata)");
+    private final Column description = header.optional("description");
+    private final Column created = header.required("created_utc", "Created date (UTC)", "created");
+    private final Column currency = header.required("currency");
+    private final Column gross = header.required("gross", "Amount");
+    private final Column fee = header.required("fee");
+    private final Column net = header.required("net");
+    private final Column ownAmount = header.optional("customer_facing_amount");
+    private final Column ownCurrency =
+            ownAmount.isPresent() ? header.required("customer_facing_currency") : Column.ABSENT;
+    private final Column payout = header.optional("automatic_payout_id", "Transfer");
     private final ZoneId zone;
     private final AmountParser amounts;
     private final DateParser dates;
 
     StripeReport(Sheet sheet, ReportSettings settings) {
-        Header header = sheet.header();
-        itemized = header.has("reporting_category");
-        if (!header.has("source_id", "Source", "charge_id", "payment_intent_id")) {
-            throw header.problem(
-                    ("this is %s, but no column identifies a payment. Export the itemized report with the columns source_id, charge_id, "
-                                    + "payment_intent_id, customer_facing_amount and customer_facing_currency")
-                            .formatted(itemized ? "a Stripe balance or payout report" : "Stripe's balance export"));
-        }
-        id = header.required("balance_transaction_id", "id");
-        type = header.required("reporting_category", "Type");
-        source = header.optional("source_id", "Source");
-        charge = header.optional("charge_id");
-        intent = header.optional("payment_intent_id");
-        operation = header.optional("payment_metadata[semel_operation]", "semel_operation (metadata)");
-        description = header.optional("description");
-        created = header.required("created_utc", "Created date (UTC)", "created");
-        currency = header.required("currency");
-        gross = header.required("gross", "Amount");
-        fee = header.required("fee");
-        net = header.required("net");
-        ownAmount = header.optional("customer_facing_amount");
-        ownCurrency = ownAmount.isPresent() ? header.required("customer_facing_currency") : Column.ABSENT;
-        payout = header.optional("automatic_payout_id", "Transfer");
+        super(sheet);
+
         zone = Header.key(created.name()).endsWith("utc") ? ZoneOffset.UTC : settings.zoneOrUtc();
         amounts = sheet.amounts(gross, fee, net, ownAmount);
         dates = sheet.dates(created, header.optional("available_on_utc", "available_on"));

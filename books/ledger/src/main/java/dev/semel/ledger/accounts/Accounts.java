@@ -80,7 +80,7 @@ public final class Accounts {
     }
 
     private static Map<String, Account> load(Sql sql) {
-        return sql.list("SELECT account, provider, merchant, source, start FROM accounts", Account.class).stream()
+        return sql.stream("SELECT account, provider, merchant, source, start FROM accounts", Account.class)
                 .collect(Collectors.toUnmodifiableMap(Account::account, account -> account));
     }
 }

@@ -18,16 +18,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The payments that a batch touches, the names that lead to them, and the rules by which two turn out to be one. */
-final class PaymentDrafts {
-    private final Map<String, PaymentDraft> byId;
-    private final Map<ProviderKey, PaymentDraft> byName;
-    private final Map<String, Instant> starts;
-
-    PaymentDrafts(Map<String, PaymentDraft> byId, Map<ProviderKey, PaymentDraft> byName, Map<String, Instant> starts) {
-        this.byId = byId;
-        this.byName = byName;
-        this.starts = starts;
-    }
+record PaymentDrafts(
+        Map<String, PaymentDraft> byId, Map<ProviderKey, PaymentDraft> byName, Map<String, Instant> starts) {
 
     static Stream<ProviderKey> namesIn(Evidence evidence) {
         return evidence.reading(Reading.AboutPayment.class).stream()

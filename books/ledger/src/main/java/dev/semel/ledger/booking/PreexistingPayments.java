@@ -58,10 +58,10 @@ public final class PreexistingPayments {
         for (String account : Accounts.takeNewStarts(sql)) {
             Accounts accounts = Accounts.stored(sql);
             accounts.startOf(account).ifPresent(start -> {
-                List<Evidence> starts = sql.list("""
+                List<Evidence> starts = sql.stream("""
                         SELECT id, provider_id, link FROM payments
                         WHERE doubtful_since IS NOT NULL AND account = ? AND link IN ('STANDALONE', 'NAMED') ORDER BY id
-                        """, Doubtful.class, account).stream()
+                        """, Doubtful.class, account)
                         .map(row ->
                                 start(account, row.id, new Subject(row.providerId, row.link, List.of()), start, now))
                         .toList();

@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The one queue of whatever needs a person. */
-public final class Cases {
+public record Cases(Accounts accounts) {
     public record Case(
             String id,
             CaseKind kind,
@@ -56,12 +56,6 @@ public final class Cases {
                    coalesce(payment_id, (SELECT e.payment_id FROM events e WHERE e.event_id = c.event_id AND e.account = c.account)) AS payment_id
             FROM cases c
             """;
-
-    private final Accounts accounts;
-
-    public Cases(Accounts accounts) {
-        this.accounts = accounts;
-    }
 
     /** Opens those that are new, and those that had closed by themselves. An operator's decision stands. */
     public static void open(Sql sql, Collection<NewCase> cases, Instant now) {
@@ -192,18 +186,18 @@ public final class Cases {
             @Nullable String account,
             @Nullable Cursor after,
             int limit) {
-        Where where =
-                new Where().given(state, "state = ?").given(kind, "kind = ?").given(account, "account = ?");
-        if (after != null) {
-            where.and("(opened_at, id) < (?, ?)", after.time(), after.id());
-        }
+        Where where = new Where()
+                .given(state, "state = ?")
+                .given(kind, "kind = ?")
+                .given(account, "account = ?")
+                .olderThan(after, "opened_at");
         List<Case> found = select(
                 sql, SELECT + where + "ORDER BY opened_at DESC, id DESC LIMIT " + (limit + 1), where.arguments());
         return Page.of(found, limit, last -> new Cursor(last.openedAt(), last.id()));
     }
 
     private List<Case> select(Sql sql, String query, Object... arguments) {
-        return sql.list(query, Stored.class, arguments).stream()
+        return sql.stream(query, Stored.class, arguments)
                 .map(row -> new Case(
                         row.id,
                         row.kind,

@@ -143,12 +143,7 @@ public final class FactCodec {
         return facts;
     }
 
-    private static final class Reader {
-        private final Iterator<JsonNode> fields;
-
-        Reader(Iterator<JsonNode> fields) {
-            this.fields = fields;
-        }
+    private record Reader(Iterator<JsonNode> fields) {
 
         Fact fact() {
             String kind = text();

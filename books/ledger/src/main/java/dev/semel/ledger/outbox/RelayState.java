@@ -13,9 +13,8 @@ import java.util.List;
 public record RelayState(long rounds, long versionFloor, List<Long> catchingUpTo) {
     public static RelayState read(Sql sql) {
         record Stored(long rounds, long versionFloor, String ends) {}
-        Stored row = sql.first(
-                        "SELECT rounds, version_floor, coalesce(catching_up_to, '[]') AS ends FROM relay", Stored.class)
-                .orElseThrow();
+        Stored row = sql.one(
+                "SELECT rounds, version_floor, coalesce(catching_up_to, '[]') AS ends FROM relay", Stored.class);
         return new RelayState(row.rounds, row.versionFloor, List.of(Json.read(row.ends, Long[].class)));
     }
 

@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
 
 /** Detects a database restored from a backup, by comparing its outbox round with Kafka's. It may lack payments that were made. */
 public final class RestoreDetector implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     private final Topics topics;
     private final Admin admin;
@@ -26,16 +26,16 @@ public final class RestoreDetector implements AutoCloseable {
     public RestoreDetector(Cluster cluster) {
         topics = cluster.topics();
         admin = cluster.admin();
-        look();
-        schedule = BackgroundLoop.every(Duration.ofSeconds(1), "restore-watch", this::look);
+        readLastRound();
+        schedule = BackgroundLoop.every(Duration.ofSeconds(1), "restore-watch", this::readLastRound);
     }
 
-    private void look() {
+    private void readLastRound() {
         try {
             OffsetAndMetadata receipt = AdminCalls.answer(
                             admin.listConsumerGroupOffsets(ChangesTopic.name(topics))
                                     .partitionsToOffsetAndMetadata(),
-                            PATIENCE)
+                            TIMEOUT)
                     .get(ChangesTopic.receiptPlace(topics));
             published = receipt == null ? new ChangesTopic.Receipt(0, "", List.of()) : ChangesTopic.Receipt.of(receipt);
         } catch (KafkaException e) {

@@ -19,14 +19,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Reads Kafka records as evidence, under the sources' present settings. */
-public final class EventReader {
+public record EventReader(Sources sources) {
     private static final Logger LOG = LoggerFactory.getLogger(EventReader.class);
-
-    private final Sources sources;
-
-    public EventReader(Sources sources) {
-        this.sources = sources;
-    }
 
     public static ProviderKey keyOf(Envelope envelope) {
         return new ProviderKey(envelope.account(), envelope.eventId());

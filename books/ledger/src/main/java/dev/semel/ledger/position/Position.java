@@ -2,6 +2,9 @@ package dev.semel.ledger.position;
 
 import dev.semel.database.Sql;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +24,15 @@ public record Position(
         return sql.list(
                 "SELECT topic, partition, topic_id, next_offset, last_offset, last_identity FROM positions ORDER BY topic, partition",
                 Position.class);
+    }
+
+    /** The offset that the ledger reads next in each partition. */
+    public static Map<TopicPartition, Long> nextOffsets(Sql sql) {
+        return all(sql).stream().collect(Collectors.toMap(Position::topicPartition, Position::nextOffset));
+    }
+
+    public TopicPartition topicPartition() {
+        return new TopicPartition(topic, partition);
     }
 
     public void insertIfMissing(Sql sql) {

@@ -31,7 +31,7 @@ public final class PositionTracker {
     /** A step from one position to a later one. */
     public record Move(Position from, Position to) {
         public TopicPartition partition() {
-            return new TopicPartition(to.topic(), to.partition());
+            return to.topicPartition();
         }
     }
 
@@ -82,7 +82,7 @@ public final class PositionTracker {
         Map<TopicPartition, Long> beginnings = consumer.beginningOffsets(partitions);
         Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
         for (Position position : stored) {
-            TopicPartition partition = new TopicPartition(position.topic(), position.partition());
+            TopicPartition partition = position.topicPartition();
             if (!partitions.contains(partition)) {
                 continue;
             }

@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Sums of the journal: whole days from the daily totals, and the rest of the last day from its entries. */
-public final class Balances {
+public record Balances(Accounts accounts) {
     public record Balance(
             String source,
             @Nullable String subAccount,
@@ -33,18 +33,11 @@ public final class Balances {
 
     private static final Instant END_OF_TIME = Instant.parse("9999-12-31T23:59:59Z");
 
-    private final Accounts accounts;
-
-    public Balances(Accounts accounts) {
-        this.accounts = accounts;
-    }
-
     /** The balances through a moment, that moment included, or of everything. */
     public List<Balance> of(Sql sql, List<String> within, @Nullable Instant through, JournalTime by) {
         Instant end = requireNonNullElse(through, END_OF_TIME).truncatedTo(ChronoUnit.MILLIS);
         Instant lastDay = end.truncatedTo(ChronoUnit.DAYS);
-        return sql
-                .list(
+        return sql.stream(
                         """
                 SELECT account, nullif(sub_account, '') AS sub_account, currency,
                        sum(captured) AS captured, sum(refunded) AS refunded, sum(charged_back) AS charged_back
@@ -66,7 +59,6 @@ public final class Balances {
                         within,
                         lastDay,
                         end)
-                .stream()
                 .map(this::balance)
                 // What is left where corrections have moved everything away.
                 .filter(row -> row.captured().signum() != 0

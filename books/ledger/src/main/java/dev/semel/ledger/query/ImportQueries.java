@@ -30,13 +30,11 @@ public record ImportQueries(Sql sql, String account) {
                 String eventId,
                 String fingerprint,
                 @Nullable String facts) {}
-        return sql
-                .list(
+        return sql.stream(
                         "SELECT event_id, fingerprint, facts FROM events WHERE event_id = ANY(?) AND account = ?",
                         Event.class,
                         eventIds,
                         account)
-                .stream()
                 .collect(toMap(
                         Event::eventId,
                         row -> new Stored(Fingerprint.parse(row.fingerprint), FactCodec.decode(row.facts))));
@@ -47,7 +45,7 @@ public record ImportQueries(Sql sql, String account) {
         record Named(String alias, @Nested PaymentRow.Stored payment) {}
         String query = "SELECT alias, p.* FROM aliases a, LATERAL (" + PaymentRow.SELECT
                 + "WHERE id = a.payment_id OFFSET 0) p WHERE alias = ANY(?) AND a.account = ? AND listed";
-        return sql.list(query, Named.class, names, account).stream()
+        return sql.stream(query, Named.class, names, account)
                 .collect(toMap(Named::alias, named -> named.payment.row().payment()));
     }
 }

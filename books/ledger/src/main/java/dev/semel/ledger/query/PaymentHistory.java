@@ -95,7 +95,7 @@ public record PaymentHistory(
                 @Nullable String facts,
                 @Nullable Long providerAmount,
                 @Nullable String place) {}
-        return sql.list(EVENTS + condition, Stored.class, arguments).stream()
+        return sql.stream(EVENTS + condition, Stored.class, arguments)
                 .map(row -> new Event(
                         row.eventId,
                         row.type,

@@ -7,7 +7,6 @@ import dev.semel.database.Sql;
 import dev.semel.database.Where;
 import dev.semel.ledger.accounts.Accounts;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -15,8 +14,8 @@ import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
 /** Finds payments. Every query is within a list of accounts, which is what keeps merchants apart. */
-public final class PaymentQueries {
-    /** The ways to narrow a list, each by the name of its query parameter. */
+public record PaymentQueries(Accounts accounts) {
+    /** The ways to narrow a list. */
     public enum Filter {
         PROVIDER_ID("provider_id = ? AND id = ANY(ARRAY(SELECT payment_id FROM aliases WHERE alias = ?))"),
         ORDER_ID("order_id = ?"),
@@ -38,10 +37,6 @@ public final class PaymentQueries {
         Filter(String condition) {
             this.condition = condition;
         }
-
-        public String parameter() {
-            return name().toLowerCase(Locale.ROOT);
-        }
     }
 
     private static final String BY_SUBSCRIPTION = """
@@ -53,12 +48,6 @@ public final class PaymentQueries {
                                          WHERE i.invoice_id = p.invoice_id AND i.account = p.account)) AS subscription
             FROM payments p
             """;
-
-    private final Accounts accounts;
-
-    public PaymentQueries(Accounts accounts) {
-        this.accounts = accounts;
-    }
 
     /** The ID of a payment that was merged leads to the one that it became part of. */
     public Optional<PaymentView> find(Sql sql, List<String> within, String id) {
@@ -90,9 +79,7 @@ public final class PaymentQueries {
             // As a literal, so that a prepared plan can still choose the partial index.
             where.and("state = '" + state.name() + "'");
         }
-        if (after != null) {
-            where.and("(created_at, id) < (?, ?)", after.time(), after.id());
-        }
+        where.olderThan(after, "created_at");
         String newest = "ORDER BY created_at DESC, id DESC LIMIT " + (limit + 1);
         // Each account's newest come straight from an index. With a filter, OFFSET 0 makes the filter's index go first.
         String query = filters.isEmpty()
@@ -107,7 +94,7 @@ public final class PaymentQueries {
     private List<PaymentView> select(Sql sql, String query, Object... arguments) {
         record Found(
                 @Nested PaymentRow.Stored payment, @Nullable String subscription) {}
-        return sql.list(query, Found.class, arguments).stream()
+        return sql.stream(query, Found.class, arguments)
                 .map(found -> PaymentView.of(found.payment.row(), accounts, found.subscription))
                 .toList();
     }

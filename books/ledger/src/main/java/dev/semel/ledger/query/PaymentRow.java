@@ -120,9 +120,7 @@ public record PaymentRow(
 
     /** Runs a query that returns {@link #FIELDS}. */
     public static List<PaymentRow> list(Sql sql, String query, Object... arguments) {
-        return sql.list(query, Stored.class, arguments).stream()
-                .map(Stored::row)
-                .toList();
+        return sql.stream(query, Stored.class, arguments).map(Stored::row).toList();
     }
 
     /** The next payments in the order of their IDs. */

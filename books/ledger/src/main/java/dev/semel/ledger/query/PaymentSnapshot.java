@@ -14,10 +14,10 @@ public record PaymentSnapshot(
         String id, @Nullable String providerId, List<String> aliases, Payment payment, List<Fact> facts) {
     /** Leaves out a payment that was merged into another, and facts that wait for a link. */
     public static List<PaymentSnapshot> of(Sql sql, Collection<String> paymentIds) {
-        return sql.list("SELECT " + PaymentRow.FIELDS + """
+        return sql.stream("SELECT " + PaymentRow.FIELDS + """
                 , (SELECT coalesce(string_agg(facts, chr(10)), '') FROM events e WHERE e.payment_id = p.id) AS facts
                 FROM payments p WHERE id = ANY(?) AND merged_into IS NULL AND link <> 'MENTIONED'
-                """, Stored.class, paymentIds).stream()
+                """, Stored.class, paymentIds)
                 .map(Stored::snapshot)
                 .toList();
     }

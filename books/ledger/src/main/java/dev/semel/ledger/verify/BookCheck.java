@@ -162,15 +162,13 @@ public final class BookCheck {
 
     private static List<Flaw> orphans(Sql sql, String after, String through, List<String> ids) {
         Set<String> present = Set.copyOf(ids);
-        return sql
-                .list(
+        return sql.stream(
                         "SELECT payment_id FROM events WHERE payment_id > ? AND payment_id <= ? UNION SELECT payment_id FROM journal WHERE payment_id > ? AND payment_id <= ?",
                         String.class,
                         after,
                         through,
                         after,
                         through)
-                .stream()
                 .filter(id -> !present.contains(id))
                 .map(id -> new Flaw(
                         "payment_missing", id, "Events or journal entries belong to it, and it does not exist"))

@@ -38,7 +38,7 @@ public record AccountChecker(Books books, String account, Duration grace) {
 
     /** Movements up to this moment have had their grace. */
     public Instant overdueThrough() {
-        return books.clock().instant().minus(grace).truncatedTo(ChronoUnit.MILLIS);
+        return books.now().minus(grace).truncatedTo(ChronoUnit.MILLIS);
     }
 
     /** Compares a batch of the queue's items after {@code after}, and removes them. */
@@ -77,7 +77,7 @@ public record AccountChecker(Books books, String account, Duration grace) {
             }
         }
         PreexistingPayments.mark(sql, books.ledger(), account, older);
-        findings.write(sql, books.clock().instant().truncatedTo(ChronoUnit.MILLIS));
+        findings.write(sql, books.now().truncatedTo(ChronoUnit.MILLIS));
     }
 
     /** A line from before the start shows a payment to be older, and so does money going back on one that nobody has heard of. */

@@ -35,21 +35,20 @@ public record RecheckSweep(Books books, SourceReports reports) implements Runnab
     @Override
     public void run() {
         for (String account :
-                books.database().transaction(sql -> sql.list("SELECT account FROM settlement_sweeps", String.class))) {
+                books.transaction(sql -> sql.list("SELECT account FROM settlement_sweeps", String.class))) {
             AccountChecker checker = new AccountChecker(books, account, reports.grace(account));
-            books.database().run(sql -> {
+            books.run(sql -> {
                 if (checker.tryLock(sql)) {
                     advance(sql, checker);
                 }
             });
             boolean more = true;
             for (int batch = 0; more && batch < BATCHES_AT_ONCE; batch++) {
-                more = books.database()
-                        .transaction(sql -> checker.tryLock(sql)
-                                && !checker.checkQueued(sql, 0).emptied());
+                more = books.transaction(sql ->
+                        checker.tryLock(sql) && !checker.checkQueued(sql, 0).emptied());
             }
         }
-        books.database().run(sql -> RunResults.purge(sql, books.clock().instant()));
+        books.run(sql -> RunResults.purge(sql, books.now()));
     }
 
     private void advance(Sql sql, AccountChecker checker) {
@@ -60,11 +59,7 @@ public record RecheckSweep(Books books, SourceReports reports) implements Runnab
                 Place.class,
                 account);
         Instant booked = enqueue(
-                sql,
-                account,
-                "booked_at",
-                place.bookedThrough(),
-                books.clock().instant().minus(COMMIT_LAG));
+                sql, account, "booked_at", place.bookedThrough(), books.now().minus(COMMIT_LAG));
         Instant occurred = enqueue(sql, account, "occurred_at", place.occurredThrough(), checker.overdueThrough());
         sql.update(
                 "UPDATE settlement_sweeps SET booked_through = ?, occurred_through = ?, last_finding = ? WHERE account = ?",

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** The job that fetches the events which the ledger lacks from the provider's own list. */
-public final class BackfillJob implements JobHandler {
+public record BackfillJob(Cluster cluster, Books books, Sources sources) implements JobHandler {
     public static final JobKind<Request, Result> KIND = new JobKind<>("backfill", Request.class, Result.class);
 
     /** The list is newest first, so this many events are reversed at a time before they are sent. */
@@ -74,16 +74,6 @@ public final class BackfillJob implements JobHandler {
         }
     }
 
-    private final Cluster cluster;
-    private final Books books;
-    private final Sources sources;
-
-    public BackfillJob(Cluster cluster, Books books, Sources sources) {
-        this.cluster = cluster;
-        this.books = books;
-        this.sources = sources;
-    }
-
     /** Says what to do instead where there is no list to read. */
     public static EventArchive archiveOf(Source source) {
         return source.adapter()
@@ -103,7 +93,7 @@ public final class BackfillJob implements JobHandler {
                 .orElseGet(() -> new Progress(accounts(source, request), 0, null, 0, 0, List.of()));
         while (progress.account() < progress.accounts().size()) {
             Progress next = fetchOrPass(job, request, source, archive, progress);
-            books.database().run(sql -> job.save(sql, next));
+            books.run(sql -> job.save(sql, next));
             progress = next;
         }
         Instant reach = job.job().createdAt().minus(archive.reach());
@@ -119,8 +109,7 @@ public final class BackfillJob implements JobHandler {
     private List<String> accounts(Source source, Request request) {
         SortedSet<String> names = new TreeSet<>(request.subAccounts());
         names.add("");
-        books.database()
-                .snapshot(sql -> books.balances().of(sql, List.of(source.account()), null, JournalTime.BOOKED))
+        books.snapshot(sql -> books.balances().of(sql, List.of(source.account()), null, JournalTime.BOOKED))
                 .forEach(balance -> names.add(requireNonNullElse(balance.subAccount(), "")));
         return List.copyOf(names);
     }
@@ -144,12 +133,11 @@ public final class BackfillJob implements JobHandler {
         long listed = 0;
         do {
             EventArchive.Page page = page(archive, account, request, after);
-            Set<ProviderKey> known = books.database()
-                    .transaction(sql -> KnownEvents.among(
-                            sql,
-                            page.events().stream()
-                                    .map(event -> new ProviderKey(source.account(), event.id()))
-                                    .toList()));
+            Set<ProviderKey> known = books.transaction(sql -> KnownEvents.among(
+                    sql,
+                    page.events().stream()
+                            .map(event -> new ProviderKey(source.account(), event.id()))
+                            .toList()));
             page.events().stream()
                     .filter(event -> !known.contains(new ProviderKey(source.account(), event.id())))
                     .forEach(missing::add);
@@ -165,7 +153,7 @@ public final class BackfillJob implements JobHandler {
         } while (after != null && missing.size() < HELD && listed < 10L * HELD);
         Collections.reverse(missing);
         if (!request.dryRun()) {
-            RawAppender.append(cluster, source, missing, books.clock().instant());
+            RawAppender.append(cluster, source, missing, books.now());
         }
         return new Progress(
                 progress.accounts(),

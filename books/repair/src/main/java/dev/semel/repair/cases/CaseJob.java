@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The job that retries or resolves cases, one or many. */
-public final class CaseJob implements JobHandler {
+public record CaseJob(Books books, CaseResolver resolver) implements JobHandler {
     public static final JobKind<Request, Result> KIND = new JobKind<>("cases", Request.class, Result.class);
 
     private static final int LISTED = 1_000;
@@ -48,26 +48,12 @@ public final class CaseJob implements JobHandler {
 
     private record Progress(String after, long total, Result result) {}
 
-    private final Books books;
-    private final CaseResolver resolver;
-
-    public CaseJob(Books books, CaseResolver resolver) {
-        this.books = books;
-        this.resolver = resolver;
-    }
-
     @Override
     public Result run(RunningJob job) {
         Request request = job.request(Request.class);
         Function<String, List<String>> remaining = after -> request.ids().isEmpty()
-                ? books.database()
-                        .snapshot(sql -> Cases.openIds(
-                                sql,
-                                request.kind(),
-                                request.account(),
-                                job.job().createdAt(),
-                                after,
-                                PAGE))
+                ? books.snapshot(sql -> Cases.openIds(
+                        sql, request.kind(), request.account(), job.job().createdAt(), after, PAGE))
                 : request.ids().stream()
                         .sorted()
                         .filter(id -> id.compareTo(after) > 0)
@@ -87,7 +73,7 @@ public final class CaseJob implements JobHandler {
                             progress.result().plus(handle(id, request, job.job().operator(), payloads)));
                 }
                 Progress saved = progress;
-                books.database().run(sql -> job.save(sql, saved));
+                books.run(sql -> job.save(sql, saved));
             }
         }
         return progress.result();
@@ -96,15 +82,15 @@ public final class CaseJob implements JobHandler {
     private long total(Request request) {
         return !request.ids().isEmpty()
                 ? request.ids().size()
-                : books.database().snapshot(Cases::countOpen).entrySet().stream()
+                : books.snapshot(Cases::countOpen).entrySet().stream()
                         .filter(count -> request.kind() == null || count.getKey() == request.kind())
                         .mapToLong(Map.Entry::getValue)
                         .sum();
     }
 
     private Outcome handle(String id, Request request, String operator, PayloadReader payloads) {
-        Supplier<Cases.Case> current = () ->
-                books.database().snapshot(sql -> books.cases().find(sql, id).orElseThrow());
+        Supplier<Cases.Case> current =
+                () -> books.snapshot(sql -> books.cases().find(sql, id).orElseThrow());
         Cases.Case found = current.get();
         try {
             String note = request.reason() == null

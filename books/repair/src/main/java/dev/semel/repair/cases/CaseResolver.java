@@ -44,7 +44,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Retries and resolves one case, in an operator's name. What cannot be done is refused with {@link BadInputException}. */
-public final class CaseResolver {
+public record CaseResolver(Cluster cluster, Books books, Sources sources, CaseActions actions) {
     /** What resolving a case says about money. Each enters the books as a fact. */
     public enum Decision {
         NONE,
@@ -63,18 +63,6 @@ public final class CaseResolver {
     }
 
     public static final int LONGEST_REASON = 2_000;
-
-    private final Cluster cluster;
-    private final Books books;
-    private final Sources sources;
-    private final CaseActions actions;
-
-    public CaseResolver(Cluster cluster, Books books, Sources sources, CaseActions actions) {
-        this.cluster = cluster;
-        this.books = books;
-        this.sources = sources;
-        this.actions = actions;
-    }
 
     /** Whether {@link #retry} has anything to try. */
     public static boolean canRetry(CaseKind kind) {
@@ -129,14 +117,7 @@ public final class CaseResolver {
             // An outcome can still be given later, or a case that was resolved without one would block its order for
             // good.
             boolean isOutcome = decision == Decision.SUCCEEDED || decision == Decision.FAILED;
-            if (Cases.close(
-                                    sql,
-                                    List.of(found.id()),
-                                    CaseState.RESOLVED,
-                                    operator,
-                                    reason,
-                                    books.clock().instant())
-                            == 0
+            if (Cases.close(sql, List.of(found.id()), CaseState.RESOLVED, operator, reason, books.now()) == 0
                     && !isOutcome) {
                 throw new BadInputException("The case is not open");
             }
@@ -191,9 +172,7 @@ public final class CaseResolver {
             default -> askProvider(found, dryRun);
         };
         if (!dryRun) {
-            books.database()
-                    .run(sql ->
-                            Audit.record(sql, operator, "retry case", Map.of("case", found.id(), "outcome", outcome)));
+            books.run(sql -> Audit.record(sql, operator, "retry case", Map.of("case", found.id(), "outcome", outcome)));
         }
         return outcome;
     }
@@ -221,7 +200,7 @@ public final class CaseResolver {
     /** For a body in which ingest found no event ID. If one can be found now, the event is sent through the pipeline under it. */
     private String identifyAgain(Cases.Case found, Envelope envelope, byte[] body, boolean dryRun) {
         Source source = sources.of(envelope).orElseThrow(() -> stillUnreadable("no source has its account"));
-        Instant now = books.clock().instant();
+        Instant now = books.now();
         List<Event> events;
         try {
             events = source.adapter().identify(new Request(Map.of(), body));
@@ -241,19 +220,17 @@ public final class CaseResolver {
         }
         if (!dryRun) {
             RawAppender.append(cluster, source, events, now);
-            books.database()
-                    .run(sql -> Cases.closeByItself(
-                            sql,
-                            List.of(found.id()),
-                            "The event was identified as " + events.get(0).id(),
-                            now));
+            books.run(sql -> Cases.closeByItself(
+                    sql,
+                    List.of(found.id()),
+                    "The event was identified as " + events.get(0).id(),
+                    now));
         }
         return "Identified as " + events.get(0).id() + ", and sent through the pipeline";
     }
 
     private String askProvider(Cases.Case found, boolean dryRun) {
-        PaymentView payment = books.database()
-                .snapshot(sql -> payment(sql, found))
+        PaymentView payment = books.snapshot(sql -> payment(sql, found))
                 .orElseThrow(() -> new BadInputException(
                         "The ledger has no payment to ask the provider about. " + found.nextStep()));
         if (dryRun) {
@@ -264,7 +241,7 @@ public final class CaseResolver {
         } catch (OperatorException e) {
             throw new BadInputException(String.valueOf(e.getMessage()));
         }
-        return "The provider was asked. " + books.database().snapshot(sql -> paymentNow(sql, found));
+        return "The provider was asked. " + books.snapshot(sql -> paymentNow(sql, found));
     }
 
     private Optional<PaymentView> payment(Sql sql, Cases.Case found) {
@@ -293,7 +270,7 @@ public final class CaseResolver {
     }
 
     private String apply(boolean dryRun, Function<Sql, String> work) {
-        return (dryRun ? books.database().rehearse(work) : books.database().transaction(work)).strip();
+        return (dryRun ? books.database().rehearse(work) : books.transaction(work)).strip();
     }
 
     private static ConsumerRecord<byte[], byte[]> payload(Cases.Case found, PayloadReader payloads) {

@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The job that goes through all payments, and mends those whose stored form or journal disagrees with their facts. */
-public final class MendJob implements JobHandler {
+public record MendJob(Books books) implements JobHandler {
     public static final JobKind<Request, MendResult> KIND = new JobKind<>("mend", Request.class, MendResult.class);
 
     /** The most payments that one transaction locks. */
@@ -25,26 +25,20 @@ public final class MendJob implements JobHandler {
 
     private record Checked(List<PaymentRow> payments, List<Mend> mends) {}
 
-    private final Books books;
-
-    public MendJob(Books books) {
-        this.books = books;
-    }
-
     @Override
     public MendResult run(RunningJob job) {
         Request request = job.request(Request.class);
-        long estimate = books.database().transaction(PaymentRow::estimateCount);
+        long estimate = books.transaction(PaymentRow::estimateCount);
         Progress progress = job.checkpoint(Progress.class).orElse(new Progress("", MendResult.none(request.dryRun())));
         for (String after = progress.after(); after != null; after = progress.after()) {
             String from = after;
             MendResult before = progress.result();
             // Found without locks, so that payments which are right never hold up live booking.
-            Checked checked = books.database().snapshot(sql -> {
+            Checked checked = books.snapshot(sql -> {
                 List<PaymentRow> payments = PaymentRow.after(sql, from, PAGE);
                 return new Checked(payments, Mend.find(sql, payments));
             });
-            progress = books.database().transaction(sql -> mend(sql, job, request, checked, before));
+            progress = books.transaction(sql -> mend(sql, job, request, checked, before));
             job.progress(
                     progress.result().checked(),
                     Math.max(estimate, progress.result().checked()));
@@ -61,7 +55,7 @@ public final class MendJob implements JobHandler {
                 .toList();
         if (!request.dryRun() && !mended.isEmpty()) {
             List<String> ids = mended.stream().map(mend -> mend.stored().id()).toList();
-            mended = books.ledger().mend(sql, ids, request.amounts(), job.job().id());
+            mended = books.ledger().mend(sql, ids, request.amounts(), job.id());
         }
         int count = checked.payments().size();
         Progress progress = new Progress(

@@ -18,19 +18,8 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Books events again. A new reading replaces the old one, and the difference becomes correcting entries. */
-final class LedgerDestination implements ReplayDestination {
-    private final Books books;
-    private final EventReader deliveries;
-    private final RunningJob job;
-
-    private final ReplayRequest.Origin origin;
-
-    LedgerDestination(Books books, EventReader deliveries, RunningJob job, ReplayRequest.Origin origin) {
-        this.origin = origin;
-        this.books = books;
-        this.deliveries = deliveries;
-        this.job = job;
-    }
+record LedgerDestination(Books books, EventReader deliveries, RunningJob job, ReplayRequest.Origin origin)
+        implements ReplayDestination {
 
     @Override
     public ReplayJob.Progress take(List<ConsumerRecord<byte[], byte[]>> records, ReplayJob.Progress progress) {
@@ -38,12 +27,11 @@ final class LedgerDestination implements ReplayDestination {
                 .mapToInt(BookingResult::unreadable)
                 .sum();
         // After a crash before this, the slice is booked again, which changes nothing and so counts nothing twice.
-        return books.database()
-                .transaction(sql -> job.amend(
-                        sql,
-                        ReplayJob.Progress.class,
-                        saved -> progress.with(
-                                saved.effects().plus(records.size(), new BookingResult(0, unreadable, 0, List.of())))));
+        return books.transaction(sql -> job.amend(
+                sql,
+                ReplayJob.Progress.class,
+                saved -> progress.with(
+                        saved.effects().plus(records.size(), new BookingResult(0, unreadable, 0, List.of())))));
     }
 
     /** Only the clean topic is keyed by payment. */
@@ -63,7 +51,7 @@ final class LedgerDestination implements ReplayDestination {
                 .flatMap(List::stream)
                 .map(record -> deliveries.read(record, Envelope.of(record), Cause.REPLAY))
                 .toList();
-        return books.database().transaction(sql -> {
+        return books.transaction(sql -> {
             BookingResult booked = books.ledger().bookWhatCanBe(sql, RepeatPolicy.READ_AGAIN, batch);
             JobKeys.note(
                     sql,
@@ -82,6 +70,6 @@ final class LedgerDestination implements ReplayDestination {
 
     @Override
     public ReplayJob.Result finish(ReplayJob.Progress progress) {
-        return progress.result(false, books.database().transaction(sql -> JobKeys.count(sql, job)));
+        return progress.result(false, books.transaction(sql -> JobKeys.count(sql, job)));
     }
 }

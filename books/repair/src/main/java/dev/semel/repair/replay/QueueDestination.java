@@ -7,18 +7,8 @@ import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Hands one copy of each event to a queue in the database, in the transaction that saves the checkpoint. */
-final class QueueDestination implements ReplayDestination {
-    private final ReplayRequest request;
-    private final Database database;
-    private final RunningJob job;
-    private final ReplayJob.Queue queue;
-
-    QueueDestination(ReplayRequest request, Database database, RunningJob job, ReplayJob.Queue queue) {
-        this.request = request;
-        this.database = database;
-        this.job = job;
-        this.queue = queue;
-    }
+record QueueDestination(ReplayRequest request, Database database, RunningJob job, ReplayJob.Queue queue)
+        implements ReplayDestination {
 
     @Override
     public ReplayJob.Progress take(List<ConsumerRecord<byte[], byte[]>> records, ReplayJob.Progress progress) {

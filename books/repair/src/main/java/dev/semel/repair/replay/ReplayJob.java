@@ -26,7 +26,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
 
 /** The job that reads a range of a topic again. */
-public final class ReplayJob implements JobHandler {
+public record ReplayJob(Cluster cluster, Books books, Sources sources, Queue handler) implements JobHandler {
     public static final JobKind<ReplayRequest, Result> KIND =
             new JobKind<>("replay", ReplayRequest.class, Result.class);
 
@@ -53,18 +53,6 @@ public final class ReplayJob implements JobHandler {
     /** {@code changed} counts payments. */
     public record Result(
             boolean dryRun, long changed, @JsonUnwrapped ReplayEffects effects, List<ReplayGap> gaps) {}
-
-    private final Cluster cluster;
-    private final Books books;
-    private final Sources sources;
-    private final Queue handler;
-
-    public ReplayJob(Cluster cluster, Books books, Sources sources, Queue handler) {
-        this.cluster = cluster;
-        this.books = books;
-        this.sources = sources;
-        this.handler = handler;
-    }
 
     /** Submits the replay that a dry run previewed. Confirming it again returns the same job. */
     public static Job<?, ?> confirm(Sql sql, Job<ReplayRequest, ?> preview, String operator) {
@@ -95,7 +83,7 @@ public final class ReplayJob implements JobHandler {
             Progress start = job.checkpoint(Progress.class).orElseGet(() -> {
                 Progress planned = new Progress(
                         selection.span(reader, topics), selection.gaps(reader, topics), ReplayEffects.NONE, false);
-                books.database().run(sql -> job.save(sql, planned));
+                books.run(sql -> job.save(sql, planned));
                 return planned;
             });
             AtomicReference<Progress> progress = new AtomicReference<>(destination.resume(start));

@@ -45,7 +45,7 @@ final class ReplayPreview implements ReplayDestination {
         List<Evidence> batch = records.stream()
                 .map(record -> deliveries.read(record, Envelope.of(record), Cause.REPLAY))
                 .toList();
-        Map<Evidence, String> news = books.database().snapshot(sql -> KnownEvents.readDifferently(sql, batch));
+        Map<Evidence, String> news = books.snapshot(sql -> KnownEvents.readDifferently(sql, batch));
         news.forEach((evidence, payment) ->
                 byPayment.computeIfAbsent(payment, id -> new ArrayList<>()).add(evidence));
         differing += news.size();

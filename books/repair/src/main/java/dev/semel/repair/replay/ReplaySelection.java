@@ -44,7 +44,7 @@ final class ReplaySelection implements Predicate<ConsumerRecord<byte[], byte[]>>
                 .map(name -> sources.named(name).map(Source::account).orElse(name))
                 .orElse(null);
         if (request.payment() != null) {
-            books.database().run(sql -> findPayment(sql, books, requireNonNull(request.payment())));
+            books.run(sql -> findPayment(sql, books, requireNonNull(request.payment())));
         }
     }
 

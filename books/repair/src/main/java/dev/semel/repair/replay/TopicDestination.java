@@ -39,7 +39,7 @@ final class TopicDestination implements ReplayDestination {
         this.cluster = cluster;
         this.database = database;
         this.job = job;
-        String name = cluster.topics().replays() + job.job().id();
+        String name = cluster.topics().replays() + job.id();
         this.producer =
                 cluster.producer(Map.of("transactional.id", name, "batch.size", 256 << 10, "max.block.ms", 20_000));
         this.group = cluster.consumer(Map.of("group.id", name));
@@ -108,7 +108,7 @@ final class TopicDestination implements ReplayDestination {
                 key,
                 record.value(),
                 new RecordHeaders(record.headers().toArray())
-                        .add("ce_replay", job.job().id().getBytes(UTF_8))
+                        .add("ce_replay", job.id().getBytes(UTF_8))
                         .add(
                                 "ce_receivedat",
                                 Instant.ofEpochMilli(record.timestamp())

@@ -24,21 +24,19 @@ import dev.semel.topics.LogReader;
 import dev.semel.topics.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** The job that checks the books: payments against facts, the journal against payments, and the ledger against the raw topic. */
-public final class VerifyJob implements JobHandler {
+public record VerifyJob(Cluster cluster, Database database) implements JobHandler {
     public static final JobKind<Request, Result> KIND = new JobKind<>("verify", Request.class, Result.class);
 
     private static final int LISTED = 1_000;
@@ -64,14 +62,6 @@ public final class VerifyJob implements JobHandler {
     /** {@code after} is the last payment checked, and null once all are. */
     private record Progress(
             OffsetRange raw, long estimate, @Nullable String after, Result result) {}
-
-    private final Cluster cluster;
-    private final Database database;
-
-    public VerifyJob(Cluster cluster, Database database) {
-        this.cluster = cluster;
-        this.database = database;
-    }
 
     @Override
     public Result run(RunningJob job) {
@@ -122,29 +112,14 @@ public final class VerifyJob implements JobHandler {
         Map<TopicPartition, Long> ends = reader.ends(raw);
         List<Flaw> flaws = new ArrayList<>();
         try (Admin admin = cluster.admin()) {
-            await(
-                    "dedup",
-                    ends,
-                    job,
-                    flaws,
-                    () -> AdminCalls.committedOffsets(admin, topics.dedupGroup(), Duration.ofSeconds(30)));
+            await("dedup", ends, job, flaws, () -> AdminCalls.committedOffsets(admin, topics.dedupGroup()));
             // Uncommitted ends, because Kafka may not yet have marked the stream's last transaction on these topics.
-            Map<TopicPartition, OffsetSpec> outputs = new HashMap<>();
-            Stream.of(topics.clean(), topics.repeats())
+            List<TopicPartition> outputs = Stream.of(topics.clean(), topics.repeats())
                     .flatMap(topic -> reader.partitions(topic).stream())
-                    .forEach(partition -> outputs.put(partition, OffsetSpec.latest()));
-            Map<TopicPartition, Long> written = new HashMap<>();
-            AdminCalls.answer(admin.listOffsets(outputs).all())
-                    .forEach((partition, end) -> written.put(partition, end.offset()));
-            await(
-                    "ledger",
-                    written,
-                    job,
-                    flaws,
-                    () -> database.transaction(Position::all).stream()
-                            .collect(Collectors.toMap(
-                                    position -> new TopicPartition(position.topic(), position.partition()),
-                                    Position::nextOffset)));
+                    .toList();
+            var written =
+                    AdminCalls.endOffsets(admin, outputs, IsolationLevel.READ_UNCOMMITTED, Duration.ofSeconds(30));
+            await("ledger", written, job, flaws, () -> database.transaction(Position::nextOffsets));
         }
         long estimate = database.transaction(PaymentRow::estimateCount);
         return new Progress(
@@ -165,10 +140,7 @@ public final class VerifyJob implements JobHandler {
                 System.nanoTime() - movedAt < STALL.toNanos();
                 Threads.sleep(Duration.ofMillis(100))) {
             job.progress(0, 0);
-            Map<TopicPartition, Long> read = positions.get();
-            long lag = ends.entrySet().stream()
-                    .mapToLong(end -> Math.max(0, end.getValue() - read.getOrDefault(end.getKey(), 0L)))
-                    .sum();
+            long lag = AdminCalls.lag(ends, positions.get());
             if (lag == 0) {
                 return;
             }

@@ -43,18 +43,16 @@ public record CaseView(
 
     public static CaseView read(Books books, Cluster cluster, Cases.Case found) {
         ProviderKey key = new ProviderKey(found.account(), requireNonNullElse(found.eventId(), ""));
-        var booked = books.database().snapshot(sql -> CaseDetail.of(sql, found).booked());
+        var booked = books.snapshot(sql -> CaseDetail.of(sql, found).booked());
         Set<String> ids =
                 new LinkedHashSet<>(Stream.ofNullable(found.paymentId()).toList());
         if (found.evidence() instanceof CaseEvidence.PaidOrder order) {
             ids.addAll(order.payments());
         }
-        List<PaymentView> payments = books.database()
-                .snapshot(sql -> ids.stream()
-                        .flatMap(id ->
-                                books.payments().find(sql, books.accounts().of(null), id).stream())
-                        .distinct()
-                        .toList());
+        List<PaymentView> payments = books.snapshot(sql -> ids.stream()
+                .flatMap(id -> books.payments().find(sql, books.accounts().of(null), id).stream())
+                .distinct()
+                .toList());
         String place = found.evidence() instanceof CaseEvidence.ReceivedEvent event ? event.place() : null;
         return new CaseView(
                 found,

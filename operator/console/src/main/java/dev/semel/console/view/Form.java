@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
 import io.micronaut.http.HttpRequest;
-import io.micronaut.http.MutableHttpRequest;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.util.HashMap;
 import java.util.List;
@@ -50,16 +49,15 @@ public final class Form {
     }
 
     public <T> Optional<T> get(String name, Function<String, T> parser) {
-        return query(Map.of(), name).get(name, parser);
+        return Query.parse(name, orNull(name), parser);
     }
 
     /** The named fields plus some fixed values, in the form that the operator API's parsers take. */
     public Query query(Map<String, String> fixed, String... names) {
         Map<String, String> values = new HashMap<>();
         Stream.of(names).forEach(name -> values.put(name, get(name)));
+        values.values().removeIf(String::isEmpty);
         values.putAll(fixed);
-        MutableHttpRequest<?> request = HttpRequest.GET("/");
-        values.forEach(request.getParameters()::add);
-        return new Query(request, values.keySet().toArray(String[]::new));
+        return new Query(values);
     }
 }

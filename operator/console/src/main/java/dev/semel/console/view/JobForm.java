@@ -29,7 +29,7 @@ public record JobForm(Form form, Notice notice, List<String> sources, Page<Job<?
     public static JobForm read(
             Books books, Sources sources, JobKind<?, ?> kind, PageContext context, Form form, Notice notice) {
         Cursor after = context.query().get("cursor", Cursor::parse).orElse(null);
-        Page<Job<?, ?>> jobs = books.database().snapshot(sql -> Jobs.list(sql, kind.name(), after, PAGE));
+        Page<Job<?, ?>> jobs = books.snapshot(sql -> Jobs.list(sql, kind.name(), after, PAGE));
         return new JobForm(
                 form, notice, sources.all().stream().map(Source::name).toList(), jobs);
     }

@@ -11,7 +11,7 @@ public final class JobKeys {
     /** Adds the keys that are new. */
     public static void note(Sql sql, RunningJob job, Map<String, String> notes) {
         new Columns<Map.Entry<String, String>>("job_marks")
-                .text("job_id", mark -> job.job().id())
+                .text("job_id", mark -> job.id())
                 .text("key", Map.Entry::getKey)
                 .text("note", Map.Entry::getValue)
                 .insert(sql, notes.entrySet(), "ON CONFLICT DO NOTHING");
@@ -24,13 +24,12 @@ public final class JobKeys {
                 "SELECT key, note FROM job_marks WHERE job_id = ? AND key = ANY(?)",
                 String.class,
                 String.class,
-                job.job().id(),
+                job.id(),
                 notes.keySet());
     }
 
     public static long count(Sql sql, RunningJob job) {
-        return sql.number(
-                "SELECT count(*) FROM job_marks WHERE job_id = ?", job.job().id());
+        return sql.number("SELECT count(*) FROM job_marks WHERE job_id = ?", job.id());
     }
 
     static void purge(Sql sql) {

@@ -56,10 +56,7 @@ public final class JobRunner implements AutoCloseable {
             database.run(outcomeOf(running));
             database.run(JobRunner::clean);
         } catch (OutageException e) {
-            LOG.debug(
-                    "Job {} will be taken again when its lease ends",
-                    running.job().id(),
-                    e);
+            LOG.debug("Job {} will be taken again when its lease ends", running.id(), e);
         } finally {
             held.remove(running);
         }
@@ -76,13 +73,13 @@ public final class JobRunner implements AutoCloseable {
         } catch (BadInputException e) {
             return sql -> running.finish(sql, Job.State.REFUSED, null, e.getMessage());
         } catch (OperatorException e) {
-            LOG.warn("Job {} ({}) failed: {}", running.job().id(), running.job().kind(), e.getMessage());
+            LOG.warn("Job {} ({}) failed: {}", running.id(), running.job().kind(), e.getMessage());
             return sql -> running.finish(sql, Job.State.FAILED, null, e.getMessage());
         } catch (RuntimeException e) {
             if (workers.isShutdown()) {
                 return sql -> running.release(sql, Duration.ZERO, null);
             }
-            LOG.error("Job {} failed", running.job().id(), e);
+            LOG.error("Job {} failed", running.id(), e);
             return sql -> running.finish(
                     sql,
                     Job.State.FAILED,

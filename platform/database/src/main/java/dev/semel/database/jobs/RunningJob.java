@@ -46,6 +46,10 @@ public final class RunningJob {
         return taken.map(RunningJob::new);
     }
 
+    public String id() {
+        return job.id();
+    }
+
     public Job<?, ?> job() {
         return job;
     }
