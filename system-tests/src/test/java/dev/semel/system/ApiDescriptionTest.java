@@ -144,7 +144,10 @@ class ApiDescriptionTest {
         Stream.of("status", "journal", "journal.csv").forEach(path -> get("/admin/" + path));
 
         call(200, "post", "/admin/positions/reset?dry_run=true", "");
+        semel.sql(sql ->
+                sql.update("INSERT INTO forgotten_payments VALUES ('pay_lost', 'stripe', NULL, 'lost', 'SUCCEEDED')"));
         get("/admin/writes");
+        call(200, "post", "/admin/writes/release?payment=pay_lost&reason=refunded", "");
         call(400, "post", "/admin/writes/release?reason=nothing+is+held", "");
 
         assertThat(called)
