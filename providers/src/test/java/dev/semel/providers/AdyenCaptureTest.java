@@ -167,6 +167,18 @@ class AdyenCaptureTest {
     }
 
     @Test
+    void anExpiryAfterAFailedAutomaticCaptureLeavesThePastAsItWas() {
+        ObjectNode[] events = {
+            onDay(0, by("visa")),
+            onDay(3, modification("CAPTURE_FAILED", "C", 5000)),
+            onDay(28, modification("EXPIRE", "X", 5000))
+        };
+
+        assertThat(inAnyOrder(automatic, events)).isEqualTo("CANCELED 0 0 0");
+        assertThat(automatic.book(events).byDay()).isEqualTo("0: CAPTURE 5000, 3: CAPTURE -5000");
+    }
+
+    @Test
     void aRecaptureCountsOnceAndCanFailInItsTurn() {
         ObjectNode again = onDay(8, modification("CAPTURE", "D", 5000).put("reason", "Transaction Recaptured"));
         Endpoint manual = Endpoint.adyen("manual");

@@ -74,6 +74,7 @@ class PaddleTest {
             w approved 10, chargeback approved 40, w reversed 41          | 5000 | 10: CHARGEBACK 5000
             w approved 10, w_reverse approved 20, chargeback approved 40  | 5000 | 10: CHARGEBACK 5000, 20: CHARGEBACK -5000, 40: CHARGEBACK 5000
             w approved 10, chargeback approved 20, chargeback_reverse approved 40 | 0 | 10: CHARGEBACK 5000, 40: CHARGEBACK -5000
+            chargeback approved 10, chargeback_reverse approved 20, w approved 40 | 5000 | 10: CHARGEBACK 5000, 20: CHARGEBACK -5000, 40: CHARGEBACK 5000
             """)
     void aWarningTakesTheMoneyOnce(String story, long chargedBack, String byDay) {
         JsonNode[] events = Stream.concat(
@@ -100,17 +101,18 @@ class PaddleTest {
                 .isEqualTo("0: CAPTURE 5000, 20: CHARGEBACK 5000, 70: CHARGEBACK -5000");
     }
 
-    @Test
-    void twoChargebacksOfOneAmountAreADoubtWhereBothCouldStand() {
-        ObjectNode first = adjustment("adj_1", "chargeback", "approved", 2000, 10);
-        ObjectNode second = adjustment("adj_2", "chargeback", "approved", 2000, 30);
+    @ParameterizedTest
+    @CsvSource({"chargeback", "chargeback_warning"})
+    void twoChargebacksOfOneAmountAreADoubtWhereBothCouldStand(String action) {
+        ObjectNode first = adjustment("adj_1", action, "approved", 2000, 10);
+        ObjectNode second = adjustment("adj_2", action, "approved", 2000, 30);
 
         assertThat(paddle.book(paid, first, second).payment().doubts())
                 .singleElement()
                 .asString()
                 .contains("several chargebacks");
         assertThat(inAnyOrder(
-                        paddle, paid, first, adjustment("adj_3", "chargeback_reverse", "approved", 2000, 20), second))
+                        paddle, paid, first, adjustment("adj_3", action + "_reverse", "approved", 2000, 20), second))
                 .isEqualTo("SUCCEEDED 5000 0 2000");
     }
 

@@ -32,6 +32,10 @@ class StripeVersionsTest {
                         intent("requires_action", 0)),
                 arguments("charge.succeeded", charge(5000, 0).put("status", "paid"), charge(5000, 0)),
                 arguments("charge.succeeded", charge(5000, 0).putNull("amount_captured"), charge(5000, 0)),
+                arguments(
+                        "charge.dispute.created",
+                        dispute("du_1", "lost", 5000).put("charge", "ch_1").putNull("payment_intent"),
+                        dispute("du_1", "lost", 5000).put("charge", "ch_1")),
                 arguments("charge.captured", charge(3000, 2000), charge(3000, 0)),
                 arguments("charge.refunded", charge(3000, 4500), charge(3000, 2500)),
                 arguments("charge.expired", charge(0, 5000).putNull("amount_captured"), charge(0, 0)),

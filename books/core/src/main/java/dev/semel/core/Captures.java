@@ -77,7 +77,9 @@ final class Captures {
         }
         known = known.max(fromTotals(stated, known, bounces, facts));
         // Only an uncaptured authorisation can be cancelled, so a cancellation refutes the assumption.
-        balance = assumed && !facts.reached(Stage.CANCELED) ? known.max(lessFailures(assumptions)) : known;
+        // After the capture has failed, there is a hold to cancel again.
+        RunningBalance automatic = lessFailures(assumptions);
+        balance = assumed && (!facts.reached(Stage.CANCELED) || automatic.total() <= 0) ? known.max(automatic) : known;
     }
 
     /** An automatic capture has no event, so only its failure names it. It did happen, even if other captures follow. */

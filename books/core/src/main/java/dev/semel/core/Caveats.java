@@ -30,6 +30,9 @@ final class Caveats {
     /** A fact that is dated by its receipt is compared with the provider's clock. */
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
+    /** A warning and a chargeback. */
+    private static final int STEPS_IN_A_ROUND = 2;
+
     private record DatedRefund(Instant at, String id) {
         static final Comparator<DatedRefund> ORDER =
                 Comparator.comparing(DatedRefund::at).thenComparing(DatedRefund::id);
@@ -73,7 +76,31 @@ final class Caveats {
         facts.removeIf(fact ->
                 fact instanceof Caveat || (fact instanceof Fact.Refund r && disputePayments.containsKey(r.id())));
         idsOf(CaveatKind.RECAPTURE).forEach(id -> secondCapture(id).ifPresent(facts::add));
+        warningAfterAWin().ifPresent(from -> facts.replaceAll(fact -> inSecondRound(fact, from)));
         return facts;
+    }
+
+    /** A warning counts as before its chargeback. One that follows a chargeback's reversal begins another dispute. */
+    private Optional<Instant> warningAfterAWin() {
+        Instant wonAt = known.stream()
+                .filter(fact -> fact instanceof Fact.Dispute report && report.state() == DisputeState.WON)
+                .map(Fact::at)
+                .min(Comparator.naturalOrder())
+                .orElse(Instant.MAX);
+        return timesOf(CaveatKind.CHARGEBACK_WARNING).filter(wonAt::isBefore).min(Comparator.naturalOrder());
+    }
+
+    private static Fact inSecondRound(Fact fact, Instant from) {
+        return fact instanceof Fact.Dispute report && !report.at().isBefore(from)
+                ? new Fact.Dispute(
+                        report.id(),
+                        report.amount(),
+                        report.state(),
+                        report.funds(),
+                        report.step() + STEPS_IN_A_ROUND,
+                        report.idMayBePayments(),
+                        report.at())
+                : fact;
     }
 
     /** A failure undoes everything under its ID, so a capture made after the failure needs another ID. */
@@ -134,7 +161,7 @@ final class Caveats {
                         .anyMatch(refund -> refund.amount().minorUnits() <= remaining))) {
             doubts.add("a refund without an ID was reported again; it is booked once, and may be two refunds");
         }
-        if (hasUnbookedChargeback(remaining)) {
+        if (hasUnbooked(CaveatKind.SEPARATE_CHARGEBACK, remaining) || hasUnbooked(CaveatKind.CHARGEBACK_WARNING, remaining)) {
             doubts.add("several chargebacks of one amount are booked as one, and may be separate disputes");
         }
         if (totals.captured() == 0 && !idsOf(CaveatKind.PERHAPS_CAPTURED).isEmpty() && !captureIsSettled()) {
@@ -182,11 +209,11 @@ final class Caveats {
                         && report.at().isAfter(lostAt));
     }
 
-    /** Whether a dispute has two or more chargebacks beyond those that were reversed, and room for both. */
-    private boolean hasUnbookedChargeback(long remaining) {
+    /** Whether a dispute has two or more such withdrawals beyond those that were reversed, and room for both. */
+    private boolean hasUnbooked(CaveatKind withdrawal, long remaining) {
         Map<String, Set<Instant>> made = new HashMap<>();
         for (Caveat caveat : caveats) {
-            if (caveat.kind() == CaveatKind.SEPARATE_CHARGEBACK) {
+            if (caveat.kind() == withdrawal) {
                 made.computeIfAbsent(caveat.id(), id -> new HashSet<>()).add(caveat.at());
             }
         }

@@ -216,6 +216,8 @@ public sealed interface Fact {
         SEPARATE_CHARGEBACK,
         /** Part of this dispute moved in another currency at an unstated rate, so its amount is an estimate. */
         RATE_UNSTATED,
+        /** A warning of a chargeback took money at this time. Only its amount ties it to the dispute. */
+        CHARGEBACK_WARNING,
         /** The merchant is liable, and another event must report the debit. */
         DISPUTE_LOST,
         /** The provider may also report this dispute's money as a refund. */

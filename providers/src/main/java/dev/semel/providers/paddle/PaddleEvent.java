@@ -1,5 +1,6 @@
 package dev.semel.providers.paddle;
 
+import dev.semel.core.Fact.CaveatKind;
 import dev.semel.core.DisputeState;
 import dev.semel.core.Fact;
 import dev.semel.core.Fact.Funds;
@@ -140,9 +141,8 @@ final class PaddleEvent {
 
     private static void withdrawn(Statement statement, String dispute, Money amount, int step, Instant at) {
         statement.add(new Fact.Dispute(dispute, amount, DisputeState.LOST, Funds.WITHDRAWN, step, false, at));
-        if (step == CHARGEBACK) {
-            statement.add(new Fact.Caveat(Fact.CaveatKind.SEPARATE_CHARGEBACK, dispute, at));
-        }
+        CaveatKind kind = step == CHARGEBACK ? CaveatKind.SEPARATE_CHARGEBACK : CaveatKind.CHARGEBACK_WARNING;
+        statement.add(new Fact.Caveat(kind, dispute, at));
     }
 
     private static DisputeState stateAfterReversal(int step) {

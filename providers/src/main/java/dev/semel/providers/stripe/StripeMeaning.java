@@ -35,20 +35,28 @@ record StripeMeaning(String type, String livemode, String subject, Fields object
     }
 
     Fingerprint fingerprint() {
-        // From 2025-03-31.basil on, an invoice names neither its intent nor its charge.
-        boolean subjectVaries = is("invoice");
         List<List<String>> parts = new ArrayList<>(
-                List.of(List.of(type), List.of(livemode), subjectVaries ? List.of("", subject) : List.of(subject)));
+                List.of(List.of(type), List.of(livemode), subjects()));
         FIELDS.forEach(field -> parts.add(spellings(field)));
         String[] meaning = parts.stream().map(spellings -> spellings.get(0)).toArray(String[]::new);
         Fingerprint fingerprint = Fingerprint.of(VERSION, meaning);
-        if (subjectVaries && subject.isEmpty()) {
-            // The stored copy may have named a payment, and this one does not say which.
+        if (subjects().size() > 1 && subjects().get(0).equals(subject)) {
+            // The stored copy may have named an intent, and this one does not say which.
             return fingerprint;
         }
         List<Fingerprint> asWritten = new ArrayList<>();
         combine(parts, 0, meaning, asWritten);
         return fingerprint.formerly(asWritten);
+    }
+
+    private List<String> subjects() {
+        if (is("invoice")) {
+            // From 2025-03-31.basil on, an invoice names neither its intent nor its charge.
+            return List.of("", subject);
+        }
+        // These have always named their charge, and their intent only in later years.
+        String charge = is("refund") || is("dispute") ? object.text("charge") : "";
+        return charge.isEmpty() ? List.of(subject) : List.of(charge, subject);
     }
 
     private static void combine(List<List<String>> parts, int index, String[] chosen, List<Fingerprint> found) {
