@@ -75,7 +75,9 @@ final class Captures {
         if (areAllNamed(stated, known.total())) {
             stated.removeIf(total -> total.basis() == Basis.INDIRECT);
         }
-        known = known.max(fromTotals(stated, known, bounces, facts));
+        RunningBalance byTotals = fromTotals(stated, known, bounces, facts);
+        boolean onlyIndirect = !succeeded.isEmpty() && stated.stream().allMatch(total -> total.basis() == Basis.INDIRECT);
+        known = known.max(onlyIndirect ? withoutLaterCaptures(byTotals, known) : byTotals);
         // Only an uncaptured authorisation can be cancelled, so a cancellation refutes the assumption.
         // After the capture has failed, there is a hold to cancel again.
         RunningBalance automatic = lessFailures(assumptions);
@@ -121,6 +123,14 @@ final class Captures {
         return totals.stream()
                 .allMatch(total ->
                         total.basis() != Basis.INDIRECT || total.amount().minorUnits() <= named);
+    }
+
+    /** The first release stored an accepted report line as one total, which also holds the named captures after it. */
+    private static RunningBalance withoutLaterCaptures(RunningBalance byTotals, RunningBalance named) {
+        RunningBalance most = new RunningBalance();
+        most.add(Instant.MIN, Math.max(0, byTotals.total() - named.total()));
+        most.addAll(named);
+        return byTotals.min(most);
     }
 
     private RunningBalance named(List<Instant> bounces) {

@@ -1,5 +1,6 @@
 package dev.semel.core;
 
+import java.util.function.LongBinaryOperator;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Map;
@@ -46,17 +47,26 @@ final class RunningBalance {
 
     /** The greater of the two at each moment. */
     RunningBalance max(RunningBalance other) {
+        return combine(other, Math::max);
+    }
+
+    /** The lesser of the two at each moment. */
+    RunningBalance min(RunningBalance other) {
+        return combine(other, Math::min);
+    }
+
+    private RunningBalance combine(RunningBalance other, LongBinaryOperator choice) {
         TreeSet<Instant> times = new TreeSet<>(changes.keySet());
         times.addAll(other.changes.keySet());
-        RunningBalance greater = new RunningBalance();
+        RunningBalance chosen = new RunningBalance();
         long mine = 0;
         long theirs = 0;
         for (Instant at : times) {
             mine = Math.addExact(mine, changes.getOrDefault(at, 0L));
             theirs = Math.addExact(theirs, other.changes.getOrDefault(at, 0L));
-            greater.set(at, Math.max(mine, theirs));
+            chosen.set(at, choice.applyAsLong(mine, theirs));
         }
-        return greater;
+        return chosen;
     }
 
     /** The amount after the last change. */

@@ -36,6 +36,14 @@ class DatesTest {
     }
 
     @Test
+    void acceptedTotalThatHoldsALaterCaptureLeavesItOnItsOwnDate() {
+        Fact later = new Fact.Capture("c", eur(6000), Outcome.SUCCEEDED, day(40));
+
+        assertThat(journal(captured(10_000, Basis.INDIRECT, 1), later))
+                .containsExactly("CAPTURE 4000 on 1", "CAPTURE 6000 on 40");
+    }
+
+    @Test
     void pendingRefundIsDatedByItsSuccessThoughATotalHeldItBefore() {
         assertThat(journal(refund(500, Outcome.PENDING, 1, 1), refunded(500, 1), refund(500, Outcome.SUCCEEDED, 1, 4)))
                 .containsExactly("REFUND 500 on 4");
