@@ -113,6 +113,8 @@ class ApiDescriptionTest {
             get  | /admin/audit?limit=1&limit=2 |             | limit is given twice
             get  | /admin/jobs?kind=%00         |             | kind holds a NUL character
             post | /admin/replay?dry_run=yes    |             | dry_run must be true or false
+            post | /admin/journal/mend?dry_run  |             | dry_run must be true or false
+            post | /admin/journal/mend          | {"dry_run": true} | This route takes no body. Give dry_run and amounts as query parameters
             post | /admin/replay?to_offset=-1   |             | to_offset must be a whole number, 0 or more
             post | /admin/cases/retry           | null        | body must be a JSON object with ids, kind, source, all, reason, decision or dry_run
             post | /admin/imports               | {}          | The body needs a source, and a file with the id, name and bytes of an upload

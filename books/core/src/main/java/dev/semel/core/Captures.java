@@ -76,7 +76,8 @@ final class Captures {
             stated.removeIf(total -> total.basis() == Basis.INDIRECT);
         }
         RunningBalance byTotals = fromTotals(stated, known, bounces, facts);
-        boolean onlyIndirect = !succeeded.isEmpty() && stated.stream().allMatch(total -> total.basis() == Basis.INDIRECT);
+        boolean onlyIndirect =
+                !succeeded.isEmpty() && stated.stream().allMatch(total -> total.basis() == Basis.INDIRECT);
         known = known.max(onlyIndirect ? withoutLaterCaptures(byTotals, known) : byTotals);
         // Only an uncaptured authorisation can be cancelled, so a cancellation refutes the assumption.
         // After the capture has failed, there is a hold to cancel again.

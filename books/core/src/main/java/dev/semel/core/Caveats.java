@@ -161,7 +161,8 @@ final class Caveats {
                         .anyMatch(refund -> refund.amount().minorUnits() <= remaining))) {
             doubts.add("a refund without an ID was reported again; it is booked once, and may be two refunds");
         }
-        if (hasUnbooked(CaveatKind.SEPARATE_CHARGEBACK, remaining) || hasUnbooked(CaveatKind.CHARGEBACK_WARNING, remaining)) {
+        if (hasUnbooked(CaveatKind.SEPARATE_CHARGEBACK, remaining)
+                || hasUnbooked(CaveatKind.CHARGEBACK_WARNING, remaining)) {
             doubts.add("several chargebacks of one amount are booked as one, and may be separate disputes");
         }
         if (totals.captured() == 0 && !idsOf(CaveatKind.PERHAPS_CAPTURED).isEmpty() && !captureIsSettled()) {

@@ -1,6 +1,5 @@
 package dev.semel.core;
 
-import java.util.function.LongBinaryOperator;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Map;
@@ -8,6 +7,7 @@ import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.LongBinaryOperator;
 
 /** An amount that starts at zero and changes at points in time. */
 final class RunningBalance {

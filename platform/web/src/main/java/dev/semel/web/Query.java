@@ -41,6 +41,10 @@ public record Query(Map<String, String> values) {
             if (!known.contains(name)) {
                 throw new Problem(400, "Unknown query parameter. This route takes: " + String.join(", ", known));
             }
+            // An empty value counts as none, which here would turn a preview into the real thing.
+            if (name.equals("dry_run") && given.contains("")) {
+                throw Problem.badField(name, "must be true or false");
+            }
             if (given.size() > 1) {
                 throw Problem.badField(name, "is given twice");
             }

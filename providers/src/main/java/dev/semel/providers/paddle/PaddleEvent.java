@@ -1,8 +1,8 @@
 package dev.semel.providers.paddle;
 
-import dev.semel.core.Fact.CaveatKind;
 import dev.semel.core.DisputeState;
 import dev.semel.core.Fact;
+import dev.semel.core.Fact.CaveatKind;
 import dev.semel.core.Fact.Funds;
 import dev.semel.core.Fact.Outcome;
 import dev.semel.core.Fact.ReferenceKind;

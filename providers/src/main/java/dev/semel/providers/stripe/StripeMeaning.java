@@ -35,8 +35,7 @@ record StripeMeaning(String type, String livemode, String subject, Fields object
     }
 
     Fingerprint fingerprint() {
-        List<List<String>> parts = new ArrayList<>(
-                List.of(List.of(type), List.of(livemode), subjects()));
+        List<List<String>> parts = new ArrayList<>(List.of(List.of(type), List.of(livemode), subjects()));
         FIELDS.forEach(field -> parts.add(spellings(field)));
         String[] meaning = parts.stream().map(spellings -> spellings.get(0)).toArray(String[]::new);
         Fingerprint fingerprint = Fingerprint.of(VERSION, meaning);
