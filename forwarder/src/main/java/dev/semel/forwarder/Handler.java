@@ -30,7 +30,8 @@ record Handler(
         int concurrency,
         Duration timeout,
         Backoff backoff) {
-    private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(2);
+    private static final Function<String, Duration> TIMEOUT =
+            Values.durationThat(time -> time.toMillis() <= 120_000, "must be at most 2m");
     private static final Function<String, String> TYPE = Values.matching(
             "[^*,\\s]+\\*?|\\*",
             "must be a list of event types, each exact or ending in a star, such as [charge.refunded, invoice.*]");
@@ -45,7 +46,7 @@ record Handler(
                         .flatMap(Function.identity())
                         .orElse(null),
                 forward.optional("concurrency", Values.integer(1, 64)).orElse(8),
-                forward.optional("timeout", Handler::timeout).orElse(Duration.ofSeconds(20)),
+                forward.optional("timeout", TIMEOUT).orElse(Duration.ofSeconds(20)),
                 Backoff.read(forward));
     }
 
@@ -66,13 +67,5 @@ record Handler(
             throw new IllegalArgumentException(
                     "must be now, beginning, a date (2026-03-31) or a time (2026-03-31T18:00:00Z)", e);
         }
-    }
-
-    private static Duration timeout(String value) {
-        Duration timeout = Values.duration(value);
-        if (timeout.compareTo(LONGEST_TIMEOUT) > 0) {
-            throw new IllegalArgumentException("must be at most 2m");
-        }
-        return timeout;
     }
 }

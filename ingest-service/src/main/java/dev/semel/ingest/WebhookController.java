@@ -23,7 +23,7 @@ record WebhookController(WebhookHandler handler) {
 
     @Post(value = "/{name}", consumes = MediaType.ALL, produces = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> receive(HttpRequest<?> request, @PathVariable String name) {
-        Source source = handler.source(name).orElseThrow(() -> new Problem(404, "No such source"));
+        Source source = handler.sources().named(name).orElseThrow(() -> new Problem(404, "No such source"));
         Map<String, String> headers = new HashMap<>();
         request.getHeaders().forEach((header, values) -> headers.put(header, String.join(",", values)));
         return Requests.body(request)

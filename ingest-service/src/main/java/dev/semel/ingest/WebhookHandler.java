@@ -7,7 +7,6 @@ import dev.semel.providers.source.Sources;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Decides what becomes of a request. Nothing here blocks, so it runs on the event loop. */
@@ -16,10 +15,6 @@ record WebhookHandler(Sources sources, RawLog log, IngestCounters counters, Cloc
         STORED,
         REFUSED,
         UNAVAILABLE
-    }
-
-    Optional<Source> source(String name) {
-        return sources.named(name);
     }
 
     CompletableFuture<Outcome> receive(Source source, Request request) {

@@ -11,16 +11,10 @@ import java.time.Duration;
 public record ApiSettings(Duration keyRetention, Duration resolveFor) {
 
     static ApiSettings read(Section section) {
+        var retention = Values.durationThat(
+                time -> time.toHours() >= 24, "must be at least 24h, so that a client's retries find their key");
         return new ApiSettings(
-                section.optional("key-retention", ApiSettings::retention).orElse(Duration.ofDays(7)),
+                section.optional("key-retention", retention).orElse(Duration.ofDays(7)),
                 section.optional("resolve-for", Values::duration).orElse(Duration.ofDays(1)));
-    }
-
-    private static Duration retention(String value) {
-        Duration retention = Values.duration(value);
-        if (retention.toHours() < 24) {
-            throw new IllegalArgumentException("must be at least 24h, so that a client's retries find their key");
-        }
-        return retention;
     }
 }

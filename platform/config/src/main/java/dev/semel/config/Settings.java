@@ -31,10 +31,12 @@ public record Settings(
         Section listen = root.section("listen");
         Section embedded = root.section("embedded");
         Function<String, Integer> port = Values.integer(1, 65_535);
+        var stopNotice = Values.durationThat(
+                time -> time.toMillis() <= 20_000, "must be at most 20s, to leave time for the stop itself");
         return new Settings(
                 Address.read(listen, "webhooks", 8080),
                 Address.read(listen, "api", 8081),
-                listen.optional("stop-notice", Settings::stopNotice).orElse(Duration.ofSeconds(3)),
+                listen.optional("stop-notice", stopNotice).orElse(Duration.ofSeconds(3)),
                 embedded.optional("kafka-port", port).orElse(9092),
                 embedded.optional("database-port", port).orElse(5433),
                 root.has("kafka") ? KafkaProperties.read(root.section("kafka")) : Map.of(),
@@ -44,13 +46,5 @@ public record Settings(
                 root.section("cases").optional("grace", Values::duration).orElse(Duration.ofHours(24)),
                 ApiSettings.read(root.section("payments")),
                 Credentials.read(root.section("operators"), root.section("merchants")));
-    }
-
-    private static Duration stopNotice(String value) {
-        Duration notice = Values.duration(value);
-        if (notice.compareTo(Duration.ofSeconds(20)) > 0) {
-            throw new IllegalArgumentException("must be at most 20s, to leave time for the stop itself");
-        }
-        return notice;
     }
 }

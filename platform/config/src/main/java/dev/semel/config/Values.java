@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -109,6 +110,12 @@ public final class Values {
                     case 'd' -> ChronoUnit.DAYS;
                     default -> unit.equals("ms") ? ChronoUnit.MILLIS : ChronoUnit.MINUTES;
                 });
+    }
+
+    /** Takes the lengths of time that are allowed, and refuses any other with {@code problem}. */
+    public static Function<String, Duration> durationThat(Predicate<Duration> isAllowed, String problem) {
+        return value ->
+                Optional.of(duration(value)).filter(isAllowed).orElseThrow(() -> new IllegalArgumentException(problem));
     }
 
     /** One of an enum's constants, in any letter case. */

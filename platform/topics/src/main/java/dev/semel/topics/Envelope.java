@@ -118,7 +118,7 @@ public record Envelope(
         }
     }
 
-    static @Nullable String get(Headers headers, String name) {
+    public static @Nullable String get(Headers headers, String name) {
         Header header = headers.lastHeader(name);
         return header == null || header.value() == null ? null : new String(header.value(), UTF_8);
     }

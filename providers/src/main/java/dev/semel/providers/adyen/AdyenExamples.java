@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
 import dev.semel.core.Ids;
 import dev.semel.providers.Example;
+import dev.semel.providers.support.ExampleValues;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 
@@ -21,11 +21,7 @@ final class AdyenExamples {
             case REFUND -> List.of("REFUND");
             case DISPUTE -> List.of("CHARGEBACK");
         };
-        int value = switch (example) {
-            case PAYMENT -> 5000;
-            case REFUND -> 1500;
-            case DISPUTE -> 3500;
-        };
+        ExampleValues values = new ExampleValues(example, label, now);
         ObjectNode notification = Json.object().put("live", "false");
         ArrayNode items = notification.putArray("notificationItems");
         for (String code : codes) {
@@ -36,8 +32,8 @@ final class AdyenExamples {
                     .put(Item.PSP_REFERENCE, reference(label, code))
                     .put(Item.MERCHANT_ACCOUNT, "ExampleECOM")
                     .put(Item.MERCHANT_REFERENCE, label)
-                    .put(Item.EVENT_DATE, now.truncatedTo(ChronoUnit.SECONDS).toString());
-            item.putObject("amount").put("value", value).put("currency", "EUR");
+                    .put(Item.EVENT_DATE, values.time());
+            item.putObject("amount").put("value", values.amount()).put("currency", "EUR");
             if (!code.equals("AUTHORISATION")) {
                 item.put(Item.ORIGINAL_REFERENCE, reference(label, "AUTHORISATION"));
             }

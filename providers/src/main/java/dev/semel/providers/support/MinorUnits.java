@@ -7,16 +7,13 @@ import java.math.BigDecimal;
 import java.util.Currency;
 import java.util.Map;
 
-/** Converts between a provider's amounts and ISO 4217 minor units, for the currencies where they differ. */
-public final class MinorUnits {
+/**
+ * Converts between a provider's amounts and ISO 4217 minor units.
+ *
+ * @param exponents the provider's number of decimals, by currency code, where it is not ISO's
+ */
+public record MinorUnits(Map<String, Integer> exponents) {
     public static final MinorUnits ISO = new MinorUnits(Map.of());
-
-    private final Map<String, Integer> exponents;
-
-    /** Takes the provider's number of decimals, by currency code, where it is not ISO's. */
-    public MinorUnits(Map<String, Integer> exponents) {
-        this.exponents = Map.copyOf(exponents);
-    }
 
     /** Refuses as unreadable an amount that is out of range, or would have to be rounded. */
     public Money toIso(long amount, Currency currency, String field) {

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The operating system user that runs PostgreSQL, which refuses to run as root. */
-final class ServerAccount {
+record ServerAccount(@Nullable User standIn) {
     private static final List<String> UNPRIVILEGED_USERS = List.of("postgres", "nobody");
 
     // The data directory is opened while still root and handed down as a descriptor, so the server
@@ -16,12 +16,6 @@ final class ServerAccount {
     private static final String OPEN_DATA = "exec 9<\"$PGDATA\" && PGDATA=/proc/self/fd/9 exec \"$@\"";
 
     private record User(String name, String uid, String gid) {}
-
-    private final @Nullable User standIn;
-
-    private ServerAccount(@Nullable User standIn) {
-        this.standIn = standIn;
-    }
 
     static ServerAccount choose(Path data) throws IOException {
         if (!Command.run("id", "-u").orFail("Cannot tell which user this is").equals("0")) {

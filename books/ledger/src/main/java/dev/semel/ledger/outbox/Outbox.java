@@ -62,7 +62,6 @@ public final class Outbox {
     }
 
     public static Backlog backlog(Sql sql) {
-        return sql.first("SELECT sum(size) AS changes, min(added_at) AS oldest FROM outbox", Backlog.class)
-                .orElseThrow();
+        return sql.one("SELECT sum(size) AS changes, min(added_at) AS oldest FROM outbox", Backlog.class);
     }
 }

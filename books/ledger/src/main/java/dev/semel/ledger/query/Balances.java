@@ -23,24 +23,17 @@ public record Balances(Accounts accounts) {
             BigInteger chargedBack,
             BigInteger net) {}
 
-    private record Sums(
-            String account,
-            @Nullable String subAccount,
-            String currency,
-            BigInteger captured,
-            BigInteger refunded,
-            BigInteger chargedBack) {}
-
     private static final Instant END_OF_TIME = Instant.parse("9999-12-31T23:59:59Z");
 
-    /** The balances through a moment, that moment included, or of everything. */
+    /** The balances through a moment, that moment included, or of everything. One that corrections have emptied is left out. */
     public List<Balance> of(Sql sql, List<String> within, @Nullable Instant through, JournalTime by) {
         Instant end = requireNonNullElse(through, END_OF_TIME).truncatedTo(ChronoUnit.MILLIS);
         Instant lastDay = end.truncatedTo(ChronoUnit.DAYS);
         return sql.stream(
                         """
-                SELECT account, nullif(sub_account, '') AS sub_account, currency,
-                       sum(captured) AS captured, sum(refunded) AS refunded, sum(charged_back) AS charged_back
+                SELECT account AS source, nullif(sub_account, '') AS sub_account, currency,
+                       sum(captured) AS captured, sum(refunded) AS refunded, sum(charged_back) AS charged_back,
+                       sum(captured) - sum(refunded) - sum(charged_back) AS net
                 FROM (SELECT account, sub_account, currency, captured, refunded, charged_back
                       FROM daily_balances WHERE account = ANY(?) AND %s < ?
                       UNION ALL
@@ -51,31 +44,27 @@ public record Balances(Accounts accounts) {
                       FROM journal, LATERAL (SELECT CASE WHEN reversal THEN -amount ELSE amount END AS signed) entry
                       WHERE account = ANY(?) AND %s BETWEEN ? AND ?) parts
                 GROUP BY account, parts.sub_account, currency
+                HAVING sum(captured) <> 0 OR sum(refunded) <> 0 OR sum(charged_back) <> 0
                 ORDER BY account, parts.sub_account, currency
                 """.formatted(by.dayColumn(), by.column()),
-                        Sums.class,
+                        Balance.class,
                         within,
                         LocalDate.ofInstant(lastDay, ZoneOffset.UTC),
                         within,
                         lastDay,
                         end)
-                .map(this::balance)
-                // What is left where corrections have moved everything away.
-                .filter(row -> row.captured().signum() != 0
-                        || row.refunded().signum() != 0
-                        || row.chargedBack().signum() != 0)
+                .map(this::underSourceName)
                 .toList();
     }
 
-    private Balance balance(Sums sums) {
-        BigInteger net = sums.captured.subtract(sums.refunded).subtract(sums.chargedBack);
+    private Balance underSourceName(Balance row) {
         return new Balance(
-                accounts.sourceOf(sums.account),
-                sums.subAccount,
-                sums.currency,
-                sums.captured,
-                sums.refunded,
-                sums.chargedBack,
-                net);
+                accounts.sourceOf(row.source),
+                row.subAccount,
+                row.currency,
+                row.captured,
+                row.refunded,
+                row.chargedBack,
+                row.net);
     }
 }

@@ -1,6 +1,5 @@
 package dev.semel.repair.replay;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -27,7 +26,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** The records that a replay asks for. */
@@ -85,8 +83,7 @@ final class ReplaySelection implements Predicate<ConsumerRecord<byte[], byte[]>>
     }
 
     static String header(ConsumerRecord<byte[], byte[]> record, String name) {
-        Header header = record.headers().lastHeader(name);
-        return header == null || header.value() == null ? "" : new String(header.value(), UTF_8);
+        return requireNonNullElse(Envelope.get(record.headers(), name), "");
     }
 
     /** It runs to the end of the log whatever {@code until} is, because a backlog's records lie later than their time. */
