@@ -57,7 +57,7 @@ final class ServeCommand implements Callable<Integer> {
             Path folder = data != null
                     ? data
                     : Path.of(System.getenv().getOrDefault("SEMEL_DATA", "semel-data/dedup-" + api.port()));
-            SingleRole.serve(role, configuration, new SingleRole.Place(webhooks, api, folder), lifecycle);
+            SingleRole.serve(role, configuration, new SingleRole.Location(webhooks, api, folder), lifecycle);
             lifecycle.awaitSignal();
             LoggerFactory.getLogger(ServeCommand.class).info("Stopping");
             return 0;

@@ -131,7 +131,7 @@ public final class Acceptance {
     }
 
     private static LineMatch claimOf(Comparison comparison, String lineId) {
-        return comparison.claims().stream()
+        return comparison.matches().stream()
                 .filter(claim -> claim.stored.id().equals(lineId))
                 .findFirst()
                 .orElseThrow();

@@ -26,13 +26,13 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** A line as facts: a total that is a lower bound, or the very fact that its webhook would bring. Neither can count twice. */
-record AcceptedFacts(PaymentLines group, Comparison comparison, LineMatch claim, Line line) {
+record AcceptedFacts(PaymentLines group, Comparison comparison, LineMatch match, Line line) {
     /** Below every reference that an event gives. */
     private static final int RANK = -1;
 
-    static List<Fact> of(PaymentLines group, Comparison comparison, LineMatch claim) {
-        Line line = claim.stored.line();
-        List<Fact> facts = new ArrayList<>(new AcceptedFacts(group, comparison, claim, line).money());
+    static List<Fact> of(PaymentLines group, Comparison comparison, LineMatch match) {
+        Line line = match.stored.line();
+        List<Fact> facts = new ArrayList<>(new AcceptedFacts(group, comparison, match, line).money());
         if (!line.names().subAccount().isEmpty()) {
             facts.add(new Fact.Reference(ReferenceKind.SUB_ACCOUNT, line.names().subAccount(), RANK, line.at()));
         }
@@ -57,10 +57,10 @@ record AcceptedFacts(PaymentLines group, Comparison comparison, LineMatch claim,
     }
 
     private List<Fact> captured() {
-        if (comparison.claims().stream()
+        if (comparison.matches().stream()
                 .anyMatch(other -> other.stored.kind() == LineKind.CAPTURE_REVERSAL
                         && other.fault != null
-                        && other.amount == claim.amount)) {
+                        && other.amount == match.amount)) {
             throw Acceptance.refusal("the report takes this capture back in another line");
         }
         // Indirect, so that the provider's own events have the last word on the currency.
@@ -68,32 +68,32 @@ record AcceptedFacts(PaymentLines group, Comparison comparison, LineMatch claim,
     }
 
     private List<Fact> refunds() {
-        if (claim.entry == null
-                && comparison.unclaimed().stream()
-                        .anyMatch(entry -> claim.goesAs(entry)
+        if (match.entry == null
+                && comparison.unmatched().stream()
+                        .anyMatch(entry -> match.goesAs(entry)
                                 && entry.standing() != LedgerMovement.Standing.UNDONE
-                                && entry.amount() == claim.amount)) {
+                                && entry.amount() == match.amount)) {
             throw Acceptance.refusal(
                     "the ledger has a refund of this amount under another ID and in no report, which may be the same one. Import the report that holds it first");
         }
         if (agreed().anyMatch(other -> other.stored.movementId().isEmpty())) {
-            LedgerMovement pending = claim.entry;
+            LedgerMovement pending = match.entry;
             return pending != null && !pending.id().isEmpty()
-                    ? List.of(refund(pending.id(), claim))
+                    ? List.of(refund(pending.id(), match))
                     : totalsWithMatched((total, at) -> new Fact.RefundedTotal(total, false, at));
         }
         // Refunds that only a running total holds get their names too, or this one would vanish into that total.
         return agreed().filter(other ->
-                        other.equals(claim) || requireNonNull(other.entry).id().isEmpty())
+                        other.equals(match) || requireNonNull(other.entry).id().isEmpty())
                 .map(other -> refund(other.stored.movementId(), other))
                 .toList();
     }
 
-    private static Fact refund(String id, LineMatch claim) {
-        Line line = claim.stored.line();
+    private static Fact refund(String id, LineMatch match) {
+        Line line = match.stored.line();
         return new Fact.Refund(
                 id,
-                claim.entry == null ? null : claim.entry.operation(),
+                match.entry == null ? null : match.entry.operation(),
                 line.amount(),
                 Outcome.SUCCEEDED,
                 line.at(),
@@ -104,7 +104,7 @@ record AcceptedFacts(PaymentLines group, Comparison comparison, LineMatch claim,
     private Fact chargebackReversal() {
         PaymentSnapshot payment = group.payment();
         if (payment == null
-                || payment.payment().disputes().stream().noneMatch(dispute -> dispute.chargedBack() == claim.amount)) {
+                || payment.payment().disputes().stream().noneMatch(dispute -> dispute.chargedBack() == match.amount)) {
             throw Acceptance.refusal("the ledger has no chargeback of this amount to reverse");
         }
         return dispute(line.disputeStep() == 0 ? DisputeState.WON : DisputeState.OPEN, Fact.Funds.CLEARED);
@@ -113,12 +113,12 @@ record AcceptedFacts(PaymentLines group, Comparison comparison, LineMatch claim,
     /** A report's ID for a dispute may not be its webhooks'. Under the payment's ID, the fact joins whichever dispute they name. */
     private Fact dispute(DisputeState state, Fact.Funds funds) {
         PaymentSnapshot payment = group.payment();
-        String id = claim.stored.movementId();
+        String id = match.stored.movementId();
         boolean known = payment != null
                 && payment.payment().disputes().stream()
                         .anyMatch(dispute -> dispute.providerId().equals(id));
         String paymentId =
-                payment == null ? claim.stored.name() : requireNonNullElse(payment.providerId(), claim.stored.name());
+                payment == null ? match.stored.name() : requireNonNullElse(payment.providerId(), match.stored.name());
         return new Fact.Dispute(
                 known ? id : paymentId, line.amount(), state, funds, line.disputeStep(), !known, line.at());
     }
@@ -126,17 +126,17 @@ record AcceptedFacts(PaymentLines group, Comparison comparison, LineMatch claim,
     private String reversedId() {
         Movement movement = line.kind().movement().orElseThrow();
         List<String> ids = Stream.concat(
-                        comparison.unclaimed().stream(),
-                        comparison.claims().stream().flatMap(other -> Stream.ofNullable(other.entry)))
+                        comparison.unmatched().stream(),
+                        comparison.matches().stream().flatMap(other -> Stream.ofNullable(other.entry)))
                 .filter(entry -> entry.movement() == movement
                         && entry.standing() != LedgerMovement.Standing.UNDONE
-                        && entry.amount() == claim.amount
+                        && entry.amount() == match.amount
                         && !entry.id().isEmpty())
                 .map(LedgerMovement::id)
                 .distinct()
                 .toList();
-        if (ids.contains(claim.stored.movementId())) {
-            return claim.stored.movementId();
+        if (ids.contains(match.stored.movementId())) {
+            return match.stored.movementId();
         }
         if (ids.size() != 1) {
             throw Acceptance.refusal(
@@ -163,8 +163,8 @@ record AcceptedFacts(PaymentLines group, Comparison comparison, LineMatch claim,
 
     /** This line, and those of its kind that the ledger agrees with. */
     private Stream<LineMatch> agreed() {
-        return comparison.claims().stream()
-                .filter(other -> other.equals(claim)
+        return comparison.matches().stream()
+                .filter(other -> other.equals(match)
                         || (other.stored.kind() == line.kind()
                                 && other.fault == null
                                 && other.entry != null

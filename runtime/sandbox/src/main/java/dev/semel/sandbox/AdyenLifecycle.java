@@ -11,20 +11,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Every change to an Adyen payment, with the webhook that it causes. Callers check that the change is allowed. */
-final class AdyenLifecycle {
+record AdyenLifecycle(IdGenerator ids, InstantSource clock, Consumer<Webhook> webhooks) {
     private static final DateTimeFormatter EVENT_DATE = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd'T'HH:mm:ssxxx", Locale.ROOT)
             .withZone(ZoneId.of("Europe/Amsterdam"));
-
-    private final IdGenerator ids;
-    private final InstantSource clock;
-    private final Consumer<Webhook> webhooks;
-
-    AdyenLifecycle(IdGenerator ids, InstantSource clock, Consumer<Webhook> webhooks) {
-        this.ids = ids;
-        this.clock = clock;
-        this.webhooks = webhooks;
-    }
 
     AdyenPayment create(Gateway gateway, SimulatedPayment.Terms terms) {
         return new AdyenPayment(gateway, ids.adyen(), terms, clock.instant());
@@ -178,6 +168,6 @@ final class AdyenLifecycle {
                 .collect(Collectors.joining(":"));
         ObjectNode envelope = SandboxJson.object().put("live", "false");
         envelope.putArray("notificationItems").addObject().set("NotificationRequestItem", item);
-        webhooks.accept(new Webhook(eventId, SandboxJson.compact(envelope)));
+        webhooks.accept(new Webhook(eventId, envelope.toString()));
     }
 }

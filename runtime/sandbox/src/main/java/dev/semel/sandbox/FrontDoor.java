@@ -46,7 +46,7 @@ final class FrontDoor implements HttpHandler {
     }
 
     Map<String, Long> calls() {
-        synchronized (world.lock) {
+        synchronized (world.books) {
             return new TreeMap<>(calls);
         }
     }
@@ -56,7 +56,7 @@ final class FrontDoor implements HttpHandler {
         ReceivedCall call;
         Outcome outcome;
         boolean webhooksFirst;
-        synchronized (world.lock) {
+        synchronized (world.books) {
             call = request.path().startsWith(AdyenSimulator.PATH) ? adyen.open(request) : stripe.open(request);
             calls.merge(call.route(), 1L, Long::sum);
             outcome = processor.process(request, call, turn);

@@ -3,15 +3,9 @@ package dev.semel.sandbox;
 import java.util.random.RandomGenerator;
 
 /** Identifiers in the providers' formats, drawn from a seed. */
-final class IdGenerator {
+record IdGenerator(RandomGenerator random) {
     private static final String UPPER = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
     private static final String MIXED = UPPER + "abcdefghijklmnopqrstuvwxyz";
-
-    private final RandomGenerator random;
-
-    IdGenerator(RandomGenerator random) {
-        this.random = random;
-    }
 
     String stripe(String prefix) {
         return prefix + "_" + draw(MIXED, 24);

@@ -8,32 +8,17 @@ import java.util.function.Function;
 
 /** What really happened at the simulated providers. Each answer is a snapshot, with payments in order of creation. */
 public final class ProviderBooks {
-    private final Object lock;
+
     private final Map<String, SimulatedPayment> payments = new LinkedHashMap<>();
 
-    ProviderBooks(Object lock) {
-        this.lock = lock;
+    ProviderBooks() {}
+
+    public synchronized List<Paid> payments() {
+        return payments.values().stream().map(SimulatedPayment::paid).toList();
     }
 
-    public List<Paid> payments() {
-        synchronized (lock) {
-            return payments.values().stream().map(SimulatedPayment::paid).toList();
-        }
-    }
-
-    public List<Paid> payments(Gateway gateway) {
-        synchronized (lock) {
-            return payments.values().stream()
-                    .filter(payment -> payment.gateway == gateway)
-                    .map(SimulatedPayment::paid)
-                    .toList();
-        }
-    }
-
-    public Optional<Paid> payment(String providerId) {
-        synchronized (lock) {
-            return find(providerId).map(SimulatedPayment::paid);
-        }
+    public synchronized Optional<Paid> payment(String providerId) {
+        return find(providerId).map(SimulatedPayment::paid);
     }
 
     /** Every approved authorisation, whether it was then captured, released or left. */
@@ -52,15 +37,13 @@ public final class ProviderBooks {
     }
 
     /** All that has moved at a gateway so far, as its settlement report in CSV. */
-    public String settlementReport(Gateway gateway) {
-        synchronized (lock) {
-            return SettlementReport.write(
-                    gateway,
-                    payments.values().stream()
-                            .filter(payment -> payment.gateway == gateway)
-                            .flatMap(payment -> payment.settled().stream())
-                            .toList());
-        }
+    public synchronized String settlementReport(Gateway gateway) {
+        return SettlementReport.write(
+                gateway,
+                payments.values().stream()
+                        .filter(payment -> payment.gateway == gateway)
+                        .flatMap(payment -> payment.settled().stream())
+                        .toList());
     }
 
     void add(SimulatedPayment payment) {
@@ -71,11 +54,9 @@ public final class ProviderBooks {
         return Optional.ofNullable(payments.get(providerId));
     }
 
-    private List<BalanceMovement> movements(Function<SimulatedPayment, List<Transfer>> kind) {
-        synchronized (lock) {
-            return payments.values().stream()
-                    .flatMap(payment -> kind.apply(payment).stream().map(payment::movement))
-                    .toList();
-        }
+    private synchronized List<BalanceMovement> movements(Function<SimulatedPayment, List<Transfer>> kind) {
+        return payments.values().stream()
+                .flatMap(payment -> kind.apply(payment).stream().map(payment::movement))
+                .toList();
     }
 }

@@ -59,10 +59,6 @@ final class SandboxJson {
         }
     }
 
-    static String compact(JsonNode node) {
-        return node.toString();
-    }
-
     /** Laid out as Stripe does it, which matters for realistic sizes. */
     static String indented(JsonNode node) {
         try {

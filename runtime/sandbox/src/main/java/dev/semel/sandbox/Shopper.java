@@ -1,19 +1,13 @@
 package dev.semel.sandbox;
 
 /** The shopper's side of 3-D Secure. */
-final class Shopper {
+record Shopper(World world) {
     static final String PATH = "/shopper/";
 
     private enum Ending {
         PASSED,
         FAILED,
         EXPIRED
-    }
-
-    private final World world;
-
-    Shopper(World world) {
-        this.world = world;
     }
 
     static String url(World world, SimulatedPayment payment) {

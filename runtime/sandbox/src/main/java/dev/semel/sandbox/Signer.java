@@ -54,7 +54,7 @@ public final class Signer {
             item.withObjectProperty("additionalData")
                     .put("hmacSignature", Base64.getEncoder().encodeToString(hmac(key, signed)));
         }
-        return new SignedRequest(Map.of("Content-Type", JSON), SandboxJson.compact(envelope));
+        return new SignedRequest(Map.of("Content-Type", JSON), envelope.toString());
     }
 
     private static byte[] hmac(byte[] key, String text) {

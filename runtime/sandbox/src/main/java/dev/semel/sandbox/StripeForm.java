@@ -31,7 +31,7 @@ final class StripeForm {
     String canonical() {
         ObjectNode all = SandboxJson.object();
         values.forEach((name, list) -> list.forEach(all.withArrayProperty(name)::add));
-        return SandboxJson.compact(all);
+        return all.toString();
     }
 
     void allowOnly(Set<String> names) {

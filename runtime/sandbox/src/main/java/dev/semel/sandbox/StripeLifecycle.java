@@ -8,29 +8,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Every change to a Stripe payment, with the events that it causes. Callers check that the change is allowed. */
-final class StripeLifecycle {
-    private final IdGenerator ids;
-    private final InstantSource clock;
-    private final Consumer<SimulatedStripeEvent> events;
-    private final @Nullable String requestId;
-    private final String idempotencyKey;
+record StripeLifecycle(
+        IdGenerator ids,
+        InstantSource clock,
+        Consumer<SimulatedStripeEvent> events,
+        @Nullable String requestId,
+        String idempotencyKey) {
 
     /** For changes that no API call caused. */
     StripeLifecycle(IdGenerator ids, InstantSource clock, Consumer<SimulatedStripeEvent> events) {
         this(ids, clock, events, null, "");
-    }
-
-    StripeLifecycle(
-            IdGenerator ids,
-            InstantSource clock,
-            Consumer<SimulatedStripeEvent> events,
-            @Nullable String requestId,
-            String idempotencyKey) {
-        this.ids = ids;
-        this.clock = clock;
-        this.events = events;
-        this.requestId = requestId;
-        this.idempotencyKey = idempotencyKey;
     }
 
     StripePayment create(SimulatedPayment.Terms terms, Consumer<StripePayment> options) {

@@ -8,10 +8,9 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 
-/** What the simulated providers share. Their state is read and changed only under the one lock. */
+/** What the simulated providers share. Their state is read and changed only while synchronized on {@link #books}. */
 final class World {
-    final Object lock = new Object();
-    final ProviderBooks books = new ProviderBooks(lock);
+    final ProviderBooks books = new ProviderBooks();
     final Backlog backlog = new Backlog();
     final Workers timers = new Workers("sandbox-timer", 2);
     final URI url;
@@ -44,7 +43,7 @@ final class World {
     /** Work that no API call is waiting for. */
     void now(Consumer<Turn> work) {
         Turn turn = new Turn(faults);
-        synchronized (lock) {
+        synchronized (books) {
             work.accept(turn);
         }
         webhooks.post(turn.outbox, () -> {});

@@ -42,52 +42,54 @@ final class ApiRole {
     private ApiRole() {}
 
     /** Starts its background work, and returns the services that the controllers take. */
-    static List<Object> start(RoleContext setup, Credentials credentials) {
-        Lifecycle lifetime = setup.lifecycle();
-        Books books = setup.booksFollowingReloads("api", 12);
-        WriteGate gate = setup.lifecycle().add(new WriteGate(setup.cluster(), books.database()));
-        PaymentService payments = payments(setup, books, gate);
+    static List<Object> start(RoleContext context, Credentials credentials) {
+        Lifecycle lifecycle = context.lifecycle();
+        Cluster cluster = context.cluster();
+        Sources sources = context.sources();
+        Books books = context.booksFollowingReloads("api", 12);
+        WriteGate gate = lifecycle.add(new WriteGate(cluster, books.database()));
+        PaymentService payments = payments(context, books, gate);
         Operators operators = new Operators(credentials);
-        Forwarding forwarding = lifetime.add(
-                new Forwarding(setup.cluster(), books, setup.configuration().handlers()));
-        CaseResolver resolver = new CaseResolver(setup.cluster(), books, setup.sources(), new ApiCaseActions(payments));
+        Forwarding forwarding = lifecycle.add(
+                new Forwarding(cluster, books, context.configuration().handlers()));
+        CaseResolver resolver = new CaseResolver(cluster, books, sources, new ApiCaseActions(payments));
         Reconciler reconciler =
-                new Reconciler(books, setup.sources(), setup.configuration().reports());
-        Importer importer = new Importer(books, setup.sources());
-        URI webhooks = setup.settings().webhooks().localUrl();
-        startBackgroundWork(setup, books);
-        Map<String, JobHandler> jobs = jobs(setup, books, resolver, reconciler, importer);
-        lifetime.add(new JobRunner(books.database(), jobs));
+                new Reconciler(books, sources, context.configuration().reports());
+        Importer importer = new Importer(books, sources);
+        URI webhooks = context.settings().webhooks().localUrl();
+        startBackgroundWork(context, books);
+        Map<String, JobHandler> jobs = jobs(context, books, resolver, reconciler, importer);
+        lifecycle.add(new JobRunner(books.database(), jobs));
         PipelineMonitor pipeline =
-                lifetime.add(new PipelineMonitor(setup.cluster(), books, setup.sources(), forwarding, setup.health()));
-        lifetime.add(new Gauges(books, pipeline, setup.metrics()));
+                lifecycle.add(new PipelineMonitor(cluster, books, sources, forwarding, context.health()));
+        lifecycle.add(new Gauges(books, pipeline, context.metrics()));
         return List.of(
                 books,
-                setup.sources(),
-                setup.cluster(),
+                sources,
+                cluster,
                 payments,
                 gate,
                 pipeline,
                 new Merchants(credentials),
                 operators,
-                new EventTail(setup.cluster()),
-                new WebhookSender(setup.sources(), webhooks, setup.clock()),
+                new EventTail(cluster),
+                new WebhookSender(sources, webhooks, context.clock()),
                 forwarding,
                 resolver,
                 reconciler,
                 importer,
-                lifetime.add(new PageHandler(books.database(), operators, webhooks)));
+                lifecycle.add(new PageHandler(books.database(), operators, webhooks)));
     }
 
-    private static PaymentService payments(RoleContext setup, Books books, WriteGate gate) {
-        Lifecycle lifetime = setup.lifecycle();
-        return lifetime.add(new PaymentService(
-                books.on(lifetime.add(new Database(setup.database(), "writes", 10))),
-                books.on(lifetime.add(new Database(setup.database(), "resolver", 4))),
-                setup.sources(),
-                setup.settings().payments(),
+    private static PaymentService payments(RoleContext context, Books books, WriteGate gate) {
+        Lifecycle lifecycle = context.lifecycle();
+        return lifecycle.add(new PaymentService(
+                books.on(lifecycle.add(new Database(context.database(), "writes", 10))),
+                books.on(lifecycle.add(new Database(context.database(), "resolver", 4))),
+                context.sources(),
+                context.settings().payments(),
                 gate::isOpen,
-                setup.metrics()));
+                context.metrics()));
     }
 
     private static void startBackgroundWork(RoleContext context, Books books) {
@@ -95,9 +97,7 @@ final class ApiRole {
         Sources sources = context.sources();
         lifecycle.add(new EventCompleter(context.cluster(), books, sources));
         lifecycle.add(new FlowSampler(context.cluster(), books));
-        Runnable backfills = () -> books.database()
-                .run(sql ->
-                        BackfillSchedule.submitDue(sql, sources, context.clock().instant()));
+        Runnable backfills = () -> books.run(sql -> BackfillSchedule.submitDue(sql, sources, books.now()));
         lifecycle.add(BackgroundLoop.every(Duration.ofSeconds(2), "backfill-schedule", backfills));
         RecheckSweep recheck = new RecheckSweep(books, context.configuration().reports());
         BackgroundLoop rechecking = BackgroundLoop.every(RecheckSweep.PERIOD, "settlements", recheck);

@@ -66,7 +66,5 @@ public final class Lifecycle implements AutoCloseable {
     }
 
     /** A signal came while the process was still starting. */
-    private static final class Stopping extends RuntimeException {
-        private static final long serialVersionUID = 1;
-    }
+    private static final class Stopping extends RuntimeException {}
 }

@@ -50,9 +50,7 @@ record RoleContext(
     /** Stores the accounts again at each reload. An edit that gives an account to another provider or merchant is refused. */
     Books booksFollowingReloads(String name, int connections) {
         Books books = books(name, connections);
-        sources()
-                .beforeChange(edited ->
-                        books.database().run(sql -> books.accounts().pin(sql, Configuration.accountsOf(edited))));
+        sources().beforeChange(edited -> books.run(sql -> books.accounts().pin(sql, Configuration.accountsOf(edited))));
         return books;
     }
 

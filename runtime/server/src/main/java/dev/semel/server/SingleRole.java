@@ -46,12 +46,12 @@ public final class SingleRole {
      *
      * @param data the folder for the dedup role's store; no other role writes to disk
      */
-    public record Place(Address webhooks, Address api, Path data) {}
+    public record Location(Address webhooks, Address api, Path data) {}
 
     private final RoleName role;
     private final Configuration configuration;
     private final Settings settings;
-    private final Place place;
+    private final Location location;
     private final Lifecycle lifecycle;
     private final Cluster cluster;
     private final StartupRetry retry;
@@ -60,11 +60,11 @@ public final class SingleRole {
     private final RoleHealth roles;
     private final Readiness readiness;
 
-    private SingleRole(RoleName role, Configuration configuration, Place place, Lifecycle lifecycle) {
+    private SingleRole(RoleName role, Configuration configuration, Location location, Lifecycle lifecycle) {
         this.role = role;
         this.configuration = configuration;
         this.settings = configuration.settings();
-        this.place = place;
+        this.location = location;
         this.lifecycle = lifecycle;
         this.cluster = Infrastructure.configuredCluster(settings);
         this.retry = StartupRetry.endless(lifecycle);
@@ -73,20 +73,20 @@ public final class SingleRole {
     }
 
     /** Returns once the role has started, however long its dependencies take. */
-    public static void serve(RoleName role, Configuration configuration, Place place, Lifecycle lifecycle) {
+    public static void serve(RoleName role, Configuration configuration, Location location, Lifecycle lifecycle) {
         List<Check> missing = Infrastructure.missingFor(configuration.settings(), Set.of(role));
         if (!missing.isEmpty()) {
             throw new BadInputException(missing.get(0).sentence());
         }
-        new SingleRole(role, configuration, place, lifecycle).serve();
+        new SingleRole(role, configuration, location, lifecycle).serve();
     }
 
     private void serve() {
-        Listener.requireFree(place.api(), "listen.api");
+        Listener.requireFree(location.api(), "listen.api");
         roles.put(role, retry::health);
         lifecycle.add(configuration.watch());
         if (role != RoleName.API) {
-            lifecycle.add(Listener.start(place.api(), Topics.MAX_BODY_BYTES, readiness, metrics));
+            lifecycle.add(Listener.start(location.api(), Topics.MAX_BODY_BYTES, readiness, metrics));
         }
         Supplier<Health> health = switch (role) {
             case INGEST -> ingest()::health;
@@ -102,20 +102,20 @@ public final class SingleRole {
                 Threads.sleep(settings.stopNotice());
             });
         }
-        LOG.info("The {} role has started. Health and metrics are on {}.", role, place.api());
+        LOG.info("The {} role has started. Health and metrics are on {}.", role, location.api());
     }
 
     private Role ingest() {
-        Listener.requireFree(place.webhooks(), "listen.webhooks");
-        Listener placeholder = Listener.start(place.webhooks(), Topics.MAX_BODY_BYTES, readiness, new Starting());
+        Listener.requireFree(location.webhooks(), "listen.webhooks");
+        Listener placeholder = Listener.start(location.webhooks(), Topics.MAX_BODY_BYTES, readiness, new Starting());
         try (placeholder) {
-            join(freshName());
+            join(newInstanceName());
         }
-        return lifecycle.add(new IngestService(place.webhooks(), configuration.sources(), cluster, metrics, clock));
+        return lifecycle.add(new IngestService(location.webhooks(), configuration.sources(), cluster, metrics, clock));
     }
 
     private Role dedup() {
-        DataFolder folder = lifecycle.add(DataFolder.open(place.data()));
+        DataFolder folder = lifecycle.add(DataFolder.open(location.data()));
         join(folder.instance());
         return lifecycle.add(new DedupStream(
                 cluster,
@@ -124,7 +124,7 @@ public final class SingleRole {
     }
 
     private Supplier<Health> forward() {
-        String instance = freshName();
+        String instance = newInstanceName();
         join(instance);
         Optional<Role> forwarder = context(instance).startForwarder();
         if (forwarder.isEmpty()) {
@@ -136,9 +136,10 @@ public final class SingleRole {
 
     /** Payments can be read without Kafka, so this waits only until a client for it can be built. */
     private Role api() {
-        RoleContext context = context(freshName());
+        RoleContext context = context(newInstanceName());
         List<Object> services;
-        Listener placeholder = Listener.start(place.api(), Topics.MAX_BODY_BYTES, readiness, new Starting(), metrics);
+        Listener placeholder =
+                Listener.start(location.api(), Topics.MAX_BODY_BYTES, readiness, new Starting(), metrics);
         try (placeholder) {
             retry.until(() -> {
                 try {
@@ -151,12 +152,12 @@ public final class SingleRole {
             services = ApiRole.start(context, settings.credentials());
         }
         Role probe = lifecycle.add(new DatabaseProbe(context.database()));
-        lifecycle.add(AllRoles.listen(place.api(), context, services));
+        lifecycle.add(AllRoles.listen(location.api(), context, services));
         return probe;
     }
 
     private Role ledger() {
-        String instance = freshName();
+        String instance = newInstanceName();
         join(instance);
         lifecycle.add(() -> leave(cluster.topics().ledgerGroup(), instance));
         return lifecycle.add(context(instance).startLedger());
@@ -202,7 +203,7 @@ public final class SingleRole {
     }
 
     /** Containers have their name in HOSTNAME, which helps an operator to find the instance. */
-    private String freshName() {
+    private String newInstanceName() {
         String host = System.getenv().getOrDefault("HOSTNAME", "");
         return (host.matches("[\\w.-]{1,200}") ? host : role) + "-" + Tokens.random(4);
     }

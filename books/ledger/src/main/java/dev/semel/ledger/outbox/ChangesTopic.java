@@ -71,9 +71,9 @@ public final class ChangesTopic implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if any send did.
-    public void publish(List<OutboxMessage> announcements, Receipt receipt) {
+    public void publish(List<OutboxMessage> messages, Receipt receipt) {
         producer.beginTransaction();
-        announcements.forEach(each -> producer.send(record(each)));
+        messages.forEach(each -> producer.send(record(each)));
         String note = Stream.concat(Stream.of(receipt.digest()), receipt.rows().stream())
                 .collect(Collectors.joining(" "));
         producer.sendOffsetsToTransaction(

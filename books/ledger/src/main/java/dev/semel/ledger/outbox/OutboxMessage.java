@@ -76,11 +76,11 @@ public record OutboxMessage(
         return items.subList(Math.max(0, items.size() - MOST_LISTED), items.size());
     }
 
-    static byte[] pack(List<OutboxMessage> announcements) {
-        ByteArrayOutputStream packed = new ByteArrayOutputStream(announcements.size() << 10);
+    static byte[] pack(List<OutboxMessage> messages) {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream(messages.size() << 10);
         try (DataOutputStream out = new DataOutputStream(packed)) {
             out.writeByte(FORMAT);
-            for (OutboxMessage each : announcements) {
+            for (OutboxMessage each : messages) {
                 out.writeUTF(each.paymentId);
                 out.writeUTF(each.account);
                 out.writeLong(each.version);
@@ -97,13 +97,13 @@ public record OutboxMessage(
     }
 
     static List<OutboxMessage> unpack(byte[] packed) {
-        List<OutboxMessage> announcements = new ArrayList<>();
+        List<OutboxMessage> messages = new ArrayList<>();
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(packed))) {
             if (in.readByte() != FORMAT) {
                 throw new OperatorException("The outbox holds changes from a newer Semel. Upgrade this program.");
             }
             while (in.available() > 0) {
-                announcements.add(new OutboxMessage(
+                messages.add(new OutboxMessage(
                         in.readUTF(),
                         in.readUTF(),
                         in.readLong(),
@@ -115,7 +115,7 @@ public record OutboxMessage(
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return announcements;
+        return messages;
     }
 
     private static @Nullable String emptyAsNull(String text) {

@@ -31,9 +31,9 @@ public final class Comparison {
     private final PaymentLines group;
     private final @Nullable Payment payment;
     private final @Nullable Instant start;
-    private final List<LineMatch> claims;
+    private final List<LineMatch> matches;
     private final List<LedgerMovement> entries;
-    private final List<LedgerMovement> unclaimed;
+    private final List<LedgerMovement> unmatched;
 
     /** {@code start} is when the ledger began to receive the account's events, if it has older payments. */
     public Comparison(PaymentLines group, @Nullable Instant start) {
@@ -41,52 +41,52 @@ public final class Comparison {
         this.group = group;
         this.start = start;
         this.payment = snapshot == null ? null : snapshot.payment();
-        this.claims = group.lines().stream()
+        this.matches = group.lines().stream()
                 .sorted(StoredLine.FIRST_SEEN)
                 .map(LineMatch::new)
                 .toList();
         this.entries = snapshot == null ? List.of() : LedgerMovements.of(snapshot);
-        this.unclaimed = new ArrayList<>(entries);
+        this.unmatched = new ArrayList<>(entries);
 
         undecided().forEach(this::setAside);
-        undecided().forEach(claim -> pair(claim, entry -> claim.names(entry) && agree(claim, entry)));
+        undecided().forEach(match -> pair(match, entry -> match.names(entry) && agree(match, entry)));
         undecided().stream()
-                .filter(claim -> !isNamedInLedger(claim))
-                .forEach(claim -> pair(claim, entry -> claim.couldBe(entry) && agree(claim, entry)));
-        pairSums(claim -> List.of(claim.stored.kind(), claim.stored.movementId()), LineMatch::names);
-        pairSums(claim -> claim.stored.kind(), LineMatch::couldBe);
+                .filter(match -> !isNamedInLedger(match))
+                .forEach(match -> pair(match, entry -> match.couldBe(entry) && agree(match, entry)));
+        pairSums(match -> List.of(match.stored.kind(), match.stored.movementId()), LineMatch::names);
+        pairSums(match -> match.stored.kind(), LineMatch::couldBe);
         undecided().forEach(this::cancelFailedCapture);
-        undecided().stream().filter(this::isRepeat).forEach(claim -> claim.decide(DiscrepancyType.REPEATED, null));
+        undecided().stream().filter(this::isRepeat).forEach(match -> match.decide(DiscrepancyType.REPEATED, null));
         undecided().forEach(this::drawOnOpening);
         undecided()
-                .forEach(claim -> take(claim, claim::names).ifPresent(entry -> claim.decide(difference(claim), entry)));
+                .forEach(match -> take(match, match::names).ifPresent(entry -> match.decide(difference(match), entry)));
         undecided().forEach(this::explain);
-        claims.stream().filter(claim -> claim.fault == null).forEach(this::checkStanding);
+        matches.stream().filter(match -> match.fault == null).forEach(this::checkStanding);
     }
 
-    public List<LineMatch> claims() {
-        return claims;
+    public List<LineMatch> matches() {
+        return matches;
     }
 
     /** The ledger's movements that no line accounts for. */
-    public List<LedgerMovement> unclaimed() {
-        return unclaimed;
+    public List<LedgerMovement> unmatched() {
+        return unmatched;
     }
 
     /** {@code overdue} says whether a movement at that time should be in a report by now. */
     public List<Discrepancy> findings(Predicate<Instant> overdue) {
         List<Discrepancy> findings = new ArrayList<>();
-        for (LineMatch claim : claims) {
-            if (claim.fault != null) {
-                findings.add(new Discrepancy(claim.fault, group.payment(), claim.stored, claim.amount, claim.entry));
-            } else if (group.bookedApart().contains(claim.stored.id())) {
+        for (LineMatch match : matches) {
+            if (match.fault != null) {
+                findings.add(new Discrepancy(match.fault, group.payment(), match.stored, match.amount, match.entry));
+            } else if (group.bookedApart().contains(match.stored.id())) {
                 findings.add(new Discrepancy(
-                        DiscrepancyType.BOOKED_APART, group.payment(), claim.stored, claim.amount, claim.entry));
+                        DiscrepancyType.BOOKED_APART, group.payment(), match.stored, match.amount, match.entry));
             }
         }
-        for (LedgerMovement entry : unclaimed) {
-            Optional<LineMatch> twin = claims.stream()
-                    .filter(claim -> claim.fault == null && claim.goesAs(entry) && claim.amount == entry.amount())
+        for (LedgerMovement entry : unmatched) {
+            Optional<LineMatch> twin = matches.stream()
+                    .filter(match -> match.fault == null && match.goesAs(entry) && match.amount == entry.amount())
                     .findFirst();
             if (twin.isPresent()
                     && entry.standing() == Standing.BOOKED
@@ -102,54 +102,54 @@ public final class Comparison {
     }
 
     /** Lines that are no movement of their own. */
-    private void setAside(LineMatch claim) {
-        LineKind kind = claim.stored.kind();
+    private void setAside(LineMatch match) {
+        LineKind kind = match.stored.kind();
         if (kind.movement().isEmpty()) {
-            claim.decide(kind == LineKind.UNRECOGNISED ? DiscrepancyType.UNKNOWN_TYPE : null, null);
-        } else if (kind == LineKind.RELEASE || isReleaseCalledRefund(claim)) {
+            match.decide(kind == LineKind.UNRECOGNISED ? DiscrepancyType.UNKNOWN_TYPE : null, null);
+        } else if (kind == LineKind.RELEASE || isReleaseCalledRefund(match)) {
             Optional<LineMatch> capture = ofKind(LineKind.CAPTURE)
-                    .filter(other -> other.amount >= claim.amount
+                    .filter(other -> other.amount >= match.amount
                             && other.stored
                                     .line()
                                     .amount()
                                     .currency()
-                                    .equals(claim.stored.line().amount().currency()))
+                                    .equals(match.stored.line().amount().currency()))
                     .findFirst();
             capture.ifPresent(whole -> {
-                whole.amount -= claim.amount;
+                whole.amount -= match.amount;
                 whole.decided = whole.amount == 0;
             });
-            claim.decided = capture.isPresent()
-                    || (payment != null && payment.amount() - booked(Movement.CAPTURE) == claim.amount);
-        } else if (claim.amount == 0 && entries.stream().noneMatch(claim::goesAs)) {
-            claim.decide(null, null);
+            match.decided = capture.isPresent()
+                    || (payment != null && payment.amount() - booked(Movement.CAPTURE) == match.amount);
+        } else if (match.amount == 0 && entries.stream().noneMatch(match::goesAs)) {
+            match.decide(null, null);
         }
     }
 
     /** Stripe's balance export has no word for a release, and credits the whole authorisation before it. */
-    private boolean isReleaseCalledRefund(LineMatch claim) {
+    private boolean isReleaseCalledRefund(LineMatch match) {
         return payment != null
-                && claim.stored.kind() == LineKind.REFUND
-                && !isNamedInLedger(claim)
+                && match.stored.kind() == LineKind.REFUND
+                && !isNamedInLedger(match)
                 && booked(Movement.CAPTURE) > 0
-                && payment.amount() - booked(Movement.CAPTURE) == claim.amount
+                && payment.amount() - booked(Movement.CAPTURE) == match.amount
                 && ofKind(LineKind.CAPTURE).anyMatch(capture -> capture.amount == payment.amount());
     }
 
-    private void pair(LineMatch claim, Predicate<LedgerMovement> fits) {
-        take(claim, fits).ifPresent(entry -> claim.decide(null, entry));
+    private void pair(LineMatch match, Predicate<LedgerMovement> fits) {
+        take(match, fits).ifPresent(entry -> match.decide(null, entry));
     }
 
     /** Of the entries that fit, one that stands, and then the nearest in time. */
-    private Optional<LedgerMovement> take(LineMatch claim, Predicate<LedgerMovement> fits) {
-        Optional<LedgerMovement> best = unclaimed.stream()
+    private Optional<LedgerMovement> take(LineMatch match, Predicate<LedgerMovement> fits) {
+        Optional<LedgerMovement> best = unmatched.stream()
                 .filter(entry -> entry.standing() != Standing.OPENING)
                 .filter(fits)
                 .min(Comparator.comparing(LedgerMovement::standing)
                         .thenComparing(entry -> Duration.between(
-                                        claim.stored.line().at(), requireNonNullElse(entry.due(), Instant.EPOCH))
+                                        match.stored.line().at(), requireNonNullElse(entry.due(), Instant.EPOCH))
                                 .abs()));
-        best.ifPresent(unclaimed::remove);
+        best.ifPresent(unmatched::remove);
         return best;
     }
 
@@ -159,17 +159,17 @@ public final class Comparison {
                 .filter(this::isInOwnCurrency)
                 .collect(Collectors.groupingBy(together, LinkedHashMap::new, Collectors.toList()))
                 .values()) {
-            List<LedgerMovement> others = unclaimed.stream()
+            List<LedgerMovement> others = unmatched.stream()
                     .filter(entry -> entry.standing() == Standing.BOOKED
                             && parts.stream()
-                                    .allMatch(claim ->
-                                            fits.test(claim, entry) && (claim.names(entry) || !isNamedInLedger(claim))))
+                                    .allMatch(match ->
+                                            fits.test(match, entry) && (match.names(entry) || !isNamedInLedger(match))))
                     .toList();
             if (!others.isEmpty()
-                    && parts.stream().mapToLong(claim -> claim.amount).sum()
+                    && parts.stream().mapToLong(match -> match.amount).sum()
                             == others.stream().mapToLong(LedgerMovement::amount).sum()) {
-                parts.forEach(claim -> claim.decide(null, others.get(0)));
-                others.forEach(unclaimed::remove);
+                parts.forEach(match -> match.decide(null, others.get(0)));
+                others.forEach(unmatched::remove);
             }
         }
     }
@@ -187,18 +187,18 @@ public final class Comparison {
         }
     }
 
-    private boolean isRepeat(LineMatch claim) {
-        Line line = claim.stored.line();
+    private boolean isRepeat(LineMatch match) {
+        Line line = match.stored.line();
         List<LineMatch> alike = ofKind(line.kind())
                 .filter(other -> other.stored.line().amount().equals(line.amount())
                         && other.stored.line().disputeStep() == line.disputeStep())
-                .filter(other -> !other.equals(claim)
-                        && (other.decided || StoredLine.FIRST_SEEN.compare(other.stored, claim.stored) < 0))
+                .filter(other -> !other.equals(match)
+                        && (other.decided || StoredLine.FIRST_SEEN.compare(other.stored, match.stored) < 0))
                 .toList();
-        if (alike.stream().anyMatch(other -> other.stored.isSameRowAs(claim.stored))) {
+        if (alike.stream().anyMatch(other -> other.stored.isSameRowAs(match.stored))) {
             return true;
         }
-        String id = claim.stored.movementId();
+        String id = match.stored.movementId();
         long sameId = alike.stream()
                 .filter(other -> other.stored.movementId().equals(id))
                 .count();
@@ -216,83 +216,83 @@ public final class Comparison {
                 && reported(movement) > ceiling(movement);
     }
 
-    private void drawOnOpening(LineMatch claim) {
-        unclaimed.stream()
+    private void drawOnOpening(LineMatch match) {
+        unmatched.stream()
                 .filter(entry -> entry.standing() == Standing.OPENING
-                        && claim.goesAs(entry)
-                        && isInOwnCurrency(claim)
-                        && claim.amount <= entry.amount())
+                        && match.goesAs(entry)
+                        && isInOwnCurrency(match)
+                        && match.amount <= entry.amount())
                 .findFirst()
                 .ifPresent(opening -> {
-                    unclaimed.set(
-                            unclaimed.indexOf(opening),
+                    unmatched.set(
+                            unmatched.indexOf(opening),
                             new LedgerMovement(
                                     opening.movement(),
                                     false,
                                     "",
                                     null,
-                                    opening.amount() - claim.amount,
+                                    opening.amount() - match.amount,
                                     Standing.OPENING,
                                     null));
-                    claim.decide(null, opening);
+                    match.decide(null, opening);
                 });
     }
 
-    private void explain(LineMatch claim) {
-        if (start != null && claim.stored.line().at().isBefore(start)) {
-            claim.decide(DiscrepancyType.BEFORE_START, null);
+    private void explain(LineMatch match) {
+        if (start != null && match.stored.line().at().isBefore(start)) {
+            match.decide(DiscrepancyType.BEFORE_START, null);
             return;
         }
         Optional<LedgerMovement> other = take(
-                claim,
-                entry -> entry.standing() == Standing.BOOKED && claim.couldBe(entry) && !areTwoMovements(claim, entry));
-        claim.decide(
-                other.isPresent() || !isInOwnCurrency(claim) ? difference(claim) : DiscrepancyType.NOT_BOOKED,
+                match,
+                entry -> entry.standing() == Standing.BOOKED && match.couldBe(entry) && !areTwoMovements(match, entry));
+        match.decide(
+                other.isPresent() || !isInOwnCurrency(match) ? difference(match) : DiscrepancyType.NOT_BOOKED,
                 other.orElse(null));
     }
 
     /** With two IDs and room for both amounts, they are more likely two than one. */
-    private boolean areTwoMovements(LineMatch claim, LedgerMovement entry) {
-        return claim.stored.kind() == LineKind.CAPTURE
-                && isInOwnCurrency(claim)
-                && !claim.stored.movementId().isEmpty()
+    private boolean areTwoMovements(LineMatch match, LedgerMovement entry) {
+        return match.stored.kind() == LineKind.CAPTURE
+                && isInOwnCurrency(match)
+                && !match.stored.movementId().isEmpty()
                 && !entry.id().isEmpty()
-                && booked(Movement.CAPTURE) + claim.amount <= ceiling(Movement.CAPTURE);
+                && booked(Movement.CAPTURE) + match.amount <= ceiling(Movement.CAPTURE);
     }
 
-    private void checkStanding(LineMatch claim) {
-        LedgerMovement entry = claim.entry;
+    private void checkStanding(LineMatch match) {
+        LedgerMovement entry = match.entry;
         if (entry != null && entry.standing() == Standing.PENDING) {
-            claim.fault = DiscrepancyType.PENDING_HERE;
+            match.fault = DiscrepancyType.PENDING_HERE;
         } else if (entry != null
                 && entry.standing() == Standing.UNDONE
                 && !entry.reversal()
-                && unclaimed.contains(new LedgerMovement(
+                && unmatched.contains(new LedgerMovement(
                         entry.movement(), true, entry.id(), null, entry.amount(), Standing.UNDONE, null))) {
-            claim.fault = DiscrepancyType.FAILED_HERE;
+            match.fault = DiscrepancyType.FAILED_HERE;
         }
     }
 
-    private DiscrepancyType difference(LineMatch claim) {
-        return isInOwnCurrency(claim) ? DiscrepancyType.OTHER_AMOUNT : DiscrepancyType.OTHER_CURRENCY;
+    private DiscrepancyType difference(LineMatch match) {
+        return isInOwnCurrency(match) ? DiscrepancyType.OTHER_AMOUNT : DiscrepancyType.OTHER_CURRENCY;
     }
 
-    private boolean agree(LineMatch claim, LedgerMovement entry) {
-        return claim.amount == entry.amount() && isInOwnCurrency(claim);
+    private boolean agree(LineMatch match, LedgerMovement entry) {
+        return match.amount == entry.amount() && isInOwnCurrency(match);
     }
 
-    private boolean isInOwnCurrency(LineMatch claim) {
+    private boolean isInOwnCurrency(LineMatch match) {
         return payment == null
                 || payment.totals().currency() == null
-                || claim.stored
+                || match.stored
                         .line()
                         .amount()
                         .currency()
                         .equals(payment.totals().currency());
     }
 
-    private boolean isNamedInLedger(LineMatch claim) {
-        return entries.stream().anyMatch(claim::names);
+    private boolean isNamedInLedger(LineMatch match) {
+        return entries.stream().anyMatch(match::names);
     }
 
     private long booked(Movement movement) {
@@ -300,10 +300,10 @@ public final class Comparison {
     }
 
     private long reported(Movement movement) {
-        return claims.stream()
-                .filter(claim -> claim.stored.kind() != LineKind.RELEASE
-                        && claim.stored.kind().movement().equals(Optional.of(movement)))
-                .mapToLong(claim -> claim.stored.kind().isReversal() ? -claim.amount : claim.amount)
+        return matches.stream()
+                .filter(match -> match.stored.kind() != LineKind.RELEASE
+                        && match.stored.kind().movement().equals(Optional.of(movement)))
+                .mapToLong(match -> match.stored.kind().isReversal() ? -match.amount : match.amount)
                 .sum();
     }
 
@@ -320,10 +320,10 @@ public final class Comparison {
     }
 
     private Stream<LineMatch> ofKind(LineKind kind) {
-        return claims.stream().filter(claim -> claim.stored.kind() == kind);
+        return matches.stream().filter(match -> match.stored.kind() == kind);
     }
 
     private List<LineMatch> undecided() {
-        return claims.stream().filter(claim -> !claim.decided).toList();
+        return matches.stream().filter(match -> !match.decided).toList();
     }
 }

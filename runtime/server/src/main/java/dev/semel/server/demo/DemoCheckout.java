@@ -35,14 +35,14 @@ public final class DemoCheckout {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final Sandbox sandbox;
     private final URI api;
-    private final DemoSetup setup;
+    private final DemoSetup demo;
 
-    public DemoCheckout(Sandbox sandbox, Settings settings, DemoSetup setup) {
+    public DemoCheckout(Sandbox sandbox, Settings settings, DemoSetup demo) {
         this.sandbox = sandbox;
         this.api = settings.api().localUrl();
-        this.setup = setup;
+        this.demo = demo;
         sandbox.webhooks()
-                .sendTo(Gateway.STRIPE, settings.webhooks().localUrl().resolve("/webhooks/" + SOURCE), setup.secret());
+                .sendTo(Gateway.STRIPE, settings.webhooks().localUrl().resolve("/webhooks/" + SOURCE), demo.secret());
     }
 
     public Result doubleClick() {
@@ -100,7 +100,7 @@ public final class DemoCheckout {
         Charge body = new Charge(SOURCE, order, 4_200, "EUR", method);
         return http.sendAsync(
                 HttpRequest.newBuilder(api.resolve("/v1/payments"))
-                        .header("Authorization", "Bearer " + setup.apiKey())
+                        .header("Authorization", "Bearer " + demo.apiKey())
                         .header("Idempotency-Key", "key-" + order)
                         .POST(BodyPublishers.ofByteArray(Json.bytes(body)))
                         .build(),

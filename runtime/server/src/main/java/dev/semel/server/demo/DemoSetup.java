@@ -10,12 +10,11 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Utils;
 
 /** A temporary folder with a configuration on free ports. Closing it deletes it. */
 public final class DemoSetup implements AutoCloseable {
@@ -98,10 +97,6 @@ public final class DemoSetup implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        try (Stream<Path> contents = Files.walk(folder)) {
-            for (Path path : contents.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
-            }
-        }
+        Utils.delete(folder.toFile());
     }
 }

@@ -24,7 +24,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** Sends the webhooks of simulated payments, shuffled and repeated, with forged ones among them. */
-public final class DemoTraffic {
+public record DemoTraffic(URI webhooks, DemoSetup demo) {
     private static final int PAYMENTS_PER_GATEWAY = 100;
     private static final int CONNECTIONS = 16;
 
@@ -34,15 +34,8 @@ public final class DemoTraffic {
 
     private record Delivery(Gateway gateway, Webhook webhook, boolean forged) {}
 
-    private final HttpClient http =
+    private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    private final URI webhooks;
-    private final DemoSetup setup;
-
-    public DemoTraffic(URI webhooks, DemoSetup setup) {
-        this.webhooks = webhooks;
-        this.setup = setup;
-    }
 
     public Result send(long seed) {
         Random random = new Random(seed);
@@ -96,14 +89,14 @@ public final class DemoTraffic {
         for (int attempt = 0; attempt < 5 && status == 503; attempt++) {
             SignedRequest signed = Signer.sign(
                     delivery.gateway(),
-                    delivery.forged() ? Tokens.random(32) : setup.secret(),
+                    delivery.forged() ? Tokens.random(32) : demo.secret(),
                     delivery.webhook(),
                     Instant.now());
             HttpRequest.Builder request = HttpRequest.newBuilder(
                             webhooks.resolve("/webhooks/" + DemoSetup.SOURCES.get(delivery.gateway())))
                     .POST(BodyPublishers.ofString(signed.body()));
             signed.headers().forEach(request::header);
-            status = http.sendAsync(request.build(), BodyHandlers.discarding())
+            status = HTTP.sendAsync(request.build(), BodyHandlers.discarding())
                     .join()
                     .statusCode();
         }
