@@ -133,15 +133,18 @@ class PaymentsApiTest {
     }
 
     @Test
-    void abandonedStepThatAdyenNeverNamedBecomesACase() {
+    void abandonedStepThatAdyenNeverNamedIsCancelledWhenItsScheduleEnds() {
         ObjectNode order = order(Gateway.ADYEN_AUTOMATIC, "pm_card_authenticationRequired");
         JsonNode waiting = shop.pay(fresh(), order).json();
         assertThat(waiting.path("provider_id").isNull()).isTrue();
-        ObjectNode request = Json.object().put("reason", "The shopper left").put("decision", "failed");
-        request.putArray("ids")
-                .add(caseAfterTheScheduleOf(waiting.at("/operation/id").asText()));
+        String operation = waiting.at("/operation/id").asText();
 
-        semel.job("/cases/resolve", request);
+        soon().until(() -> {
+            semel.sql(sql -> sql.update(
+                    "UPDATE operations SET created_at = now() - interval '15 days', next_at = now() WHERE id = ? AND next_at IS NOT NULL",
+                    operation));
+            return semel.get(path(waiting, "")).path("state").asText().equals("CANCELED");
+        });
 
         assertThat(shop.paid(order.put("payment_method", VISA)).path("state").asText())
                 .isEqualTo("SUCCEEDED");
