@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
+import dev.semel.core.Fact;
+import dev.semel.core.Reading;
 import dev.semel.core.OperationKind;
 import dev.semel.core.operation.Reply;
 import dev.semel.providers.api.ProviderApi;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -63,6 +66,7 @@ class ProviderErrorsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             400 | validation    | 702   |                       | refused
+            404 | validation    | 000   |                       | refused
             422 | validation    | 137   |                       | refused
             422 | validation    | 167   |                       | refused
             422 | validation    | 800   | transient-error=false | refused
@@ -84,6 +88,7 @@ class ProviderErrorsTest {
             500 | internal      | 903   |                       | unknown
             422 | internal      | 904   |                       | unknown
             500 | internal      | 903   | transient-error=false | unknown for good
+            404 |               |       |                       | unknown
             408 |               |       |                       | unknown
             422 |               |       |                       | unknown
             504 |               |       |                       | unknown
@@ -92,6 +97,20 @@ class ProviderErrorsTest {
         ObjectNode error =
                 Json.object().put("status", status).put("errorType", type).put("errorCode", code);
         check(ADYEN, status, code == null ? null : error, header, proves);
+    }
+
+    @Test
+    void stripeRefundBelongsToItsCallThoughTheReplyEchoesNothing() {
+        provider.will(StubProvider.answer(200, """
+                {"id": "re_1", "object": "refund", "status": "succeeded", "amount": 500, "currency": "eur"}"""));
+
+        Reply.Answered reply = (Reply.Answered) StubProvider.send(STRIPE, OperationKind.REFUND);
+
+        Reading.AboutPayment reading = reply.findings().get(0).reading();
+        assertThat(reading.subject().id()).isEqualTo("pi_1");
+        assertThat(reading.facts())
+                .singleElement()
+                .isInstanceOfSatisfying(Fact.Refund.class, refund -> assertThat(refund.operation()).isEqualTo(OperationKind.REFUND.id("test")));
     }
 
     private static void check(ProviderApi api, int status, ObjectNode body, String header, String proves) {

@@ -15,7 +15,7 @@ final class AdyenErrors {
     /** The payment method is not set up (905), or the payment is of the other environment (906). Both come with a 500. */
     private static final Set<String> CANNOT_BE_ROUTED = Set.of("905", "906");
 
-    private static final Set<Integer> BAD_REQUEST = Set.of(400, 422);
+    private static final Set<Integer> BAD_REQUEST = Set.of(400, 404, 422);
 
     private AdyenErrors() {}
 

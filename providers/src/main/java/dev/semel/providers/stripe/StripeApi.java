@@ -2,6 +2,8 @@ package dev.semel.providers.stripe;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.semel.common.Json;
 import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
 import dev.semel.core.operation.Finding;
@@ -132,7 +134,7 @@ final class StripeApi implements ProviderApi {
                 : object.unixTime("created").orElse(client.now());
 
         Finding finding = lookUps.read(
-                object,
+                instruction.kind() == OperationKind.REFUND ? ownRefund(instruction, object) : object,
                 instruction.subAccount(),
                 at,
                 instruction.kind().makesPayment() ? instruction.operation() : null);
@@ -142,6 +144,17 @@ final class StripeApi implements ProviderApi {
                 ? StripeFacts.UNITS.toIso(object.integer("amount"), object.currency("currency"), "amount")
                 : null;
         return new Reply.Answered(List.of(finding), failure, finding.nextAction(), replayed, amount);
+    }
+
+    /** The reply to a refund call is that call's refund, whatever it echoes. Otherwise the refund would count twice. */
+    private static Fields ownRefund(Instruction instruction, Fields refund) {
+        ObjectNode own = refund.copy();
+        own.putObject("metadata").put(OPERATION_KEY, instruction.operation());
+        if (!refund.has("payment_intent")) {
+            String payment = requireNonNull(instruction.providerId());
+            own.put(StripeLookUps.parameterFor(payment), payment);
+        }
+        return Fields.parse(Json.bytes(own));
     }
 
     @Override
