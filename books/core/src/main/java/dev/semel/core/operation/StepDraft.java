@@ -128,8 +128,11 @@ final class StepDraft {
     boolean canCancel() {
         return provider().providerId() != null
                 || (context.capabilities().cancelsByReference()
-                        && maker().filter(maker -> maker.status().nextAction() != null)
-                                .isPresent());
+                        && maker().filter(StepDraft::isAnswered).isPresent());
+    }
+
+    private static boolean isAnswered(Operation maker) {
+        return maker.state() == OperationState.PROCESSING && !maker.status().provisional();
     }
 
     Instruction instruction(String id, OperationKind kind, long amount, Payment books) {

@@ -211,6 +211,22 @@ class OperationMachineTest {
     }
 
     @Test
+    void unnamedPaymentThatWasAnsweredWithoutAStepCanBeCancelled() {
+        pay(ADYEN, new Reply.Answered(List.of(), null, null, false, null));
+
+        assertThat(sends(feed(new OperationInput.Modify(OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key")))).isTrue();
+    }
+
+    @Test
+    void abandonedStepCanStillBeCancelledAfterADecisionOnItIsTakenBack() {
+        pay(ADYEN, CHALLENGE);
+        feed(new OperationInput.Decide(PAY, false));
+        feed(new OperationInput.TakeBack(PAY));
+
+        assertThat(sends(feed(new OperationInput.Modify(OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key")))).isTrue();
+    }
+
+    @Test
     void cancellationThatIsRefusedBecauseTheShopperHasJustFinishedIsNoCase() {
         pay(ADYEN, CHALLENGE);
         String cancel = OperationKind.CANCEL.id("key");
