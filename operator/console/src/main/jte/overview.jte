@@ -6,7 +6,21 @@
 @template.layout(context = context, title = "Overview", section = "overview", content = @`
   <div id="health" class="heading" data-live="5">
     <h1>Overview</h1>
-    <span class="tag ${page.status().healthy() ? "good" : "bad"}">${page.status().healthy() ? "Every stage is running" : "Needs attention"}</span>
+    @if(page.status().healthy() && !page.status().holdsWrites())
+      <span class="tag good">Every stage is running</span>
+    @else
+      <span class="tag bad">Needs attention</span>
+    @endif
+  </div>
+
+  <div id="writes" data-live="5">
+    @if(page.status().holdsWrites())
+      <p class="notice bad"><b>API writes are held,</b> and answer 503. ${page.status().writes().waitsFor()}</p>
+    @endif
+    @if(page.status().writes() != null && !page.status().writes().missingPayments().isEmpty())
+      <p class="notice warn">The books lack payments that were made after the backup, and their orders stay closed.
+        <code>semel writes status</code> lists them.</p>
+    @endif
   </div>
 
   @if(page.isEmpty())

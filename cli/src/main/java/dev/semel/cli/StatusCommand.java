@@ -13,6 +13,7 @@ import dev.semel.cli.output.Terminal;
 import dev.semel.config.ReloadState;
 import dev.semel.forwarder.HandlerStatus;
 import dev.semel.ledger.booking.UnknownTypes;
+import dev.semel.repair.restore.WriteGate.WriteStatus;
 import dev.semel.topics.IngestActivity;
 import java.time.Instant;
 import java.util.List;
@@ -53,6 +54,7 @@ final class StatusCommand extends ClientCommand implements Callable<Integer> {
         Table stages = new Table("STAGE", "STATE", ">LAG", "");
         status.stages().forEach(stage -> stages.row(stage.name(), stage.state(), stage.lag(), stage.detail()));
         stages.print();
+        printWrites(status.writes());
         Table sources = new Table("SOURCE", ">ACCEPTED", ">UNAVAILABLE", "LAST EVENT", "REFUSED");
         for (IngestActivity.SourceActivity row : status.sources()) {
             sources.row(row.source(), row.accepted(), row.unavailable(), row.lastAcceptedAt(), row.refused());
@@ -65,6 +67,15 @@ final class StatusCommand extends ClientCommand implements Callable<Integer> {
         printUnknownTypes(status.unknownEventTypes());
         printConfiguration(requireNonNullElse(additions.configuration(), ReloadState.UNCHANGED));
         Terminal.lines("\nOpen cases: " + (status.openCases().isEmpty() ? "none" : text(status.openCases())));
+    }
+
+    private static void printWrites(@Nullable WriteStatus writes) {
+        if (writes != null && writes.held()) {
+            Terminal.lines("\nAPI writes are held, and answer 503. " + writes.waitsFor());
+        }
+        if (writes != null && !writes.missingPayments().isEmpty()) {
+            Terminal.lines("\nThe books lack payments that were made after the backup. See: semel writes status");
+        }
     }
 
     private static void printUnknownTypes(@Nullable List<UnknownTypes.Count> counts) {

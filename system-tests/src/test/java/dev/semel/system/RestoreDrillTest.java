@@ -11,6 +11,7 @@ import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Paid;
 import dev.semel.sandbox.Sandbox;
 import dev.semel.system.rig.Changes;
+import dev.semel.system.console.Visitor;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Program;
 import dev.semel.system.rig.Servers;
@@ -114,6 +115,10 @@ class RestoreDrillTest {
             semel.start();
             soon().untilAsserted(() -> assertThat(semel.run("writes", "status").out())
                     .contains("are held", "not booked", "replay --from raw", missing));
+            assertThat(semel.run("status").out()).contains("API writes are held", "The books lack payments");
+            assertThat(semel.get("/admin/status").at("/writes/held").toString()).isEqualTo("true");
+            assertThat(Visitor.signedIn(semel, Deployment.TOKEN).get("/").body())
+                    .contains("API writes are held", "Needs attention", "The books lack payments");
             assertHeld(shop, paid);
 
             semel.job("/replay?from=raw", "");
@@ -124,6 +129,7 @@ class RestoreDrillTest {
             shop.awaitWebhooks();
             assertThat(semel.run("writes", "status", "--json").json().path("missing_payments"))
                     .isEmpty();
+            assertThat(semel.get("/admin/status").at("/writes/held").toString()).isEqualTo("false");
             assertOrderIsClosed(shop, unannounced);
             shop.assertBooks();
 

@@ -13,6 +13,7 @@ import dev.semel.ledger.booking.UnknownTypes;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.position.Position;
 import dev.semel.providers.source.Sources;
+import dev.semel.repair.restore.WriteGate;
 import dev.semel.topics.AdminCalls;
 import dev.semel.topics.Cluster;
 import dev.semel.topics.IngestActivity;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -49,19 +51,21 @@ public final class PipelineMonitor implements AutoCloseable {
     private final Sources sources;
     private final Supplier<Map<String, Health>> local;
     private final Forwarding forwarding;
+    private final WriteGate gate;
 
     /** The status, and whether the running processes have taken up the configuration file. */
     public record Snapshot(PipelineStatus status, ReloadState configuration) {}
 
     /** {@code local} is the health of the roles in this process, which can say why they are not up. */
     public PipelineMonitor(
-            Cluster cluster, Books books, Sources sources, Forwarding forwarding, Supplier<Map<String, Health>> local) {
+            Cluster cluster, Books books, Sources sources, Forwarding forwarding, WriteGate gate, Supplier<Map<String, Health>> local) {
         this.cluster = cluster;
         this.topics = cluster.topics();
         this.admin = cluster.admin();
         this.books = books;
         this.sources = sources;
         this.forwarding = forwarding;
+        this.gate = gate;
         this.local = local;
     }
 
@@ -72,7 +76,9 @@ public final class PipelineMonitor implements AutoCloseable {
     public Snapshot snapshot() {
         Map<String, Long> openCases = new TreeMap<>();
         List<UnknownTypes.Count> unknownTypes = new ArrayList<>();
+        AtomicReference<WriteGate.WriteStatus> writes = new AtomicReference<>();
         Health database = check(() -> books.run(sql -> {
+            writes.set(gate.status(sql));
             Cases.countOpen(sql).forEach((kind, count) -> openCases.put(kind.toString(), count));
             unknownTypes.addAll(UnknownTypes.all(sql));
         }));
@@ -99,7 +105,7 @@ public final class PipelineMonitor implements AutoCloseable {
         boolean healthy = stages.stream().allMatch(stage -> stage.state() == Health.State.UP);
         return new Snapshot(
                 new PipelineStatus(
-                        healthy, stages, IngestReports.bySource(sources, instances), openCases, unknownTypes),
+                        healthy, stages, IngestReports.bySource(sources, instances), openCases, unknownTypes, writes.get()),
                 IngestReports.configuration(sources, instances));
     }
 

@@ -2,6 +2,7 @@ package dev.semel.admin;
 
 import dev.semel.common.Health;
 import dev.semel.ledger.booking.UnknownTypes;
+import dev.semel.repair.restore.WriteGate;
 import dev.semel.topics.IngestActivity;
 import java.util.List;
 import java.util.Map;
@@ -10,15 +11,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * The whole deployment at one moment.
  *
+ * @param healthy whether every stage is up. API writes can be held even so: see {@code writes}
  * @param sources counts since each running ingest instance started
  * @param unknownEventTypes the stored events whose type Semel does not know, which may have moved money
+ * @param writes whether API writes are held after a restore; null if the database cannot be reached
  */
 public record PipelineStatus(
         boolean healthy,
         List<Stage> stages,
         List<IngestActivity.SourceActivity> sources,
         Map<String, Long> openCases,
-        List<UnknownTypes.Count> unknownEventTypes) {
+        List<UnknownTypes.Count> unknownEventTypes,
+        WriteGate.@Nullable WriteStatus writes) {
+
+    public boolean holdsWrites() {
+        return writes != null && writes.held();
+    }
 
     public Stage stage(String name) {
         return stages.stream()

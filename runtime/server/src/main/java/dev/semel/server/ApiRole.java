@@ -61,7 +61,7 @@ final class ApiRole {
         Map<String, JobHandler> jobs = jobs(context, books, resolver, reconciler, importer);
         lifecycle.add(new JobRunner(books.database(), jobs));
         PipelineMonitor pipeline =
-                lifecycle.add(new PipelineMonitor(cluster, books, sources, forwarding, context.health()));
+                lifecycle.add(new PipelineMonitor(cluster, books, sources, forwarding, gate, context.health()));
         lifecycle.add(new Gauges(books, pipeline, context.metrics()));
         return List.of(
                 books,
