@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
 import dev.semel.core.Fact;
-import dev.semel.core.Reading;
 import dev.semel.core.OperationKind;
+import dev.semel.core.Reading;
 import dev.semel.core.operation.Reply;
 import dev.semel.providers.api.ProviderApi;
 import java.util.Map;
@@ -110,7 +110,9 @@ class ProviderErrorsTest {
         assertThat(reading.subject().id()).isEqualTo("pi_1");
         assertThat(reading.facts())
                 .singleElement()
-                .isInstanceOfSatisfying(Fact.Refund.class, refund -> assertThat(refund.operation()).isEqualTo(OperationKind.REFUND.id("test")));
+                .isInstanceOfSatisfying(
+                        Fact.Refund.class,
+                        refund -> assertThat(refund.operation()).isEqualTo(OperationKind.REFUND.id("test")));
     }
 
     private static void check(ProviderApi api, int status, ObjectNode body, String header, String proves) {

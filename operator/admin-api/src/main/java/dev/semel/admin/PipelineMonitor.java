@@ -58,7 +58,12 @@ public final class PipelineMonitor implements AutoCloseable {
 
     /** {@code local} is the health of the roles in this process, which can say why they are not up. */
     public PipelineMonitor(
-            Cluster cluster, Books books, Sources sources, Forwarding forwarding, WriteGate gate, Supplier<Map<String, Health>> local) {
+            Cluster cluster,
+            Books books,
+            Sources sources,
+            Forwarding forwarding,
+            WriteGate gate,
+            Supplier<Map<String, Health>> local) {
         this.cluster = cluster;
         this.topics = cluster.topics();
         this.admin = cluster.admin();
@@ -105,7 +110,12 @@ public final class PipelineMonitor implements AutoCloseable {
         boolean healthy = stages.stream().allMatch(stage -> stage.state() == Health.State.UP);
         return new Snapshot(
                 new PipelineStatus(
-                        healthy, stages, IngestReports.bySource(sources, instances), openCases, unknownTypes, writes.get()),
+                        healthy,
+                        stages,
+                        IngestReports.bySource(sources, instances),
+                        openCases,
+                        unknownTypes,
+                        writes.get()),
                 IngestReports.configuration(sources, instances));
     }
 

@@ -135,15 +135,26 @@ record Proof(Kind kind, String failure) {
                                         && !capturedByAnother
                                         && captured != asked.minorUnits()));
             case CAPTURE ->
-                tookEffect()
-                        && !provider.has(
-                                Fact.Capture.class,
-                                capture ->
-                                        capture.amount().equals(asked) && capture.outcome() == Fact.Outcome.SUCCEEDED)
-                        && captured != asked.minorUnits();
+                capturedInAnotherCurrency(provider, asked)
+                        || (tookEffect()
+                                && !provider.has(
+                                        Fact.Capture.class,
+                                        capture -> capture.amount().equals(asked)
+                                                && capture.outcome() == Fact.Outcome.SUCCEEDED)
+                                && captured != asked.minorUnits());
             case REFUND ->
                 provider.amountsRefundedBy(operation.id()).stream().anyMatch(amount -> !amount.equals(asked));
             case CANCEL -> false;
         };
+    }
+
+    /** Read from the facts, because the payment's totals either leave such money out or take over its currency. */
+    private static boolean capturedInAnotherCurrency(ProviderRecord provider, Money asked) {
+        return provider.has(
+                Fact.Monetary.class,
+                fact -> !fact.amount().currency().equals(asked.currency())
+                        && ((fact instanceof Fact.CapturedTotal total && total.basis() == Fact.Basis.STATED)
+                                || (fact instanceof Fact.Capture capture
+                                        && capture.outcome() == Fact.Outcome.SUCCEEDED)));
     }
 }

@@ -214,7 +214,9 @@ class OperationMachineTest {
     void unnamedPaymentThatWasAnsweredWithoutAStepCanBeCancelled() {
         pay(ADYEN, new Reply.Answered(List.of(), null, null, false, null));
 
-        assertThat(sends(feed(new OperationInput.Modify(OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key")))).isTrue();
+        assertThat(sends(feed(
+                        new OperationInput.Modify(OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key"))))
+                .isTrue();
     }
 
     @Test
@@ -223,7 +225,9 @@ class OperationMachineTest {
         feed(new OperationInput.Decide(PAY, false));
         feed(new OperationInput.TakeBack(PAY));
 
-        assertThat(sends(feed(new OperationInput.Modify(OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key")))).isTrue();
+        assertThat(sends(feed(
+                        new OperationInput.Modify(OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key"))))
+                .isTrue();
     }
 
     @Test
@@ -272,6 +276,21 @@ class OperationMachineTest {
                 new Fact.Capture("second", Money.of(4_999, "EUR"), Fact.Outcome.SUCCEEDED, now),
                 new Fact.Answer(CAPTURE, Fact.Outcome.SUCCEEDED, now));
 
+        assertThat(cases).containsExactly(CaseReason.OTHER_AMOUNT);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"USD", "CHF"})
+    void captureInAnotherCurrencyIsACaseThoughItsNumberIsRight(String currency) {
+        provider = STRIPE;
+        Money named = Money.of(5_000, currency);
+        webhook(new Fact.Requested(PRICE, false, now), new Fact.Progress(Fact.Stage.AUTHORIZED, now));
+        feed(new OperationInput.Modify(CAPTURE, OperationKind.CAPTURE, null, "key"));
+        now = now.plusSeconds(1);
+
+        webhook(new Fact.Requested(named, false, now), new Fact.CapturedTotal(named, Fact.Basis.STATED, now));
+
+        assertThat(operation(CAPTURE).state()).isEqualTo(OperationState.UNKNOWN);
         assertThat(cases).containsExactly(CaseReason.OTHER_AMOUNT);
     }
 

@@ -84,12 +84,12 @@ public final class WriteGate implements AutoCloseable {
     }
 
     public WriteStatus status(Sql sql) {
-            boolean held = !isOpen(sql);
-            String waitsFor = !detector.isCurrent(sql)
-                    ? LEDGER_BEHIND
-                    : Objects.requireNonNullElse(
-                            WriteHold.read(sql).waitsFor(), "Semel is comparing the books with the raw topic");
-            return new WriteStatus(held, held ? waitsFor : null, ForgottenPayments.missing(sql, MOST_LISTED));
+        boolean held = !isOpen(sql);
+        String waitsFor = !detector.isCurrent(sql)
+                ? LEDGER_BEHIND
+                : Objects.requireNonNullElse(
+                        WriteHold.read(sql).waitsFor(), "Semel is comparing the books with the raw topic");
+        return new WriteStatus(held, held ? waitsFor : null, ForgottenPayments.missing(sql, MOST_LISTED));
     }
 
     /** An operator's decision to take writes although the books may lack payments. */
