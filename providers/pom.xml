@@ -11,6 +11,10 @@
   <artifactId>providers</artifactId>
   <description>One package for each provider, with all that is known of it.</description>
 
+  <properties>
+    <test.classes>concurrent</test.classes>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.semel</groupId>

@@ -82,22 +82,12 @@
             <id>slow-tests</id>
             <phase>none</phase>
           </execution>
-          <execution>
-            <id>architecture</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <!-- A tag, because -Dtest would override a list of classes and start a system test too early. -->
-              <groups>architecture</groups>
-            </configuration>
-          </execution>
           <!-- These start the packaged program, so they run after packaging. -->
           <execution>
             <id>default-test</id>
             <phase>integration-test</phase>
             <configuration>
-              <excludedGroups>architecture</excludedGroups>
+              <excludedGroups combine.self="override"/>
               <!-- Much of a test's time is spent waiting for a timeout or a group. -->
               <forkCount>2</forkCount>
               <argLine>${test.jvm} -Dsemel.archive=true</argLine>

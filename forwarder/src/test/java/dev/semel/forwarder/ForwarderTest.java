@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -106,6 +107,7 @@ class ForwarderTest {
     }
 
     @Test
+    @Tag("slow")
     void answerPastTheSizeLimitCountsAsNoneAndOneAtTheLimitAsDelivered() {
         handler.behave(call -> new Reply(
                 200, Map.of(), (8 << 20) + (call.header("Semel-Attempt").equals("1") ? 1 : 0)));

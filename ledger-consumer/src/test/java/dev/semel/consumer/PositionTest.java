@@ -14,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The ledger halts, and says why, where going on would skip records. */
+@Tag("slow")
 class PositionTest {
     @AutoClose
     private static final RunningConsumer semel = new RunningConsumer(1);
@@ -32,7 +33,6 @@ class PositionTest {
                 "last_identity = 'another' | holds other records",
                 "next_offset = -5, last_offset = NULL | retention removed offsets"
             })
-    @Tag("slow")
     void positionThatDoesNotFitTheLogHaltsTheLedger(String damage, String explanation) {
         semel.drain();
         Position sound = clean();

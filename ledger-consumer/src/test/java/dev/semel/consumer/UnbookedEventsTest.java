@@ -17,9 +17,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** An event that may have moved money, and is not booked, leaves a trace that an operator sees. */
+@Tag("slow")
 class UnbookedEventsTest {
     @AutoClose
     private static final RunningConsumer semel = new RunningConsumer(1);

@@ -26,9 +26,11 @@ import java.nio.file.Files;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Decisions as the first release stored them, taken through the migration that followed it. */
+@Tag("slow")
 class EarlierDecisionsTest extends ApiTestBase {
     private static final String MIGRATION = "platform/database/src/main/resources/db/semel/V10__operation_machine.sql";
 

@@ -12,9 +12,11 @@ import dev.semel.testing.Machine;
 import dev.semel.testing.TestConfig;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** One provider that hangs leaves the rest of the API working. */
+@Tag("slow")
 class HangingProviderTest extends ApiTestBase {
     @Override
     void configure(TestConfig config) {

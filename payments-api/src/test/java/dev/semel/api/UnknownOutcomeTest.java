@@ -11,11 +11,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.sandbox.Fault;
 import dev.semel.sandbox.Gateway;
 import dev.semel.testing.Http;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Calls whose reply is lost, late or overtaken. */
+@Tag("slow")
 class UnknownOutcomeTest extends ApiTestBase {
     @ParameterizedTest
     @CsvSource({

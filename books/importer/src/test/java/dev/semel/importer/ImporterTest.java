@@ -32,6 +32,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Imported totals, and the events that come before and after them. */
+@Tag("slow")
 class ImporterTest {
     private static final int PAYMENTS = Integer.getInteger("semel.import.payments", 3_000);
     private static final String START = "2026-03-01T00:00:00Z";
@@ -62,7 +63,6 @@ class ImporterTest {
     }
 
     @Test
-    @Tag("slow")
     void manyPaymentsAreImportedTwiceThenRefundedByWebhookAndTheBooksAreRight() {
         StringBuilder csv = new StringBuilder(COLUMNS);
         long captured = 0;

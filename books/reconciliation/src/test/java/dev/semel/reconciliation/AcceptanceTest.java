@@ -39,10 +39,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** An operator books a report's line. */
+@Tag("slow")
 class AcceptanceTest {
     @ParameterizedTest
     @EnumSource(Gateway.class)
-    @Tag("slow")
     void acceptedLinesRebuildEveryStoryAndItsWebhooksThenAddNothing(Gateway gateway) {
         Histories generator = new Histories(11, NOON);
         List<History> histories = Stream.generate(() -> generator.next(gateway))

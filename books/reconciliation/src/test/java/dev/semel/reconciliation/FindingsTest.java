@@ -41,6 +41,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What a comparison finds, and what it must not. */
+@Tag("slow")
 class FindingsTest {
     private static final Instant EARLY = NOON.minusSeconds(3_600);
     private static final Instant LATE = NOON.plusSeconds(3_600);
@@ -49,7 +50,6 @@ class FindingsTest {
 
     @ParameterizedTest
     @EnumSource(Gateway.class)
-    @Tag("slow")
     void everyStoryOfTheSandboxAgreesWithItsReport(Gateway gateway) {
         Histories generator = new Histories(7, NOON);
         List<History> histories =
@@ -70,7 +70,6 @@ class FindingsTest {
 
     @ParameterizedTest
     @EnumSource(Gateway.class)
-    @Tag("slow")
     void everyPaymentThatLostWebhooksHaveLeftWrongHasACaseUntilTheyCome(Gateway gateway) {
         Histories generator = new Histories(3, NOON);
         Random random = new Random(3);

@@ -14,9 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Deciding and retrying the cases that events open. */
+@Tag("slow")
 class CaseDecisionTest {
     @AutoClose
     private static final Workshop semel = new Workshop(new TestConfig());

@@ -13,9 +13,11 @@ import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Which records a replay takes. */
+@Tag("slow")
 class ReplayTest {
     @AutoClose
     private static final Workshop semel = new Workshop(new TestConfig());

@@ -24,9 +24,11 @@ import dev.semel.topics.Envelope;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Stripe events that are stored with the facts of an earlier version, and are read again. */
+@Tag("slow")
 class StripeReplayTest {
     @AutoClose
     private static final TestLedger LEDGER = new TestLedger(new TestConfig());

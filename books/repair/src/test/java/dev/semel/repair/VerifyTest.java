@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.semel.testing.TestConfig;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Verifying finds each kind of damage to the books. */
+@Tag("slow")
 class VerifyTest {
     @AutoClose
     private static final Workshop semel = new Workshop(new TestConfig());

@@ -21,9 +21,11 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Shows that the simulation can fail: each test wraps the real code so that it has one of its former faults again. */
+@Tag("slow")
 class KnownFaultsTest {
     private static final int MOST_SEEDS = 3_000;
 

@@ -9,12 +9,14 @@ import dev.semel.config.DatabaseSettings;
 import dev.semel.testing.Machine;
 import dev.semel.testing.TestDatabase;
 import java.util.Collections;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class MigrationsTest {
     private final DatabaseSettings settings = TestDatabase.empty();
 
     @Test
+    @Tag("slow")
     void processesThatStartTogetherMigrateOnce() {
         assertThat(Migrations.check(settings))
                 .noneMatch(Check::failed)

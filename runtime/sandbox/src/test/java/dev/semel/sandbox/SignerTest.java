@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.stripe.model.Event;
 import java.time.Instant;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class SignerTest {
     @Test
     void stripesOwnLibraryAcceptsAndReadsEveryEvent() throws Exception {
