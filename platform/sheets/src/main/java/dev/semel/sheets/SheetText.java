@@ -1,10 +1,13 @@
 package dev.semel.sheets;
 
+import dev.semel.common.BadInputException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.UnsupportedCharsetException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.mozilla.universalchardet.ReaderFactory;
@@ -21,7 +24,11 @@ final class SheetText extends Reader {
 
     SheetText(String file, Path content) throws IOException {
         this.file = file;
-        in = ReaderFactory.createBufferedReader(content.toFile(), Charset.forName("windows-1252"));
+        try {
+            in = ReaderFactory.createBufferedReader(content.toFile(), Charset.forName("windows-1252"));
+        } catch (UnsupportedCharsetException e) {
+            throw notText();
+        }
     }
 
     void beginRow(long firstLine) {
@@ -47,10 +54,10 @@ final class SheetText extends Reader {
     }
 
     void skipLineFeed() throws IOException {
+        char before = last;
         in.mark(1);
-        if (last == '\r' && in.read() == '\n') {
-            last = '\n';
-        } else {
+        if (before == '\r' && read() != '\n') {
+            last = before;
             in.reset();
         }
     }
@@ -61,7 +68,12 @@ final class SheetText extends Reader {
 
     @Override
     public int read(char[] buffer, int offset, int length) throws IOException {
-        int count = in.read(buffer, offset, length);
+        int count;
+        try {
+            count = in.read(buffer, offset, length);
+        } catch (CharacterCodingException e) {
+            throw notText();
+        }
         if (count > 0) {
             last = buffer[offset + count - 1];
             inRow += count;
@@ -70,6 +82,12 @@ final class SheetText extends Reader {
             throw Sheet.problem(file, line, "the row is longer than a million characters; is a quote left open?");
         }
         return count;
+    }
+
+    private BadInputException notText() {
+        return new BadInputException(
+                file
+                        + " is a workbook, an archive or a PDF, not CSV, or has bytes that are no text. Save or export it as CSV UTF-8.");
     }
 
     @Override

@@ -17,7 +17,9 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Currency;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -42,6 +44,31 @@ class SheetTest {
             })
     void readsTheSameTableHoweverItWasSaved(String text) {
         assertThat(pairs(text.getBytes(UTF_8))).containsExactly("A 150", "B 200");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"504b0304", "25504446", "d0cf11e0a1b11ae1", "89504e47", "0000fffe"})
+    void binaryFileIsRefusedAsNoCsv(String firstBytes) {
+        for (int seed = 0; seed < 5; seed++) {
+            byte[] content = new byte[20_000];
+            new Random(seed).nextBytes(content);
+            byte[] start = HexFormat.of().parseHex(firstBytes);
+            System.arraycopy(start, 0, content, 0, start.length);
+
+            assertThatThrownBy(() -> pairs(content))
+                    .isInstanceOf(BadInputException.class)
+                    .hasMessageContaining("not CSV");
+        }
+    }
+
+    @Test
+    void brokenCharacterFarIntoAFileIsRefusedWithTheCause() {
+        byte[] content = ("\uFEFFRef;Amount\r" + "A;1\r".repeat(10_000) + "B;2\r").getBytes(UTF_8);
+        content[content.length - 4] = (byte) 0xFF;
+
+        assertThatThrownBy(() -> pairs(content))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("line 10002");
     }
 
     @Test
