@@ -68,17 +68,17 @@ public final class OutboxRelay implements AutoCloseable {
             current = new ChangesTopic(cluster);
             log = current;
             current.takeOver().ifPresent(this::reconcile);
-            rounds = books.database().transaction(RelayState::read).rounds();
+            rounds = books.transaction(RelayState::read).rounds();
         }
         Map.Entry<RelayState, Outbox.Round> next =
-                books.database().snapshot(sql -> Map.entry(RelayState.read(sql), Outbox.next(sql)));
+                books.snapshot(sql -> Map.entry(RelayState.read(sql), Outbox.next(sql)));
         RelayState state = next.getKey();
         Outbox.Round round = next.getValue();
         if (state.rounds() != rounds) {
             resign();
             return;
         }
-        Instant now = books.clock().instant();
+        Instant now = books.now();
         if (!round.rows().isEmpty() || publishedAt.plus(RENEW_RECEIPT).isBefore(now)) {
             current.publish(
                     round.announcements().stream()
@@ -87,7 +87,7 @@ public final class OutboxRelay implements AutoCloseable {
                     new ChangesTopic.Receipt(state.rounds() + 1, round.digest(), round.rows()));
             publishedAt = now;
             rounds++;
-            books.database().run(sql -> finish(sql, state, round));
+            books.run(sql -> finish(sql, state, round));
         }
         if (!state.catchingUpTo().isEmpty()) {
             endCatchingUp(state.catchingUpTo());
@@ -97,7 +97,7 @@ public final class OutboxRelay implements AutoCloseable {
     /** Kafka is one round ahead after a crash between the two commits. Any other lead means that the database went back in time. */
     private void reconcile(ChangesTopic.Receipt receipt) {
         List<Long> ends = cleanEnds();
-        books.database().run(sql -> {
+        books.run(sql -> {
             RelayState state = RelayState.read(sql);
             if (receipt.round() <= state.rounds()) {
                 return;
@@ -108,7 +108,7 @@ public final class OutboxRelay implements AutoCloseable {
             } else {
                 LOG.warn(
                         "The database is older than what Kafka holds, as after a restore. API writes wait until the ledger has caught up.");
-                state.restored(sql, receipt.round(), ends, books.clock().instant());
+                state.restored(sql, receipt.round(), ends, books.now());
             }
         });
     }
@@ -129,13 +129,13 @@ public final class OutboxRelay implements AutoCloseable {
                             .map(OutboxMessage::paidOrder)
                             .filter(Objects::nonNull)
                             .toList(),
-                    books.clock().instant());
+                    books.now());
         }
     }
 
     private void endCatchingUp(List<Long> targets) {
         List<Long> ends = cleanEnds();
-        books.database().run(sql -> {
+        books.run(sql -> {
             long[] read = new long[targets.size()];
             Position.all(sql).stream()
                     .filter(position -> position.topic().equals(cluster.topics().clean()))

@@ -21,33 +21,23 @@ import org.jspecify.annotations.Nullable;
 public record Reads(Books books) {
     public Page<PaymentView> payments(PaymentFilter filter, @Nullable String merchant) {
         Cursor after = Query.parse("cursor", filter.cursor(), Cursor::parse).orElse(null);
-        return books.database()
-                .snapshot(sql -> books.payments()
-                        .list(
-                                sql,
-                                books.accounts().of(merchant),
-                                filter.identifiers(),
-                                filter.state(),
-                                after,
-                                filter.limit()));
+        return books.snapshot(sql -> books.payments()
+                .list(sql, books.accounts().of(merchant), filter.identifiers(), filter.state(), after, filter.limit()));
     }
 
     public PaymentView payment(String id, @Nullable String merchant) {
-        return books.database().snapshot(sql -> find(sql, id, merchant));
+        return books.snapshot(sql -> find(sql, id, merchant));
     }
 
     public FullHistory history(String id, @Nullable String merchant) {
-        return books.database().snapshot(sql -> FullHistory.of(sql, books, find(sql, id, merchant)));
+        return books.snapshot(sql -> FullHistory.of(sql, books, find(sql, id, merchant)));
     }
 
     public Listing<Balances.Balance> balances(BalanceQuery query, @Nullable String merchant) {
-        Instant through = Query.parse(
-                        "as_of",
-                        query.asOf(),
-                        text -> Times.through(text, query.zone(), books.clock().instant()))
+        Instant through = Query.parse("as_of", query.asOf(), text -> Times.through(text, query.zone(), books.now()))
                 .orElse(null);
-        return new Listing<>(books.database()
-                .snapshot(sql -> books.balances().of(sql, books.accounts().of(merchant), through, query.by())));
+        return new Listing<>(
+                books.snapshot(sql -> books.balances().of(sql, books.accounts().of(merchant), through, query.by())));
     }
 
     /** Another merchant's payment gets the same 404 as one that does not exist. */

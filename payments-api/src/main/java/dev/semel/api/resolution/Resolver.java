@@ -68,11 +68,9 @@ public final class Resolver implements AutoCloseable {
                 .filter(account -> account.getValue() >= FOR_ONE_ACCOUNT)
                 .map(Map.Entry::getKey)
                 .toList();
-        List<OperationLease> due = books.database()
-                .transaction(sql -> records.apply(sql).isCurrent()
-                        ? OperationStore.takeDue(
-                                sql, books.clock().instant(), busy, Math.min(EACH_TICK, AT_ONCE - inHand.size()))
-                        : List.of());
+        List<OperationLease> due = books.transaction(sql -> records.apply(sql).isCurrent()
+                ? OperationStore.takeDue(sql, books.now(), busy, Math.min(EACH_TICK, AT_ONCE - inHand.size()))
+                : List.of());
         for (OperationLease operation : due) {
             inHand.add(operation);
             askers.execute(() -> {
