@@ -51,7 +51,7 @@ final class SourceCounters {
     }
 
     void refused(Admission.Refused refusal, int bytes, Instant at) {
-        refused.increment();
+        (refusal.reason().isTemporary() ? unavailable : refused).increment();
         requireNonNull(refusals.get(refusal.reason())).increment();
         recent.add(refusal, bytes, at);
     }

@@ -36,6 +36,8 @@ public final class PayloadMasking {
             last_payment_error notification_items notification_request_item amount operations additional_data payload
             entity payment refund dispute order contains amount_money total_money refunded_money approved_money
             disputed_payment details totals payments items transaction events links
+            resource embedded balances captures chargebacks amount_captured amount_refunded amount_charged_back
+            dispute_amount dispute_outcome disputed_transactions supplementary_data related_ids
             """);
 
     private static final Set<String> VALUES = names("""
@@ -49,6 +51,10 @@ public final class PayloadMasking {
             reference order_id payment payment_id payment_intent charge latest_charge refund refund_id dispute dispute_id
             transaction_id transaction_reference balance_transaction invoice invoice_id subscription subscription_id
             idempotency_key notification_id dispute_status
+            resource resource_version mode entity_id action_id payment_action_id capture_id sale_id authorization_id
+            seller_transaction_id billing_agreement_id outcome_code dispute_life_cycle_stage resolved_reason response_code
+            total_authorized total_captured total_refunded total_voided
+            created_on processed_on create_time update_time authorized_at failed_at expired_at reversed_at
             """);
 
     private PayloadMasking() {}

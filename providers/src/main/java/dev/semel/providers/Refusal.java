@@ -2,7 +2,7 @@ package dev.semel.providers;
 
 import java.util.Locale;
 
-/** Why a request was not taken as authentic. Operators see this; the sender only sees 401. */
+/** Why a request was not taken as authentic. Operators see this; the sender only sees 401 or, if it is temporary, 503. */
 public enum Refusal {
     MISSING_SIGNATURE,
     MALFORMED_SIGNATURE,
@@ -16,7 +16,17 @@ public enum Refusal {
     /** The signature lies in the body, and the body cannot be read far enough to check it. */
     MALFORMED_BODY,
     /** The signed text could be split into fields in more than one way. */
-    AMBIGUOUS_SIGNED_TEXT;
+    AMBIGUOUS_SIGNED_TEXT,
+    /** The certificate that the request names is not the provider's for this source's mode, or has expired. */
+    UNTRUSTED_CERTIFICATE,
+    CERTIFICATE_UNAVAILABLE,
+    /** More unsigned requests came than the source allows. */
+    TOO_MANY_UNSIGNED;
+
+    /** Whether the request may well be the provider's, and should be sent again. */
+    public boolean isTemporary() {
+        return this == CERTIFICATE_UNAVAILABLE || this == TOO_MANY_UNSIGNED;
+    }
 
     @Override
     public String toString() {

@@ -66,7 +66,9 @@ record Endpoint(Source source) {
     }
 
     List<Event> events(Request request) {
-        return authentic(request).events();
+        return admit(request) instanceof Admission.Unsigned unsigned
+                ? unsigned.events()
+                : authentic(request).events();
     }
 
     Event identify(JsonNode body) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A payment and its dated journal, as a pure function of its set of facts. Their order and repetition do not matter. */
 public final class Derivation {
+    private final PaymentReversals reversals;
     private final Caveats caveats;
     private final Facts facts;
     private final Captures captures;
@@ -27,7 +28,8 @@ public final class Derivation {
     }
 
     private Derivation(@Nullable String providerId, Collection<Fact> known) {
-        caveats = new Caveats(known);
+        reversals = new PaymentReversals(known);
+        caveats = new Caveats(reversals.facts());
         facts = new Facts(caveats.facts());
         captures = new Captures(facts);
         refunds = new Refunds(facts, captures.total());
@@ -168,6 +170,7 @@ public final class Derivation {
             doubts.add(
                     "a capture, refund or dispute may or may not be part of the imported totals, so import the payment's present totals with --as-of");
         }
+        doubts.addAll(reversals.doubts());
         doubts.addAll(caveats.doubts(totals, incompleteHistory));
         return List.copyOf(doubts);
     }

@@ -246,7 +246,11 @@ public sealed interface Fact {
         /** The merchant is liable, and another event must report the debit. */
         DISPUTE_LOST,
         /** The provider may also report this dispute's money as a refund. */
-        DISPUTE_PAID_AS_REFUND
+        DISPUTE_PAID_AS_REFUND,
+        /** The provider took money back under an ID of its own, and does not say for which dispute, if any. */
+        PAYMENT_REVERSAL,
+        /** This dispute began at this time. If it is lost, a reversal or a refund may report the same money. */
+        DISPUTE_SETTLED_APART
     }
 
     enum ReferenceKind {

@@ -76,9 +76,10 @@ public final class WebhookSender {
             throw new Problem(
                     400, "The event cannot be signed for %s: %s".formatted(source.provider(), e.getMessage()));
         }
-        List<Event> events = source.adapter().admit(signed, clock.instant()) instanceof Admission.Authentic authentic
+        Admission admission = source.adapter().admit(signed, clock.instant());
+        List<Event> events = admission instanceof Admission.Authentic authentic
                 ? authentic.events()
-                : List.of();
+                : admission instanceof Admission.Unsigned unsigned ? unsigned.events() : List.of();
         return new Sent(
                 source.name(),
                 events.stream()
@@ -94,7 +95,7 @@ public final class WebhookSender {
                 .timeout(Duration.ofSeconds(10))
                 .header("Content-Type", "application/json")
                 .POST(BodyPublishers.ofByteArray(signed.body()));
-        signed.headers().forEach(request::header);
+        signed.headers().forEach(request::setHeader);
         try {
             return http.sendAsync(request.build(), BodyHandlers.discarding())
                     .join()

@@ -11,7 +11,11 @@ public abstract class AbstractAdapter implements Adapter {
     private final EventTypes types;
 
     protected AbstractAdapter(Section source, Scheme scheme, EventTypes types) {
-        this.verifier = new Verifier(source, scheme);
+        this(new Verifier(source, scheme), types);
+    }
+
+    protected AbstractAdapter(Verifier verifier, EventTypes types) {
+        this.verifier = verifier;
         this.types = types;
     }
 

@@ -16,7 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** One provider's ways, with one source's settings. Only its API does any I/O. */
+/** One provider's ways, with one source's settings. Only its API, and a deferred admission, do any I/O. */
 public interface Adapter {
 
     Verifier verifier();

@@ -90,6 +90,17 @@ public final class Diagnosis {
 
     private Explanation explain() {
         Admission admission = source.admit(request, at);
+        if (admission instanceof Admission.Deferred deferred) {
+            admission = deferred.verdict().join();
+        }
+        if (admission instanceof Admission.Unsigned) {
+            return new Explanation(
+                    source.name(),
+                    true,
+                    "none",
+                    true,
+                    "The request is accepted. It is unsigned, so it only makes Semel ask the provider.");
+        }
         if (admission instanceof Admission.Authentic authentic) {
             return new Explanation(
                     source.name(),
@@ -107,7 +118,12 @@ public final class Diagnosis {
                         reason,
                         "The signature is right, but " + refused.detail()
                                 + ". If the request was captured earlier, give the time of its arrival. If not, check both clocks.");
-            case EXPIRED_SECRET, AMBIGUOUS_SIGNED_TEXT, BAD_CREDENTIALS -> found(reason, sentence(refused.detail()));
+            case EXPIRED_SECRET,
+                    AMBIGUOUS_SIGNED_TEXT,
+                    BAD_CREDENTIALS,
+                    UNTRUSTED_CERTIFICATE,
+                    CERTIFICATE_UNAVAILABLE,
+                    TOO_MANY_UNSIGNED -> found(reason, sentence(refused.detail()));
             case MISSING_SIGNATURE, MALFORMED_SIGNATURE, MALFORMED_BODY, OTHER_PROVIDER ->
                 anotherScheme()
                         .or(this::anotherSource)

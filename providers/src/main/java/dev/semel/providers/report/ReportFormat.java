@@ -7,6 +7,11 @@ import java.util.Optional;
 public interface ReportFormat {
     String name();
 
+    /** Whether the row only informs, and leaves the balance as it is. It is asked once for each row, in their order. */
+    default boolean isMemo(SheetRow row) {
+        return false;
+    }
+
     Line read(SheetRow row);
 
     /** What the operator should know of any report of this kind. */

@@ -3,6 +3,8 @@ package dev.semel.providers.signature;
 import dev.semel.providers.Refusal;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a request says of its own signing, before any secret is tried. */
@@ -16,6 +18,9 @@ public sealed interface Claim {
 
     /** {@code detail} is in Semel's own words and never quotes the request, which anyone may have sent. */
     record Unverifiable(Refusal reason, String detail) implements Claim {}
+
+    /** It has a signature's form, and what checks it must be fetched. Nothing is fetched until {@code fetch} is called. */
+    record Pending(Supplier<CompletableFuture<Claim>> fetch) implements Claim {}
 
     /** One signed text, in parts. Any one of its signatures is enough. */
     record Text(List<byte[]> parts, List<byte[]> signatures) {

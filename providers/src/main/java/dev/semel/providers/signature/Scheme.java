@@ -2,6 +2,7 @@ package dev.semel.providers.signature;
 
 import dev.semel.config.Secret;
 import dev.semel.providers.Request;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
@@ -17,6 +18,16 @@ public interface Scheme {
 
     default boolean signsTime() {
         return false;
+    }
+
+    /** How far a signed time may be from Semel's clock, unless the source says otherwise. */
+    default Duration usualTolerance() {
+        return Duration.ofMinutes(5);
+    }
+
+    /** False where a receiver checks the provider's own certificate, for which nobody else can sign. */
+    default boolean canBeImitated() {
+        return true;
     }
 
     /** A scheme that is easily confused with another, and what it means if a request fits it instead. */

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A scheme with one source's secrets. */
 public final class Verifier {
-    private static final Duration USUAL_TOLERANCE = Duration.ofMinutes(5);
 
     private final Scheme scheme;
     private final List<SigningSecret> secrets;
@@ -27,13 +26,21 @@ public final class Verifier {
 
     /** Reads {@code secrets}, {@code basic-auth} and, where a time is signed, {@code tolerance}. */
     public Verifier(Section source, Scheme scheme) {
-        List<Optional<SigningSecret>> listed = SigningSecret.read(source, scheme);
+        this(source, scheme, SigningSecret.read(source, scheme));
+    }
+
+    /** For a source that takes unsigned requests only. */
+    public static Verifier withoutSecrets(Section source, Scheme scheme) {
+        return new Verifier(source, scheme, List.of());
+    }
+
+    private Verifier(Section source, Scheme scheme, List<Optional<SigningSecret>> listed) {
         this.scheme = scheme;
         this.secrets = listed.stream().flatMap(Optional::stream).toList();
         this.lacksSecrets = secrets.size() < listed.size();
         this.tolerance = scheme.signsTime()
-                ? source.optional("tolerance", Values::duration).orElse(USUAL_TOLERANCE)
-                : USUAL_TOLERANCE;
+                ? source.optional("tolerance", Values::duration).orElse(scheme.usualTolerance())
+                : scheme.usualTolerance();
         this.basicAuth = source.has("basic-auth") ? new BasicAuth(source.section("basic-auth")) : null;
     }
 
@@ -53,11 +60,19 @@ public final class Verifier {
 
     /** Asks for the events only once the request is authentic. */
     public Admission admit(Request request, Instant now, Supplier<List<Event>> events) {
+        return behindBasicAuth(request, () -> judge(scheme.claimOf(request), now, events));
+    }
+
+    /** Asks for the verdict only if the request has the source's {@code basic-auth}, or the source has none. */
+    public Admission behindBasicAuth(Request request, Supplier<Admission> verdict) {
         Optional<Admission.Refused> stranger = basicAuth == null ? Optional.empty() : basicAuth.refusalOf(request);
-        if (stranger.isPresent()) {
-            return stranger.get();
+        return stranger.isPresent() ? stranger.get() : verdict.get();
+    }
+
+    private Admission judge(Claim claim, Instant now, Supplier<List<Event>> events) {
+        if (claim instanceof Claim.Pending pending) {
+            return new Admission.Deferred(pending.fetch().get().thenApply(fetched -> judge(fetched, now, events)));
         }
-        Claim claim = scheme.claimOf(request);
         if (claim instanceof Claim.Unverifiable flaw) {
             return new Admission.Refused(flaw.reason(), flaw.detail());
         }
@@ -111,14 +126,23 @@ public final class Verifier {
                 .map(SigningSecret::key)
                 .filter(Key::canSign)
                 .findFirst();
-        if (key.isEmpty() || (basicAuth != null && !basicAuth.isSet())) {
+        if (key.isEmpty()) {
             throw isComplete()
                     ? new BadInputException(
-                            "The source cannot sign: each of its secrets has expired or is a public key.")
+                            "The source cannot sign: it has no secrets, or each has expired or is a public key.")
                     : notSet();
         }
-        Request signed = scheme.sign(key.get(), eventId, body, now);
-        return basicAuth == null ? signed : basicAuth.addTo(signed);
+        return withBasicAuth(scheme.sign(key.get(), eventId, body, now));
+    }
+
+    public Request withBasicAuth(Request request) {
+        if (basicAuth == null) {
+            return request;
+        }
+        if (!basicAuth.isSet()) {
+            throw notSet();
+        }
+        return basicAuth.addTo(request);
     }
 
     public static BadInputException notSet() {

@@ -51,7 +51,7 @@ public final class Providers {
         return ALL.stream()
                 .filter(provider -> !provider.name().equals(own)
                         && provider.scheme() != null
-                        && provider.scheme().apply("").claimOf(request) instanceof Claim.Signed)
+                        && !(provider.scheme().apply("").claimOf(request) instanceof Claim.Unverifiable))
                 .map(Provider::name)
                 .findFirst();
     }

@@ -13,7 +13,7 @@ import java.util.function.Function;
 public final class Signing {
     public interface Signer {
         /**
-         * A request that the provider's own library accepts. It has no {@code Content-Type}.
+         * A request that the provider's own library accepts. It has a {@code Content-Type} only if it is not JSON.
          *
          * @param payload the value of a record on the clean topic
          * @throws UnreadableException if the signature needs fields that the payload lacks
@@ -37,6 +37,10 @@ public final class Signing {
                     "cannot sign as " + provider + ", which has no scheme of its own; choose standard-webhooks");
         }
         Scheme scheme = schemes.apply(url.toString());
+        if (!scheme.canBeImitated()) {
+            throw new IllegalArgumentException(
+                    "cannot sign as " + provider + ", which alone has its private key; choose standard-webhooks");
+        }
         Key key = scheme.key(secret);
         if (!key.canSign()) {
             throw new IllegalArgumentException("is a public key, which cannot sign");

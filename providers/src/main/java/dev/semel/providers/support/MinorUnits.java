@@ -30,6 +30,11 @@ public record MinorUnits(Map<String, Integer> exponents) {
         }
     }
 
+    /** Like {@link #toIso}, for an amount in major units such as 12.50. */
+    public static Money fromMajor(BigDecimal amount, Currency currency, String field) {
+        return ISO.toIso(amount.movePointRight(currency.getDefaultFractionDigits()), currency, field);
+    }
+
     /** Refuses as unsupported an amount that the provider cannot express. */
     public long fromIso(Money amount) {
         try {

@@ -13,13 +13,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers what one event says about one payment. */
 public final class Statement {
-    private final String payment;
+    private final Subject subject;
     private final Instant at;
     private final List<Fact> facts = new ArrayList<>();
     private @Nullable Long providerAmount;
 
     public Statement(String payment, Instant at) {
-        this.payment = payment;
+        this(new Subject(payment, Subject.Link.NAMED, List.of()), at);
+    }
+
+    public Statement(Subject subject, Instant at) {
+        this.subject = subject;
         this.at = at;
     }
 
@@ -55,6 +59,13 @@ public final class Statement {
     /** For an event that knows when the money moved, which may be long before the event. */
     public void captured(Money total, Optional<Instant> capturedAt) {
         add(new Fact.CapturedTotal(total, Fact.Basis.STATED, capturedAt.orElse(at)));
+    }
+
+    /** A capture that failed, whether or not it was ever reported as a success. */
+    public void captureFailed(String id, Money amount, Instant failedAt) {
+        // Alone, the failure would be taken for that of a capture whose event is missing.
+        add(new Fact.Capture(id, amount, Fact.Outcome.SUCCEEDED, failedAt));
+        add(new Fact.Capture(id, amount, Fact.Outcome.UNDONE, failedAt));
     }
 
     public void refund(String id, Money amount, Fact.Outcome outcome, Optional<Instant> createdAt) {
@@ -100,7 +111,11 @@ public final class Statement {
     }
 
     public List<Reading> readings() {
-        return List.of(new Reading.AboutPayment(
-                new Subject(payment, Subject.Link.NAMED, List.of()), List.copyOf(facts), at, providerAmount));
+        return List.of(new Reading.AboutPayment(subject, List.copyOf(facts), at, providerAmount));
+    }
+
+    /** What is certain is booked, and a case has the rest. */
+    public List<Reading> readingsWithCase(String reason) {
+        return List.of(new Reading.Unreadable(reason, true), readings().get(0));
     }
 }

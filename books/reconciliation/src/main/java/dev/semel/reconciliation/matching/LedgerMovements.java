@@ -8,6 +8,7 @@ import dev.semel.core.Fact.Outcome;
 import dev.semel.core.JournalEntry;
 import dev.semel.core.Movement;
 import dev.semel.core.Payment;
+import dev.semel.core.PaymentReversals;
 import dev.semel.core.RefundState;
 import dev.semel.ledger.query.PaymentSnapshot;
 import dev.semel.reconciliation.matching.LedgerMovement.Standing;
@@ -35,13 +36,14 @@ final class LedgerMovements {
     private LedgerMovements(PaymentSnapshot snapshot) {
         this.snapshot = snapshot;
         this.journal = Derivation.of(snapshot.providerId(), snapshot.facts()).entries();
-        this.facts = snapshot.facts().stream()
-                .filter(Fact.Monetary.class::isInstance)
-                .map(Fact.Monetary.class::cast)
-                .filter(fact -> fact.amount()
-                        .currency()
-                        .equals(snapshot.payment().totals().currency()))
-                .toList();
+        this.facts = new PaymentReversals(snapshot.facts())
+                .facts().stream()
+                        .filter(Fact.Monetary.class::isInstance)
+                        .map(Fact.Monetary.class::cast)
+                        .filter(fact -> fact.amount()
+                                .currency()
+                                .equals(snapshot.payment().totals().currency()))
+                        .toList();
     }
 
     static List<LedgerMovement> of(PaymentSnapshot snapshot) {

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** A settlement report whose kind is known. Whatever is wrong with it is a {@link BadInputException}. */
@@ -73,9 +74,14 @@ public record Report(Sheet sheet, ReportFormat format) implements LineFeed {
     @Override
     public void forEach(Consumer<Line> lines, Consumer<String> notes) {
         format.remark().ifPresent(remark -> notes.accept(name() + ": " + remark));
+        AtomicLong memos = new AtomicLong();
         sheet.forEach(row -> {
             if (row.isTotal()) {
                 notes.accept("%s, line %d is a row of totals, and is not counted".formatted(name(), row.line()));
+                return;
+            }
+            if (format.isMemo(row)) {
+                memos.incrementAndGet();
                 return;
             }
             Line line = format.read(row);
@@ -84,5 +90,8 @@ public record Report(Sheet sheet, ReportFormat format) implements LineFeed {
             }
             lines.accept(line);
         });
+        if (memos.get() > 0) {
+            notes.accept("%s: rows that do not change the balance are not counted: %,d".formatted(name(), memos.get()));
+        }
     }
 }
