@@ -14,17 +14,21 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 class SignatureVectorsTest {
+    /** Their own tests check a signature that another program made. */
+    private static final Set<String> WITHOUT_PUBLIC_VECTOR = Set.of("hmac", "checkout");
+
     @TestFactory
     List<DynamicTest> everyVectorGivesItsResult() throws IOException {
         JsonNode vectors = Json.read(
                         Files.readAllBytes(Samples.webhooks().resolve("signature-vectors.json")), JsonNode.class)
                 .path("vectors");
         assertThat(Providers.names())
-                .filteredOn(name -> !name.equals("hmac"))
+                .filteredOn(name -> !WITHOUT_PUBLIC_VECTOR.contains(name))
                 .isSubsetOf(vectors.findValuesAsText("provider"));
         return vectors.valueStream()
                 .map(vector -> dynamicTest(

@@ -19,7 +19,8 @@ enum StoryWebhooks {
     ADYEN_AUTOMATIC("adyen-automatic", Feature.FAILING_REFUNDS),
     PADDLE("paddle", Feature.PENDING_REFUNDS),
     RAZORPAY("razorpay", Feature.PENDING_REFUNDS, Feature.FAILING_REFUNDS),
-    SQUARE("square", Feature.PENDING_REFUNDS, Feature.FAILING_REFUNDS);
+    SQUARE("square", Feature.PENDING_REFUNDS, Feature.FAILING_REFUNDS),
+    CHECKOUT("checkout", Feature.SEVERAL_CAPTURES, Feature.PENDING_REFUNDS, Feature.FAILING_REFUNDS);
 
     final String source;
 
@@ -38,6 +39,7 @@ enum StoryWebhooks {
             case PADDLE -> List.of(paddle(step, payment));
             case RAZORPAY -> List.of(razorpay(story, step, payment));
             case SQUARE -> square(story, step, payment);
+            case CHECKOUT -> checkout(story, step, payment);
         };
         return bodies.stream().map(body -> body.replace('\'', '"')).toList();
     }
@@ -213,6 +215,31 @@ enum StoryWebhooks {
                         "dispute.state.updated",
                         "%s, 'disputed_payment': {'payment_id': '%s'}, 'state': '%s'"
                                 .formatted(own, payment, step.kind() == Kind.DISPUTE ? "EVIDENCE_REQUIRED" : "WON")));
+        };
+    }
+
+    private static List<String> checkout(Story story, Step step, String payment) {
+        String event =
+                "{'id': 'evt_%s_%d_%%1$s', 'type': '%%1$s', 'created_on': '%s', 'data': {'amount': %d, 'currency': 'EUR', %%2$s}}"
+                        .formatted(payment, step.at().getEpochSecond(), step.at(), step.amount());
+        String action = "'id': '%s', 'action_id': '%s', 'balances': {'total_captured': %d, 'total_refunded': %d}"
+                .formatted(
+                        payment,
+                        payment + step.id(),
+                        story.balance(Movement.CAPTURE, step.at()),
+                        story.balance(Movement.REFUND, step.at()));
+        String dispute = "'id': 'dsp_%s', 'payment_id': '%1$s'".formatted(payment);
+        return switch (step.kind().movement) {
+            case CAPTURE -> List.of(event.formatted("payment_captured", action));
+            case REFUND ->
+                List.of(event.formatted(
+                        "payment_" + refundStatus(step, "refund_pending", "refunded", "refund_declined"), action));
+            case CHARGEBACK ->
+                step.kind() == Kind.DISPUTE
+                        ? List.of(
+                                event.formatted("dispute_received", dispute),
+                                event.formatted("dispute_evidence_required", dispute))
+                        : List.of(event.formatted("dispute_won", dispute));
         };
     }
 

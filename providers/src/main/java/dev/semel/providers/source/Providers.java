@@ -3,6 +3,7 @@ package dev.semel.providers.source;
 import dev.semel.providers.Request;
 import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.adyen.AdyenAdapter;
+import dev.semel.providers.checkout.CheckoutAdapter;
 import dev.semel.providers.generic.GenericAdapter;
 import dev.semel.providers.gocardless.GoCardlessAdapter;
 import dev.semel.providers.paddle.PaddleAdapter;
@@ -18,6 +19,7 @@ import java.util.Optional;
 public final class Providers {
     private static final List<Provider> ALL = List.of(
             AdyenAdapter.PROVIDER,
+            CheckoutAdapter.PROVIDER,
             GoCardlessAdapter.PROVIDER,
             GenericAdapter.HMAC,
             PaddleAdapter.PROVIDER,
