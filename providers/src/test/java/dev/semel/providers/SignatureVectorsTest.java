@@ -20,7 +20,7 @@ import org.junit.jupiter.api.TestFactory;
 
 class SignatureVectorsTest {
     /** Their own tests check a signature that another program made. */
-    private static final Set<String> WITHOUT_PUBLIC_VECTOR = Set.of("hmac", "checkout");
+    private static final Set<String> WITHOUT_PUBLIC_VECTOR = Set.of("hmac", "checkout", "mollie");
 
     @TestFactory
     List<DynamicTest> everyVectorGivesItsResult() throws IOException {

@@ -53,6 +53,10 @@ final class StubProvider implements AutoCloseable {
         handler = next;
     }
 
+    String url() {
+        return "http://127.0.0.1:" + server.getAddress().getPort();
+    }
+
     Adapter adapter(String provider, String timeout) {
         String own = provider.equals("adyen") ? Endpoint.ADYEN_KEY + ", capture: automatic" : Endpoint.STRIPE_SECRET;
         return Endpoint.of(

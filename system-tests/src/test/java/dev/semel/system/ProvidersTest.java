@@ -33,7 +33,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -45,21 +47,30 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Every provider from the command line to the ledger, and a source's life while Semel runs. */
 class ProvidersTest {
     private static final String BODY = "{\"event\":\"payment.downtime.started\"}";
+    private static final List<String> MOLLIE_REFUNDS = new CopyOnWriteArrayList<>();
+
     private static Deployment semel;
-    private static HttpServer gocardless;
+    private static HttpServer apis;
 
     @BeforeAll
     static void start() throws IOException {
-        gocardless = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        gocardless.createContext("/", ProvidersTest::answerAsGoCardless);
-        gocardless.start();
+        apis = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        apis.createContext("/", ProvidersTest::answerAsGoCardless);
+        apis.createContext("/v2/payments", ProvidersTest::answerAsMollie);
+        apis.start();
         semel = Deployment.onSharedServers();
         semel.source("debits", "shop", "gocardless")
                 .putObject("api")
                 .put("key", "sandbox_token")
-                .put("url", "http://127.0.0.1:" + gocardless.getAddress().getPort());
-        Stream.of("razorpay", "paddle", "paystack", "gocardless", "standard-webhooks")
+                .put("url", "http://127.0.0.1:" + apis.getAddress().getPort());
+        Stream.of("razorpay", "paddle", "paystack", "gocardless", "standard-webhooks", "checkout", "mollie")
                 .forEach(provider -> semel.source(provider, "shop", provider));
+        semel.source("classic", "shop", "mollie")
+                .put("classic-per-minute", 3)
+                .<ObjectNode>without("secrets")
+                .putObject("api")
+                .put("key", "test_key")
+                .put("url", "http://127.0.0.1:" + apis.getAddress().getPort());
         semel.source("square", "shop", "square").put("url", "https://shop.example/square");
         semel.source("hmac", "shop", "hmac").setAll(Json.read("""
                 {"signature": {"header": "X-Signature"}, "amounts": "major", "currency": "KES",
@@ -74,11 +85,11 @@ class ProvidersTest {
     @AfterAll
     static void stop() {
         semel.close();
-        gocardless.stop(0);
+        apis.stop(0);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"razorpay", "square", "paddle", "paystack", "hmac"})
+    @ValueSource(strings = {"razorpay", "square", "paddle", "paystack", "hmac", "checkout", "mollie"})
     void examplesSentBackwardsAndTwiceAreBookedOnce(String source) {
         send(source, "dispute");
         send(source, "refund");
@@ -142,6 +153,28 @@ class ProvidersTest {
 
         soon().untilAsserted(() ->
                 assertThat(semel.payment(id).path("captured").asLong()).isEqualTo(1234));
+    }
+
+    @Test
+    void classicWebhookIsNeverADuplicateAndAFloodOfThemGets503() {
+        IntSupplier deliver = () -> Http.post(
+                        semel.webhookPort(),
+                        "/webhooks/classic",
+                        Map.of("Content-Type", "application/x-www-form-urlencoded"),
+                        "id=tr_classic")
+                .status();
+
+        assertThat(deliver.getAsInt()).isEqualTo(200);
+        soon().untilAsserted(() -> assertThat(
+                        semel.payment("tr_classic").path("captured").asLong())
+                .isEqualTo(5000));
+        MOLLIE_REFUNDS.add("re_1");
+        assertThat(deliver.getAsInt()).isEqualTo(200);
+        soon().untilAsserted(() -> assertThat(
+                        semel.payment("tr_classic").path("refunded").asLong())
+                .isEqualTo(1500));
+
+        assertThat(IntStream.generate(deliver).limit(10).boxed().toList()).containsOnly(200, 503);
     }
 
     @Test
@@ -321,6 +354,22 @@ class ProvidersTest {
         try (exchange) {
             exchange.sendResponseHeaders(200, 0);
             exchange.getResponseBody().write(Json.bytes(answer));
+        }
+    }
+
+    private static void answerAsMollie(HttpExchange exchange) throws IOException {
+        ObjectNode payment = Json.object().put("id", "tr_classic").put("status", "paid");
+        payment.putObject("amount").put("currency", "EUR").put("value", "50.00");
+        MOLLIE_REFUNDS.forEach(id -> payment.withArray("/_embedded/refunds")
+                .addObject()
+                .put("id", id)
+                .put("status", "refunded")
+                .putObject("amount")
+                .put("currency", "EUR")
+                .put("value", "15.00"));
+        try (exchange) {
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write(Json.bytes(payment));
         }
     }
 }

@@ -49,6 +49,7 @@ class DatedBooksTest {
     private static TestLedger ledger() {
         TestConfig config = new TestConfig();
         config.source("checkout", "shop", "checkout");
+        config.source("mollie", "shop", "mollie");
         config.source("paddle", "shop", "paddle");
         config.source("razorpay", "shop", "razorpay");
         config.source("square", "shop", "square").put("url", "https://shop.example/webhooks/square");

@@ -5,6 +5,7 @@ import dev.semel.repair.Story.Feature;
 import dev.semel.repair.Story.Kind;
 import dev.semel.repair.Story.Step;
 import dev.semel.testing.AdyenRows;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,8 @@ enum StoryWebhooks {
     PADDLE("paddle", Feature.PENDING_REFUNDS),
     RAZORPAY("razorpay", Feature.PENDING_REFUNDS, Feature.FAILING_REFUNDS),
     SQUARE("square", Feature.PENDING_REFUNDS, Feature.FAILING_REFUNDS),
-    CHECKOUT("checkout", Feature.SEVERAL_CAPTURES, Feature.PENDING_REFUNDS, Feature.FAILING_REFUNDS);
+    CHECKOUT("checkout", Feature.SEVERAL_CAPTURES, Feature.PENDING_REFUNDS, Feature.FAILING_REFUNDS),
+    MOLLIE("mollie", Feature.SEVERAL_CAPTURES, Feature.PENDING_REFUNDS, Feature.FAILING_REFUNDS);
 
     final String source;
 
@@ -39,6 +41,7 @@ enum StoryWebhooks {
             case PADDLE -> List.of(paddle(step, payment));
             case RAZORPAY -> List.of(razorpay(story, step, payment));
             case SQUARE -> square(story, step, payment);
+            case MOLLIE -> mollie(story, step, payment);
             case CHECKOUT -> checkout(story, step, payment);
         };
         return bodies.stream().map(body -> body.replace('\'', '"')).toList();
@@ -240,6 +243,35 @@ enum StoryWebhooks {
                                 event.formatted("dispute_received", dispute),
                                 event.formatted("dispute_evidence_required", dispute))
                         : List.of(event.formatted("dispute_won", dispute));
+        };
+    }
+
+    private static List<String> mollie(Story story, Step step, String payment) {
+        String event =
+                "{'resource': 'event', 'id': 'event_%s_%d_%%1$s', 'type': '%%1$s', 'createdAt': '%s', '_embedded': {'entity': {%%2$s}}}"
+                        .formatted(payment, step.at().getEpochSecond(), step.at());
+        String money = "{'currency': 'EUR', 'value': '%s'}";
+        String part = "'id': '%s', 'paymentId': '%s', 'createdAt': '%s', 'amount': %s"
+                .formatted(
+                        payment + step.id(),
+                        payment,
+                        step.begunAt(),
+                        money.formatted(BigDecimal.valueOf(step.amount(), 2)));
+        String paid =
+                "'id': '%s', 'status': 'paid', 'captureMode': 'manual', 'paidAt': '%s', 'amount': %s, 'amountCaptured': %3$s"
+                        .formatted(payment, step.at(), money.formatted(BigDecimal.valueOf(story.amount, 2)));
+        return switch (step.kind().movement) {
+            case CAPTURE ->
+                story.balance(Movement.CAPTURE, step.at()) == story.amount
+                        ? List.of(event.formatted("capture.succeeded", part), event.formatted("payment.paid", paid))
+                        : List.of(event.formatted("capture.succeeded", part));
+            case REFUND ->
+                List.of(event.formatted("refund." + refundStatus(step, "pending", "refunded", "failed"), part));
+            case CHARGEBACK ->
+                List.of(
+                        step.kind() == Kind.DISPUTE
+                                ? event.formatted("chargeback.received", part)
+                                : event.formatted("chargeback.reversed", part + ", 'reversedAt': '" + step.at() + "'"));
         };
     }
 

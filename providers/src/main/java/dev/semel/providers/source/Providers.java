@@ -6,6 +6,7 @@ import dev.semel.providers.adyen.AdyenAdapter;
 import dev.semel.providers.checkout.CheckoutAdapter;
 import dev.semel.providers.generic.GenericAdapter;
 import dev.semel.providers.gocardless.GoCardlessAdapter;
+import dev.semel.providers.mollie.MollieAdapter;
 import dev.semel.providers.paddle.PaddleAdapter;
 import dev.semel.providers.paystack.PaystackAdapter;
 import dev.semel.providers.razorpay.RazorpayAdapter;
@@ -22,6 +23,7 @@ public final class Providers {
             CheckoutAdapter.PROVIDER,
             GoCardlessAdapter.PROVIDER,
             GenericAdapter.HMAC,
+            MollieAdapter.PROVIDER,
             PaddleAdapter.PROVIDER,
             PaystackAdapter.PROVIDER,
             RazorpayAdapter.PROVIDER,
