@@ -53,7 +53,8 @@ public final class Derivation {
                 references,
                 doubts(totals, incompleteHistory),
                 imported,
-                incompleteHistory);
+                incompleteHistory,
+                facts.reached(Stage.WITHDRAWN));
     }
 
     public Payment payment() {
@@ -111,6 +112,15 @@ public final class Derivation {
             }
             return totals.refunded() < totals.captured() ? PaymentState.PARTIALLY_REFUNDED : PaymentState.REFUNDED;
         }
+        PaymentState unpaid = unpaidState(totals);
+        if (facts.reached(Stage.WITHDRAWN) && unpaid != PaymentState.AUTHORIZED) {
+            return PaymentState.CANCELED;
+        }
+        // FAILED would open the order to another payment, while this one can still be paid.
+        return unpaid == PaymentState.FAILED && facts.reached(Stage.CHECKOUT) ? PaymentState.CREATED : unpaid;
+    }
+
+    private PaymentState unpaidState(Totals totals) {
         if (facts.reached(Stage.CANCELED) || facts.reached(Stage.ABANDONED)) {
             return PaymentState.CANCELED;
         }

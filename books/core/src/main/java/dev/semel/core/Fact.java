@@ -176,7 +176,13 @@ public sealed interface Fact {
         /** The provider let go of whatever was still held. A later authorisation holds money again. */
         RELEASED,
         /** A debit that had been collected was returned. Nothing is held, and the debit may be tried again. */
-        BOUNCED
+        BOUNCED,
+        /** The shopper's browser can try again after a decline, so the payment does not count as failed. */
+        CHECKOUT,
+        /** The checkout takes no new attempt after this time. One that began earlier may still succeed. */
+        EXPIRES,
+        /** The merchant cancelled a checkout that the provider could not be told to close. */
+        WITHDRAWN
     }
 
     /** What became of a capture or a refund, from the weakest evidence to the strongest. */

@@ -16,12 +16,16 @@ public enum OperationKind {
     AUTHORIZATION("aut"),
     CAPTURE("cap"),
     CANCEL("can"),
-    REFUND("ref");
+    REFUND("ref"),
+    /** Hand the result of a shopper's step to the provider. */
+    DETAILS("det");
 
     /** All IDs are this long. */
     public static final int ID_LENGTH = 42;
 
     private static final Pattern ID = Pattern.compile("semel_[a-z]{3}_[0-9a-f]{32}");
+    private static final String CHECKOUT_PAYMENT = "semel_chp";
+    private static final String CHECKOUT_AUTHORIZATION = "semel_cha";
 
     private final String prefix;
 
@@ -33,13 +37,27 @@ public enum OperationKind {
         return Ids.derive(prefix, parts);
     }
 
+    /** The ID of a checkout: a payment or an authorisation that the shopper's browser finishes. */
+    public String checkoutId(String... parts) {
+        if (!makesPayment()) {
+            throw new IllegalStateException("A " + this + " is no checkout");
+        }
+        return Ids.derive(this == PAYMENT ? CHECKOUT_PAYMENT : CHECKOUT_AUTHORIZATION, parts);
+    }
+
+    public static boolean isCheckout(String id) {
+        return id.startsWith(CHECKOUT_PAYMENT) || id.startsWith(CHECKOUT_AUTHORIZATION);
+    }
+
     /** The kind of the operation with this ID, or empty if the text is no such ID. */
     public static Optional<OperationKind> ofId(String text) {
-        return ID.matcher(text).matches()
-                ? Stream.of(values())
-                        .filter(kind -> text.startsWith(kind.prefix))
-                        .findFirst()
-                : Optional.empty();
+        if (!ID.matcher(text).matches()) {
+            return Optional.empty();
+        }
+        if (isCheckout(text)) {
+            return Optional.of(text.startsWith(CHECKOUT_PAYMENT) ? PAYMENT : AUTHORIZATION);
+        }
+        return Stream.of(values()).filter(kind -> text.startsWith(kind.prefix)).findFirst();
     }
 
     public boolean makesPayment() {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param doubts what does not add up. Missing events explain most doubts, so they pass with time.
  * @param imported whether a file gave its opening totals
  * @param incompleteHistory whether it began before Semel received its events
+ * @param withdrawn whether it is a cancelled checkout that could not be closed, so that any money on it is returned
  */
 public record Payment(
         PaymentState state,
@@ -22,7 +23,8 @@ public record Payment(
         Map<ReferenceKind, String> references,
         List<String> doubts,
         boolean imported,
-        boolean incompleteHistory) {
+        boolean incompleteHistory,
+        boolean withdrawn) {
 
     /** A refund has the provider's ID, the ID of the API call that asked for it, or both. */
     public record Refund(

@@ -110,6 +110,10 @@ public final class PaymentService implements AutoCloseable {
         return write(request, merchant, body -> WriteRequest.Modify.parse(kind, paymentId, body));
     }
 
+    public CompletableFuture<HttpResponse<byte[]>> details(HttpRequest<?> request, String merchant, String paymentId) {
+        return write(request, merchant, body -> WriteRequest.Details.parse(paymentId, body));
+    }
+
     private CompletableFuture<HttpResponse<byte[]>> write(
             HttpRequest<?> request, String merchant, Function<byte[], WriteRequest> parser) {
         String key = IdempotencyKey.parse(request.getHeaders().getAll(IdempotencyKey.HEADER));

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The answer to a write: the payment, and the operation that the write began.
  *
- * @param nextAction the provider's own description of a step that the shopper must take
+ * @param nextAction what the shopper's browser needs: a checkout's client_secret or session, or the provider's own description of a step
  */
 public record Receipt(
         @JsonUnwrapped PaymentView payment,
@@ -27,7 +27,7 @@ public record Receipt(
 
             @Schema(
                     type = "string",
-                    allowableValues = {"payment", "authorization", "capture", "cancel", "refund"})
+                    allowableValues = {"payment", "authorization", "capture", "cancel", "refund", "details"})
             String kind,
 
             @Schema(

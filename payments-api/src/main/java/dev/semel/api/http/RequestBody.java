@@ -1,5 +1,8 @@
 package dev.semel.api.http;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -20,11 +23,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A request's JSON object. Errors name the field and never quote its value, which may be a card number. */
 final class RequestBody {
-    private static final int MOST_BYTES = 16 << 10;
-    private static final ObjectMapper MAPPER = JsonMapper.builder(Fields.factory(8))
+    private static final int MOST_BYTES = 128 << 10;
+    private static final ObjectMapper MAPPER = JsonMapper.builder(Fields.factory(12))
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS, DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .build();
+
+    private static final ObjectWriter SORTED = MAPPER.writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED);
 
     private final JsonNode fields;
 
@@ -34,7 +39,7 @@ final class RequestBody {
                 .map(field -> NameUtils.underscoreSeparate(field.getName(), true))
                 .toList();
         if (json.length > MOST_BYTES) {
-            throw new Problem(413, "The body is larger than 16 KiB");
+            throw new Problem(413, "The body is larger than 128 KiB");
         }
         try {
             fields = MAPPER.readTree(json);
@@ -91,6 +96,30 @@ final class RequestBody {
                     "amount", "must be a whole number of minor units, from 1 to 10^15, such as 5000 for 50.00");
         }
         return amount.longValue();
+    }
+
+    /** An object that is passed on, as JSON with its names in order. An empty one counts as none. */
+    @Nullable
+    String object(String name) {
+        JsonNode object = fields.path(name);
+        if (fields.hasNonNull(name) && !object.isObject()) {
+            throw Problem.badField(name, "must be a JSON object");
+        }
+        if (object.isEmpty()) {
+            return null;
+        }
+        try {
+            String json = SORTED.writeValueAsString(object);
+            if (!UTF_8.newEncoder().canEncode(json)) {
+                throw Problem.badField(name, "holds text that is not Unicode");
+            }
+            if (CardNumbers.hasIssuedNumber(json)) {
+                throw Problem.badField(name, "holds what looks like a card number, which Semel must not handle");
+            }
+            return json;
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     boolean flag(String name, boolean ifMissing) {

@@ -21,7 +21,7 @@ import java.util.concurrent.CompletableFuture;
 @MerchantApi
 @Controller(value = "/v1/payments", produces = MediaType.ALL, consumes = MediaType.ALL)
 record WriteController(PaymentService payments) {
-    /** Charge or authorise a stored payment method. */
+    /** Charge or authorise a stored payment method, or begin a checkout that the shopper's browser finishes. */
     @Post
     @Status(HttpStatus.CREATED)
     @IdempotentWrite
@@ -29,6 +29,16 @@ record WriteController(PaymentService payments) {
     CompletableFuture<HttpResponse<byte[]>> createPayment(
             HttpRequest<?> request, @RequestAttribute(CALLER) String merchant) {
         return payments.pay(request, merchant);
+    }
+
+    /** Hand the result of a shopper's redirect or challenge to the provider, and learn the outcome. */
+    @Post("/{id}/details")
+    @Status(HttpStatus.CREATED)
+    @IdempotentWrite
+    @RequestBody(required = false, content = @Content(schema = @Schema(implementation = StepDetails.class)))
+    CompletableFuture<HttpResponse<byte[]>> submitDetails(
+            HttpRequest<?> request, @RequestAttribute(CALLER) String merchant, String id) {
+        return payments.details(request, merchant, id);
     }
 
     /** Capture an authorised payment. */

@@ -17,9 +17,28 @@ final class OperationCases {
         return NewCase.id(CaseKind.UNRESOLVED_PAYMENT, operationId);
     }
 
+    static String id(String operationId, CaseReason reason) {
+        return NewCase.id(kindOf(reason), operationId);
+    }
+
+    /** Why a case closes by itself. */
+    static String ending(Operation operation, CaseReason reason) {
+        if (reason == CaseReason.NOT_RETURNED) {
+            return "The money has gone back, or is on its way";
+        }
+        return operation.state().isSettled() ? "The outcome is now known" : "Semel is following the payment up again";
+    }
+
+    private static CaseKind kindOf(CaseReason reason) {
+        return switch (reason) {
+            case NO_OUTCOME, OTHER_AMOUNT, NOT_CANCELLED, NOT_NAMED -> CaseKind.UNRESOLVED_PAYMENT;
+            case NOT_RETURNED -> CaseKind.WITHDRAWN_CHECKOUT_PAID;
+            case CONTRADICTED -> CaseKind.DECISION_CONTRADICTED;
+        };
+    }
+
     static NewCase of(String account, String paymentId, Operation operation, CaseReason reason) {
-        CaseKind kind =
-                reason == CaseReason.CONTRADICTED ? CaseKind.DECISION_CONTRADICTED : CaseKind.UNRESOLVED_PAYMENT;
+        CaseKind kind = kindOf(reason);
         return new NewCase(
                 NewCase.id(kind, operation.id()),
                 kind,
@@ -45,6 +64,7 @@ final class OperationCases {
             case NOT_NAMED ->
                 "An operator confirmed the authorisation of a " + call
                         + ", but capturing it needs the provider's ID. Have the provider send its webhook again";
+            case NOT_RETURNED -> "A shopper finished a " + call + " that the merchant had cancelled, and Semel could not give the money back";
             case CONTRADICTED ->
                 "An operator decided that a " + call + " had "
                         + (requireNonNull(operation.decision()).succeeded() ? "succeeded" : "failed")

@@ -1,5 +1,6 @@
 package dev.semel.api.operation;
 
+import dev.semel.providers.api.Call;
 import static java.util.Objects.requireNonNull;
 
 import dev.semel.api.idempotency.IdempotencyStore.Claim;
@@ -94,13 +95,12 @@ public final class OperationService {
         });
     }
 
-    public Next modify(
-            OperationRecords records, Claim claim, String paymentId, OperationKind kind, @Nullable Long amount) {
+    /** {@code input} is a capture, a cancellation, a refund or a shopper's step. */
+    public Next modify(OperationRecords records, Claim claim, String paymentId, OperationInput input) {
         return repeat(records, claim).orElseGet(() -> {
             PaymentOperations payment = records.lockPayment(claim.merchant(), paymentId)
                     .orElseThrow(() -> new RefusedException(Reason.NO_SUCH_PAYMENT, "No such payment", Map.of()));
-            return begin(
-                    records, claim, payment, new OperationInput.Modify(claim.operationId(), kind, amount, claim.key()));
+            return begin(records, claim, payment, input);
         });
     }
 
@@ -266,17 +266,14 @@ public final class OperationService {
                                 account,
                                 payment.paymentId(),
                                 operation,
-                                providers.prepare(account, operation.instruction())));
+                                operation.state().isSettled() ? Call.NONE : providers.prepare(account, operation.instruction())));
             } else if (command instanceof OperationCommand.Book book) {
                 records.book(List.of(OperationEvidence.of(account, book, now)));
             } else if (command instanceof OperationCommand.OpenCase open) {
                 records.openCase(OperationCases.of(account, payment.paymentId(), open.operation(), open.reason()));
             } else if (command instanceof OperationCommand.CloseCase close) {
                 records.closeCase(
-                        OperationCases.id(close.operation().id()),
-                        close.operation().state().isSettled()
-                                ? "The outcome is now known"
-                                : "Semel is following the payment up again");
+                        OperationCases.id(close.operation().id(), close.reason()), OperationCases.ending(close.operation(), close.reason()));
             } else if (command instanceof AskProvider call) {
                 ask = new Ask(
                         requireNonNull(

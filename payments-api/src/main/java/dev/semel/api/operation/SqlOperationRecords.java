@@ -118,10 +118,11 @@ public record SqlOperationRecords(
 
     @Override
     public List<OperationInput.OrderPayment> otherPayments(String account, String orderId, String paymentId) {
-        // OFFSET 0 makes the order's index go first. A payment that a restore has left missing closes its order too.
+        // OFFSET 0 makes the order's index go first. A payment that a restore has left missing closes its order too,
+        // and a withdrawn one never does.
         return sql.list("""
                 SELECT id, state, EXISTS (SELECT FROM operations WHERE payment_id = attempts.id AND split) AS split
-                FROM (SELECT id, state, account, listed FROM payments WHERE order_id = ?
+                FROM (SELECT id, state, account, listed FROM payments WHERE order_id = ? AND details::json -> 'withdrawn' IS NULL
                       UNION ALL SELECT id, state, account, true FROM missing_payments WHERE order_id = ? OFFSET 0) attempts
                 WHERE listed AND id <> ? AND account IN (
                     SELECT account FROM accounts WHERE merchant = (SELECT merchant FROM accounts WHERE account = ?))

@@ -1,5 +1,6 @@
 package dev.semel.api.simulation;
 
+import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.semel.api.simulation.MemoryRecords.Row;
@@ -41,6 +42,9 @@ final class Invariants {
     /** Refunds that named no amount. After a restore, nothing tells what they first asked for. */
     final Set<String> forAllThatIsLeft = new HashSet<>();
 
+    /** The operations of the checkouts that are withdrawn. */
+    private Set<String> withdrawn = Set.of();
+
     private boolean operatorErred;
     private boolean restored;
 
@@ -75,6 +79,10 @@ final class Invariants {
 
     void restored() {
         restored = true;
+        // The provider never hears of a withdrawal, so nothing can bring a lost one back.
+        withdrawn.stream()
+                .filter(operation -> kindOf(operation) == OperationKind.CANCEL && !semel.records.operations.containsKey(operation))
+                .forEach(lost -> semel.lostWithoutTrace.addAll(withdrawn));
         answers.keySet()
                 .removeIf(key -> !semel.records.keys.containsKey(key)
                         || semel.records.keys.get(key).answer() == null);
@@ -93,15 +101,23 @@ final class Invariants {
     /** Whether the provider has ended the operation's own charge. */
     boolean providerReported(Row row) {
         Charge charge = chargeOf(row);
-        return charge != null && charge.phase != ModelProvider.Phase.CHALLENGED;
+        return charge != null
+                && charge.phase != ModelProvider.Phase.CHALLENGED
+                && (!row.operation().isCheckout() || charge.authorised || charge.phase == ModelProvider.Phase.CANCELLED);
     }
 
     private @Nullable Charge chargeOf(Row row) {
-        return semel.provider(row.lease().account())
-                .find(charge -> charge.operation.equals(row.operation().id()));
+        // A session's declined attempts are payments of their own.
+        ModelProvider provider = semel.provider(row.lease().account());
+        return provider.find(charge -> charge.operation.equals(row.operation().id())
+                && (charge.authorised || !row.operation().isCheckout() || provider instanceof ModelStripe));
     }
 
     void afterStep() {
+        withdrawn = semel.records.payments.values().stream()
+                .filter(payment -> payment.derived().payment().withdrawn())
+                .flatMap(payment -> payment.own.keySet().stream().map(OwnFacts.Key::operation))
+                .collect(Collectors.toSet());
         for (String operation : decidedFailed) {
             operatorErred |= tookEffect(operation);
         }
@@ -121,13 +137,21 @@ final class Invariants {
         }
         require(timesPaid() <= 1 || aDecisionFreedTheOrder() || lostALiveCharge(), "an order is paid once", "");
         require(
-                time.isDisturbed() || semel.records.cases.isEmpty(),
+                time.isDisturbed() || semel.records.cases.values().stream().allMatch(this::isAboutARefusedReturn),
                 "without a fault nobody is needed",
                 semel.records.cases.values());
         if (semel.records.current) {
             semel.records.operations.values().forEach(this::checkOutcome);
             semel.records.payments.values().forEach(this::checkTotals);
         }
+    }
+
+    private boolean isAboutARefusedReturn(MemoryRecords.CaseRow found) {
+        return found.opened().kind() == CaseKind.WITHDRAWN_CHECKOUT_PAID
+                && semel.records.operations.values().stream()
+                        .anyMatch(row -> row.lease().paymentId().equals(found.opened().paymentId())
+                                && row.operation().kind() == OperationKind.REFUND
+                                && row.operation().state() == OperationState.FAILED);
     }
 
     /** Where Semel never heard of the provider's other amount, "succeeded" books the one that was asked for. */
@@ -143,7 +167,7 @@ final class Invariants {
         int paid = 0;
         for (ModelProvider provider : semel.providers.values()) {
             for (Charge charge : provider.charges) {
-                paid += charge.holdsMoney() ? 1 : 0;
+                paid += charge.holdsMoney() && !withdrawn.contains(charge.operation) ? 1 : 0;
             }
         }
         return paid;
@@ -168,6 +192,13 @@ final class Invariants {
         Operation operation = row.operation();
         String id = operation.id();
         if (!operation.state().isSettled() || operation.status().provisional() || semel.lostWithoutTrace.contains(id)) {
+            return;
+        }
+        if (operation.kind() == OperationKind.DETAILS) {
+            require(
+                    operation.state() != OperationState.SUCCEEDED || operatorErred || tookEffect(operation.instruction().payment()),
+                    "nothing is SUCCEEDED that the provider did not do",
+                    operation);
             return;
         }
         ModelProvider provider = semel.provider(row.lease().account());
@@ -205,6 +236,7 @@ final class Invariants {
         ModelProvider provider = semel.provider(payment.account);
         Charge charge = provider.find(candidate -> payment.providerId == null
                 ? payment.own.containsKey(new OwnFacts.Key(candidate.operation, false))
+                        && (candidate.authorised || !OperationKind.isCheckout(candidate.operation))
                 : candidate.id.equals(payment.providerId));
         boolean guessed = decidedOnAnAlteredAmount(provider);
         require(
@@ -223,7 +255,7 @@ final class Invariants {
             boolean hasCase = semel.records.cases.values().stream()
                     .anyMatch(found -> found.open()
                             && (found.operation().equals(row.operation().id())
-                                    || (row.operation().kind().makesPayment()
+                                    || ((row.operation().kind().makesPayment() || row.operation().kind() == OperationKind.DETAILS)
                                             && row.lease()
                                                     .paymentId()
                                                     .equals(found.opened().paymentId()))));
@@ -239,6 +271,7 @@ final class Invariants {
         for (Row row : semel.records.operations.values()) {
             require(row.operation().state().isSettled(), "every operation ends", row.operation());
         }
+        semel.providers.values().forEach(provider -> provider.charges.stream().filter(charge -> charge.authorised).forEach(this::checkReturned));
         decisions.forEach((operation, succeeded) -> {
             boolean told = semel.records.cases.containsKey(NewCase.id(CaseKind.DECISION_CONTRADICTED, operation));
 
@@ -266,6 +299,15 @@ final class Invariants {
         }
         difference.values().removeIf(amount -> amount == 0);
         require(difference.isEmpty(), "the books equal the provider's on every date", difference);
+    }
+
+    private void checkReturned(Charge charge) {
+        boolean kept = charge.phase == ModelProvider.Phase.HELD || charge.captured > charge.refunded;
+        MemoryRecords.CaseRow told = semel.records.cases.get(NewCase.id(CaseKind.WITHDRAWN_CHECKOUT_PAID, charge.operation));
+        require(
+                !withdrawn.contains(charge.operation) || kept == (told != null && told.open()),
+                "money on a withdrawn checkout goes back, or has a case",
+                charge.operation);
     }
 
     /** Whether another call brought the payment to the same end. A look-up at Stripe does not show which call did. */

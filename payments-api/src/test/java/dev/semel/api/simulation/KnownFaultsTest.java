@@ -1,5 +1,6 @@
 package dev.semel.api.simulation;
 
+import dev.semel.core.PaymentState;
 import dev.semel.core.operation.Attempt;
 import dev.semel.core.operation.Capabilities;
 import dev.semel.core.operation.CaseReason;
@@ -112,6 +113,27 @@ class KnownFaultsTest {
             return OperationMachine.step(
                     state, input, new Context(context.now(), noCancel, context.resolveFor(), context.jitter()));
         });
+    }
+
+    @Test
+    void checkoutThatDoesNotCloseItsOrder() {
+        assertFinds("an order is paid once", (Changed) (state, input, context) -> OperationMachine.step(
+                state,
+                input instanceof OperationInput.Pay pay
+                        ? new OperationInput.Pay(pay.instruction(), pay.idempotencyKey(), pay.split(),
+                                pay.others().stream().filter(other -> other.state() != PaymentState.CREATED).toList())
+                        : input,
+                context));
+    }
+
+    @Test
+    void withdrawnCheckoutWhoseMoneyIsKeptInSilence() {
+        assertFinds(
+                "money on a withdrawn checkout goes back",
+                withCommands(command ->
+                        command instanceof OperationCommand.OpenCase open && open.reason() == CaseReason.NOT_RETURNED
+                                ? null
+                                : command));
     }
 
     @Test

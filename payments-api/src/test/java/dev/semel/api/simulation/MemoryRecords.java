@@ -127,7 +127,7 @@ final class MemoryRecords implements OperationRecords {
         List<OperationInput.OrderPayment> others = new ArrayList<>();
         for (MemoryPayment other : payments.values()) {
             Payment payment = other.derived().payment();
-            if (!other.id.equals(paymentId)
+            if (!other.id.equals(paymentId) && !payment.withdrawn()
                     && orderId.equals(payment.references().get(Fact.ReferenceKind.ORDER))) {
                 others.add(new OperationInput.OrderPayment(other.id, payment.state(), false));
             }
@@ -265,7 +265,8 @@ final class MemoryRecords implements OperationRecords {
     public String receipt(String account, String paymentId, Operation operation) {
         Totals totals =
                 requireNonNull(payments.get(paymentId)).derived().payment().totals();
-        return paymentId + " " + operation.state() + " " + (operation.status().nextAction() != null) + " "
+        String next = operation.status().nextAction();
+        return paymentId + " " + operation.state() + " " + (next == null ? "none" : next.contains("expired") ? "expired" : "step") + " "
                 + totals.captured() + " " + totals.refunded();
     }
 }

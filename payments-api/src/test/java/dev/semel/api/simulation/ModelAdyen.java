@@ -1,5 +1,7 @@
 package dev.semel.api.simulation;
 
+import java.util.HashMap;
+import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.common.Json;
 import dev.semel.testing.Http;
@@ -8,7 +10,10 @@ import java.util.function.Consumer;
 
 /** Adyen's Checkout API. It has no look-up, only acknowledges a modification, and keeps a key for seven days. */
 final class ModelAdyen extends ModelProvider {
+    private record Session(JsonNode request, long expiresAt) {}
+
     private final boolean manualCapture;
+    private final Map<String, Session> sessions = new HashMap<>();
 
     ModelAdyen(SeededWorld time, boolean manualCapture, Consumer<String> webhooks) {
         super(time, 7 * SeededWorld.DAY, webhooks);
@@ -20,6 +25,12 @@ final class ModelAdyen extends ModelProvider {
         JsonNode request = Json.read(body, JsonNode.class);
         if (path.endsWith("/payments")) {
             return pay(request, key);
+        }
+        if (path.endsWith("/sessions")) {
+            return beginSession(request, key);
+        }
+        if (path.endsWith("/payments/details")) {
+            return finishStep(request.at("/details/redirectResult").asText());
         }
         String[] parts = path.split("/", -1);
         boolean byReference = request.has("paymentReference");
@@ -86,11 +97,43 @@ final class ModelAdyen extends ModelProvider {
         return stopped;
     }
 
+    /** No webhook tells of a session, and no call closes one. */
+    private Http beginSession(JsonNode request, String key) {
+        long expiresAt = time.now() + SeededWorld.HOUR;
+        sessions.put(key, new Session(request, expiresAt));
+        unreported.add(key);
+        return new Http(201, json("{'id':'" + nextId("CS") + "','sessionData':'secret','expiresAt':'" + Instant.ofEpochMilli(expiresAt) + "'}"));
+    }
+
+    /** Each attempt is a payment of its own. A session takes one at a time, until one succeeds. */
+    @Override
+    void shopperTries(String operation, String method) {
+        Session session = sessions.get(operation);
+        boolean busy = find(charge -> charge.operation.equals(operation) && (charge.authorised || charge.phase == Phase.WAITING)) != null;
+        if (session != null && time.now() < session.expiresAt() && !busy) {
+            charges.stream().filter(charge -> charge.operation.equals(operation)).forEach(this::closeOffer);
+            attempt(session.request(), operation, method);
+        }
+    }
+
+    /** In this model a step's result is the ID of its payment's operation. */
+    private Http finishStep(String operation) {
+        Charge charge = charges.stream().filter(each -> each.operation.equals(operation)).reduce((older, newer) -> newer).orElse(null);
+        if (charge == null || charge.phase == Phase.CANCELLED) {
+            return problem(422, "14_004", "validation");
+        }
+        if (charge.shopperPassed != null) {
+            bankAnswers(charge, Phase.CHALLENGED, charge.shopperPassed);
+        }
+        return resultOf(charge);
+    }
+
     private Http pay(JsonNode request, String key) {
         String method = request.at("/paymentMethod/storedPaymentMethodId").asText();
-        if (method.contains("unsupported")) {
-            return problem(500, "905", "configuration");
-        }
+        return method.contains("unsupported") ? problem(500, "905", "configuration") : resultOf(attempt(request, key, method));
+    }
+
+    private Charge attempt(JsonNode request, String key, String method) {
         Charge charge = charge(
                 nextId("PAY000000"),
                 key,
@@ -101,10 +144,14 @@ final class ModelAdyen extends ModelProvider {
                         || request.at("/additionalData/manualCapture").asText().equals("true"));
         charge.reference = request.path("reference").asText();
         putToBank(charge, method);
+        if (charge.phase == Phase.CHALLENGED && time.chance(0.3)) {
+            time.after(time.between(SeededWorld.HOUR, 2 * SeededWorld.DAY), () -> closeOffer(charge));
+        }
+        return charge;
+    }
+
+    private static Http resultOf(Charge charge) {
         if (charge.phase == Phase.CHALLENGED) {
-            if (time.chance(0.3)) {
-                time.after(time.between(SeededWorld.HOUR, 2 * SeededWorld.DAY), () -> closeOffer(charge));
-            }
             return new Http(200, json("{'resultCode':'RedirectShopper','action':{'type':'redirect'}}"));
         }
         String result =
@@ -127,7 +174,9 @@ final class ModelAdyen extends ModelProvider {
             unreported.add(charge.operation);
             return;
         }
-        unreported.remove(charge.operation);
+        if (charge.authorised || !sessions.containsKey(charge.operation)) {
+            unreported.remove(charge.operation);
+        }
         String code = charge.phase == Phase.CANCELLED ? "OFFER_CLOSED" : "AUTHORISATION";
         notify(code, charge.id, "", charge.reference, charge.amount, charge.currency, charge.phase != Phase.DECLINED);
     }

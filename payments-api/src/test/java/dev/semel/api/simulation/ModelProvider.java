@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A provider with its own books, written from the providers' documentation. It uses nothing of the adapters'. A payment
  * method's name says what its bank will do: {@code ok}, {@code declined}, {@code challenge}, {@code slow} or
- * {@code unsupported}.
+ * {@code unsupported}. A {@code challenge_details} ends only when the shop hands its result over.
  */
 abstract class ModelProvider {
     record Http(int status, String body, boolean replayed) {
@@ -27,6 +27,8 @@ abstract class ModelProvider {
     }
 
     enum Phase {
+        /** A checkout that nobody has tried to pay yet. */
+        OPEN,
         /** The shopper has a step to take. */
         CHALLENGED,
         /** The bank has not answered yet. */
@@ -48,6 +50,8 @@ abstract class ModelProvider {
         long created;
         boolean manual;
         boolean authorised;
+        boolean needsDetails;
+        Boolean shopperPassed;
         Phase phase = Phase.WAITING;
 
         boolean holdsMoney() {
@@ -96,6 +100,9 @@ abstract class ModelProvider {
     /** Sends the webhooks for the phase that the charge has just entered. */
     abstract void announce(Charge charge);
 
+    /** The shopper submits a checkout's form. The provider turns that down if the checkout takes no attempt now. */
+    abstract void shopperTries(String operation, String method);
+
     Http post(String path, String body, String key) {
         Remembered known = keys.get(key);
         if (known != null && time.now() < known.until()) {
@@ -140,6 +147,7 @@ abstract class ModelProvider {
 
     void putToBank(Charge charge, String method) {
         if (method.contains("challenge")) {
+            charge.needsDetails = method.contains("details") && this instanceof ModelAdyen;
             enter(charge, Phase.CHALLENGED);
         } else if (method.contains("slow")) {
             enter(charge, Phase.WAITING);
@@ -152,7 +160,13 @@ abstract class ModelProvider {
     void shopperAnswers(String operation, boolean passes) {
         List.copyOf(charges).stream()
                 .filter(charge -> charge.operation.equals(operation))
-                .forEach(charge -> bankAnswers(charge, Phase.CHALLENGED, passes));
+                .forEach(charge -> {
+                    if (charge.needsDetails) {
+                        charge.shopperPassed = passes;
+                    } else {
+                        bankAnswers(charge, Phase.CHALLENGED, passes);
+                    }
+                });
     }
 
     void bankAnswers(Charge charge, Phase awaited, boolean approves) {

@@ -72,7 +72,11 @@ final class ModelStripe extends ModelProvider {
                 form.getOrDefault("currency", "").toUpperCase(Locale.ROOT),
                 "manual".equals(form.get("capture_method")));
         charge.reference = form.getOrDefault("metadata[order_id]", "");
-        putToBank(charge, method);
+        if (form.containsKey("confirm")) {
+            putToBank(charge, method);
+        } else {
+            enter(charge, Phase.OPEN);
+        }
         return charge.phase == Phase.DECLINED
                 ? new Http(
                         402,
@@ -81,11 +85,23 @@ final class ModelStripe extends ModelProvider {
                 : new Http(200, intent(charge));
     }
 
+    @Override
+    void shopperTries(String operation, String method) {
+        Charge charge = find(candidate -> candidate.operation.equals(operation));
+        if (charge != null && awaitsShopper(charge)) {
+            putToBank(charge, method);
+        }
+    }
+
+    private static boolean awaitsShopper(Charge charge) {
+        return charge.phase == Phase.OPEN || charge.phase == Phase.CHALLENGED || charge.phase == Phase.DECLINED;
+    }
+
     private Http change(String[] path, Map<String, String> form, String key) {
         Charge charge = requireNonNull(find(candidate -> candidate.id.equals(path[3])));
         boolean capturing = path[4].equals("capture");
         boolean allowed = charge.phase == Phase.HELD
-                || (!capturing && (charge.phase == Phase.CHALLENGED || charge.phase == Phase.DECLINED));
+                || (!capturing && awaitsShopper(charge));
         if (!allowed) {
             return invalid(400, "payment_intent_unexpected_state");
         }
@@ -183,6 +199,7 @@ final class ModelStripe extends ModelProvider {
     @Override
     void announce(Charge charge) {
         String type = switch (charge.phase) {
+            case OPEN -> "created";
             case CHALLENGED -> "requires_action";
             case WAITING -> "processing";
             case DECLINED -> "payment_failed";
@@ -201,14 +218,15 @@ final class ModelStripe extends ModelProvider {
 
     private static String intent(Charge charge) {
         String status = switch (charge.phase) {
-            case CHALLENGED -> "requires_action','client_secret':'secret','next_action':{'type':'use_stripe_sdk'}";
+            case OPEN -> "requires_payment_method'";
+            case CHALLENGED -> "requires_action','next_action':{'type':'use_stripe_sdk'}";
             case WAITING -> "processing'";
             case DECLINED -> "requires_payment_method','last_payment_error':{'code':'card_declined'}";
             case HELD -> "requires_capture'";
             case CAPTURED -> "succeeded'";
             case CANCELLED -> "canceled'";
         };
-        return json("{'object':'payment_intent','id':'" + charge.id + "','amount':" + charge.amount
+        return json("{'object':'payment_intent','id':'" + charge.id + "','client_secret':'secret','amount':" + charge.amount
                 + ",'amount_received':" + charge.captured
                 + ",'currency':'" + charge.currency.toLowerCase(Locale.ROOT) + "','created':" + charge.created / 1000
                 + ",'metadata':{'order_id':'" + charge.reference + "','semel_operation':'" + charge.operation

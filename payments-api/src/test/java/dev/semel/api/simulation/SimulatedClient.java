@@ -1,5 +1,7 @@
 package dev.semel.api.simulation;
 
+import java.util.function.UnaryOperator;
+import dev.semel.core.operation.OperationInput;
 import static dev.semel.api.simulation.SeededWorld.DAY;
 import static dev.semel.api.simulation.SeededWorld.HOUR;
 import static dev.semel.api.simulation.SeededWorld.MINUTE;
@@ -24,7 +26,9 @@ final class SimulatedClient {
     private static final int MOST_REQUESTS = 16;
     private static final int MOST_REPEATS = 5;
     private static final List<String> METHODS = List.of(
-            "pm_ok", "pm_ok", "pm_ok", "pm_challenge", "pm_challenge", "pm_declined", "pm_slow", "pm_unsupported");
+            "pm_ok", "pm_ok", "pm_ok", "pm_challenge", "pm_challenge_details", "pm_declined", "pm_slow", "pm_unsupported");
+
+    private static final List<String> CARDS_IN_CHECKOUT = List.of("pm_ok", "pm_ok", "pm_challenge", "pm_declined", "pm_declined", "pm_slow");
 
     /** One thing that the shop intends, under one key. */
     private final class Intention {
@@ -32,7 +36,7 @@ final class SimulatedClient {
         final Function<MemoryRecords, OperationService.Next> begin;
         Consumer<String> succeeded = paymentId -> {};
         Runnable failed = () -> {};
-        Runnable shopperHasAStep = () -> {};
+        Consumer<String> shopperHasAStep = paymentId -> {};
         boolean stepShown;
         boolean ended;
         int repeats;
@@ -59,11 +63,7 @@ final class SimulatedClient {
             if (response.answer() instanceof OperationService.Answer answer) {
                 hear(answer);
             } else if (refusal != null && refusal.details().containsKey("cancel_path") && time.chance(0.7)) {
-                end(() -> modify(
-                        OperationKind.CANCEL,
-                        requireNonNull(refusal.paymentId()),
-                        null,
-                        id -> later(SimulatedClient.this::pay)));
+                end(() -> replace(requireNonNull(refusal.paymentId())));
             } else if (refusal == null
                     || refusal.reason() == OperationRefusal.Reason.KEY_IN_USE
                     || refusal.reason() == OperationRefusal.Reason.LEDGER_BEHIND) {
@@ -80,9 +80,11 @@ final class SimulatedClient {
             if (answer.settled()) {
                 invariants.answered(claim.key(), answer.body());
                 end(receipt[1].equals("SUCCEEDED") ? () -> succeeded.accept(receipt[0]) : failed);
-            } else if (receipt[2].equals("true") && !stepShown) {
+            } else if (receipt[2].equals("expired")) {
+                end(() -> replace(receipt[0]));
+            } else if (receipt[2].equals("step") && !stepShown) {
                 stepShown = true;
-                shopperHasAStep.run();
+                shopperHasAStep.accept(receipt[0]);
             }
             if (!answer.settled() || time.chance(0.3)) {
                 repeat();
@@ -107,6 +109,7 @@ final class SimulatedClient {
     private final SimulatedSemel semel;
     private final Invariants invariants;
     private int keys;
+    private int steps;
 
     SimulatedClient(SeededWorld time, SimulatedSemel semel, Invariants invariants) {
         this.time = time;
@@ -131,22 +134,57 @@ final class SimulatedClient {
         }
         String account = time.oneOf(SimulatedSemel.ACCOUNTS);
         OperationKind kind = time.chance(0.7) ? OperationKind.PAYMENT : OperationKind.AUTHORIZATION;
-        Intention intention = payment(account, kind, time.oneOf(METHODS));
+        boolean checkout = time.chance(0.4);
+        Intention intention = payment(account, kind, checkout ? null : time.oneOf(METHODS));
+        String operation = intention.claim.operationId();
         intention.failed = () -> later(this::pay);
         intention.succeeded = kind == OperationKind.PAYMENT ? this::refund : this::captureOrCancel;
-        intention.shopperHasAStep = () -> {
+        intention.shopperHasAStep = paymentId -> {
+            // A changed cart, or a second tab. The first tab stays open.
             if (time.chance(0.3)) {
                 later(this::pay);
             }
-            if (time.chance(0.7)) {
-                later(() -> semel.provider(account).shopperAnswers(intention.claim.operationId(), time.chance(0.6)));
+            if (checkout) {
+                tryCards(semel.provider(account), operation, paymentId, time.random.nextInt(4));
+            } else if (time.chance(0.7)) {
+                later(() -> takeStep(semel.provider(account), operation, paymentId));
             }
         };
         intention.start();
     }
 
-    private Intention payment(String account, OperationKind kind, String method) {
-        Claim claim = claim(kind);
+    private void replace(String paymentId) {
+        modify(OperationKind.CANCEL, paymentId, null, id -> later(this::pay));
+    }
+
+    private void tryCards(ModelProvider provider, String operation, String paymentId, int cards) {
+        if (cards > 0) {
+            later(() -> {
+                provider.shopperTries(operation, time.oneOf(CARDS_IN_CHECKOUT));
+                later(() -> {
+                    takeStep(provider, operation, paymentId);
+                    tryCards(provider, operation, paymentId, cards - 1);
+                });
+            });
+        }
+    }
+
+    /** Some shoppers never return to the shop, and some reload the page that they return to. */
+    private void takeStep(ModelProvider provider, String operation, String paymentId) {
+        provider.shopperAnswers(operation, time.chance(0.6));
+        for (int returns = time.random.nextInt(3); returns > 0; returns--) {
+            later(() -> {
+                Claim claim = claim("step-" + ++steps, OperationKind.DETAILS::id);
+                var result = new Instruction.StepResult("{\"redirectResult\":\"" + operation + "\"}", null);
+                var input = new OperationInput.Details(claim.operationId(), result, claim.key(), null);
+                new Intention(claim, records -> semel.service.modify(records, claim, paymentId, input)).start();
+            });
+        }
+    }
+
+    /** Without a method it is a checkout. */
+    private Intention payment(String account, OperationKind kind, @Nullable String method) {
+        Claim claim = method == null ? claim("key-" + ++keys, kind::checkoutId) : claim(kind);
         Instruction instruction = new Instruction(
                 claim.operationId(),
                 kind,
@@ -194,7 +232,7 @@ final class SimulatedClient {
         if (amount == null && kind == OperationKind.REFUND) {
             invariants.forAllThatIsLeft.add(claim.operationId());
         }
-        return new Intention(claim, records -> semel.service.modify(records, claim, paymentId, kind, amount));
+        return new Intention(claim, records -> semel.service.modify(records, claim, paymentId, new OperationInput.Modify(claim.operationId(), kind, amount, claim.key(), null)));
     }
 
     /** Tries the order with a card that is declined, and answers with the refusal, if any. It follows a hint to cancel. */
@@ -211,8 +249,11 @@ final class SimulatedClient {
     }
 
     private Claim claim(OperationKind kind) {
-        String key = "key-" + ++keys;
-        return new Claim("shop", key, kind.id(key), Map.of(), null);
+        return claim("key-" + ++keys, kind::id);
+    }
+
+    private static Claim claim(String key, UnaryOperator<String> operationId) {
+        return new Claim("shop", key, operationId.apply(key), Map.of(), null);
     }
 
     private void later(Runnable action) {

@@ -1,5 +1,7 @@
 package dev.semel.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.net.URLEncoder;
 import static dev.semel.testing.Waiting.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -65,6 +67,31 @@ public class Merchant {
                 .put("amount", 5_000)
                 .put("currency", "EUR")
                 .put("payment_method", method);
+    }
+
+    /** A payment that the shopper's browser is to finish. */
+    public static ObjectNode checkout(Gateway gateway) {
+        return order(gateway, null).put("confirm", false).put("return_url", "https://shop.example/back");
+    }
+
+    /** Submits the sandbox's card form, as a browser would. Answers with where the browser is sent next. */
+    public URI payInBrowser(JsonNode checkout, String card) {
+        JsonNode action = checkout.path("next_action");
+        String field = action.has("client_secret") ? "client_secret" : "sessionData";
+        String form = "payment_method=%s&return_url=https://shop.example/back&%s=%s"
+                .formatted(card, field, URLEncoder.encode(action.path(field).asText(), UTF_8));
+        return follow(sandbox.url().resolve("/shopper/pay"), form);
+    }
+
+    /** Answers the bank's 3-D Secure page. Answers with the shop's address that the browser returns to. */
+    public URI answerBank(URI page, boolean approve) {
+        return follow(approve ? page : URI.create(page + "?fail"), "");
+    }
+
+    private static URI follow(URI page, String form) {
+        Http.Answer answer = Http.post(page.getPort(), page.toString().replaceFirst("http://[^/]+", ""), Map.of(), form);
+        assertThat(answer.status()).as(answer.body()).isEqualTo(303);
+        return URI.create(answer.header("Location"));
     }
 
     public Http.Answer post(String path, String key, Object body) {

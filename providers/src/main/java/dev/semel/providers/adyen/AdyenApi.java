@@ -40,9 +40,12 @@ import java.util.stream.Stream;
 
 /** Calls Adyen's Checkout API. It has no look-up, so a lost reply is settled by the same key or by a webhook. */
 final class AdyenApi implements ProviderApi {
-    private static final int LONGEST_METADATA = 80;
-    /** Adyen requires a return URL even where no redirect can happen. This one leads nowhere. */
-    private static final String NO_RETURN_URL = "https://semel.invalid/";
+
+    /** What Drop-in needs, and the address of a hosted checkout. */
+    private static final List<String> SESSION_FIELDS = List.of("id", "sessionData", "expiresAt", "url");
+
+    /** Adyen's default. */
+    private static final Duration SESSION_LIFETIME = Duration.ofHours(1);
 
     private final Transport endpoint;
     private final Secret key;
@@ -71,51 +74,7 @@ final class AdyenApi implements ProviderApi {
 
     @Override
     public Call prepare(Instruction instruction) {
-        ObjectNode body = Json.object()
-                .put("merchantAccount", merchantAccountOf(instruction))
-                .put("reference", instruction.operation());
-        if (instruction.kind() != OperationKind.CANCEL) {
-            body.putObject("amount")
-                    .put("currency", instruction.currency())
-                    .put("value", AdyenFacts.UNITS.fromIso(instruction.money()));
-        }
-        String payment = "/payments/" + URLEncoder.encode(String.valueOf(instruction.providerId()), UTF_8);
-        String path = switch (instruction.kind()) {
-            case PAYMENT, AUTHORIZATION -> "/payments";
-            case CAPTURE -> payment + "/captures";
-            case CANCEL -> instruction.providerId() == null ? "/cancels" : payment + "/cancels";
-            case REFUND -> payment + "/refunds";
-        };
-        if (instruction.kind().makesPayment()) {
-            addCharge(body, instruction, requireNonNull(instruction.charge()));
-        } else if (instruction.providerId() == null) {
-            String unnamed = requireNonNull(instruction.payment());
-            body.put("reference", Reference.ofCancellation(instruction.operation(), unnamed));
-            body.put(
-                    "paymentReference",
-                    Reference.of(unnamed, requireNonNull(instruction.charge()).orderId()));
-        }
-        return new Call(
-                CheckoutUrl.versionAfter(endpoint.basePath()) + path,
-                Map.of("Content-Type", "application/json"),
-                Json.text(body));
-    }
-
-    private static void addCharge(ObjectNode body, Instruction instruction, Instruction.Charge charge) {
-        body.put("reference", Reference.of(instruction.operation(), charge.orderId()));
-        body.put("returnUrl", requireNonNullElse(charge.returnUrl(), NO_RETURN_URL));
-        body.putObject("paymentMethod").put("type", "scheme").put("storedPaymentMethodId", charge.paymentMethod());
-        body.put("shopperInteraction", "ContAuth");
-        body.put("recurringProcessingModel", charge.offSession() ? "UnscheduledCardOnFile" : "CardOnFile");
-        if (charge.customer() != null) {
-            body.put("shopperReference", charge.customer());
-        }
-        if (charge.orderId().length() <= LONGEST_METADATA) {
-            body.putObject("metadata").put("order_id", charge.orderId());
-        }
-        if (instruction.kind() == OperationKind.AUTHORIZATION) {
-            body.putObject("additionalData").put("manualCapture", "true");
-        }
+        return AdyenCalls.prepare(instruction, merchantAccountOf(instruction), CheckoutUrl.versionAfter(endpoint.basePath()));
     }
 
     private String merchantAccountOf(Instruction instruction) {
@@ -130,9 +89,15 @@ final class AdyenApi implements ProviderApi {
             if (response.status() != 200 && response.status() != 201) {
                 return AdyenErrors.classify(response);
             }
+            if (instruction.kind() == OperationKind.DETAILS) {
+                return afterStep(instruction, response.body(), firstSentAt);
+            }
             requireOurs(instruction, response.body());
+            if (OperationKind.isCheckout(instruction.operation())) {
+                return session(instruction, response.body(), firstSentAt);
+            }
             return instruction.kind().makesPayment()
-                    ? payment(instruction, response.body(), firstSentAt)
+                    ? payment(instruction, instruction.operation(), response.body(), firstSentAt)
                     : modification(instruction, response.body(), firstSentAt);
         } catch (Endpoint.NoResponse e) {
             return e.reply();
@@ -157,13 +122,47 @@ final class AdyenApi implements ProviderApi {
                         reply.at("amount").integer("value"), reply.at("amount").currency("currency"), "amount.value");
     }
 
-    private Reply payment(Instruction instruction, Fields reply, Instant at) {
-        String result = reply.id("resultCode");
-        Stage stage = switch (result) {
+    /** A session names no payment. Each attempt in it has a reference of its own, and the one that succeeds is the payment. */
+    private Reply session(Instruction instruction, Fields reply, Instant at) {
+        String id = reply.id("id");
+        ObjectNode action = Json.object().put("type", "session").setAll(reply.copy().retain(SESSION_FIELDS));
+        List<Fact> facts = List.of(
+                new Fact.Progress(Stage.EXPIRES, reply.time("expiresAt").orElse(endpoint.now().plus(SESSION_LIFETIME))),
+                new Fact.Reference(Fact.ReferenceKind.SUB_ACCOUNT, merchantAccountOf(instruction), 0, at));
+        return new Reply.Answered(
+                List.of(finding(Subject.ofOperation(instruction.operation()), id, "session", facts, at)),
+                null,
+                Json.text(action),
+                false,
+                amountOf(instruction, reply));
+    }
+
+    /** The details come from the shopper, who could bring those of a cheaper order. Only a reply that names this payment is booked. */
+    private Reply afterStep(Instruction instruction, Fields reply, Instant at) {
+        String payment = requireNonNull(instruction.payment());
+        String reference = reply.text("merchantReference");
+        if (!reference.isEmpty() && !reference.startsWith(payment)) {
+            return new Reply.Rejected("details_of_another_payment", "details", false);
+        }
+        Reply.Answered result = payment(instruction, payment, reply, at);
+        boolean isNamed = !reference.isEmpty() || reply.text("pspReference").equals(instruction.providerId());
+        boolean isThePayment = !OperationKind.isCheckout(payment) || stageOf(reply.id("resultCode")) == Stage.AUTHORIZED;
+        return new Reply.Answered(
+                isNamed && isThePayment ? result.findings() : List.of(), result.failure(), result.nextAction(), false, null);
+    }
+
+    private static Stage stageOf(String resultCode) {
+        return switch (resultCode) {
             case "Authorised", "PartiallyAuthorised" -> Stage.AUTHORIZED;
             case "Refused", "Error", "Cancelled" -> Stage.FAILED;
             default -> Stage.PROCESSING;
         };
+    }
+
+    /** {@code operation} is the one that made the payment. */
+    private Reply.Answered payment(Instruction instruction, String operation, Fields reply, Instant at) {
+        String result = reply.id("resultCode");
+        Stage stage = stageOf(result);
         // Waiting is the first word on a payment, so it is dated before any event.
         List<Fact> facts =
                 new ArrayList<>(List.of(new Fact.Progress(stage, stage == Stage.PROCESSING ? Instant.EPOCH : at)));
@@ -172,14 +171,14 @@ final class AdyenApi implements ProviderApi {
             facts.add(new Fact.Requested(amount, Fact.Priority.STATED, at));
         }
         facts.add(new Fact.Reference(Fact.ReferenceKind.SUB_ACCOUNT, merchantAccountOf(instruction), 0, at));
-        if (stage == Stage.AUTHORIZED && capture.capturesAtOnce(authorisation(instruction, reply, at))) {
+        if (stage == Stage.AUTHORIZED && capture.capturesAtOnce(authorisation(operation, reply, at))) {
             facts.add(new Fact.CapturedTotal(amount, Fact.Basis.PRESUMED, at));
         }
         Optional<String> psp =
                 stage == Stage.AUTHORIZED ? Optional.of(reply.id("pspReference")) : reply.optionalId("pspReference");
         List<Finding> findings = psp
                 .map(id -> finding(
-                        new Subject(id, Subject.Link.NAMED, List.of(), instruction.operation()), id, result, facts, at))
+                        new Subject(id, Subject.Link.NAMED, List.of(), operation), id, result, facts, at))
                 .stream()
                 .toList();
         String failure = stage == Stage.FAILED
@@ -193,7 +192,7 @@ final class AdyenApi implements ProviderApi {
                 amount);
     }
 
-    private static CaptureRules.Authorisation authorisation(Instruction instruction, Fields reply, Instant at) {
+    private static CaptureRules.Authorisation authorisation(String operation, Fields reply, Instant at) {
         // For a card the type is "scheme", and the brand is the name that a webhook gives.
         Fields method = reply.at("paymentMethod");
         String name = Stream.of(
@@ -203,7 +202,7 @@ final class AdyenApi implements ProviderApi {
                 .filter(text -> !text.isEmpty())
                 .findFirst()
                 .orElse("");
-        return new CaptureRules.Authorisation(name, Set.of(), instruction.kind() == OperationKind.AUTHORIZATION, at);
+        return new CaptureRules.Authorisation(name, Set.of(), OperationKind.ofId(operation).equals(Optional.of(OperationKind.AUTHORIZATION)), at);
     }
 
     /** The reply only acknowledges receipt. A webhook gives the outcome. */

@@ -83,6 +83,9 @@ final class AdyenFacts {
         if (EventCodes.OF_PAYMENT.contains(item.eventCode())) {
             subject = subject.madeBy(reference
                     .operation(OperationKind.PAYMENT, OperationKind.AUTHORIZATION)
+                    // A session can have many attempts. Those that failed stand alone.
+                    .filter(operation -> !OperationKind.isCheckout(operation)
+                            || (item.eventCode().equals("AUTHORISATION") && item.success()))
                     .orElse(null));
         } else if (item.eventCode().equals("TECHNICAL_CANCEL")) {
             subject = cancelledByReference(subject);

@@ -1,5 +1,6 @@
 package dev.semel.providers.stripe;
 
+import dev.semel.common.OutageException;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -27,14 +28,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes to Stripe, and what each kind of reply proves. */
 final class StripeApi implements ProviderApi {
-    static final String OPERATION_KEY = "semel_operation";
 
     private final StripeClient client;
+    private final StripeCalls calls;
     private final StripeLookUps lookUps;
     private final String orderKey;
 
     StripeApi(StripeClient client, String orderKey) {
         this.client = client;
+        this.calls = new StripeCalls(orderKey);
         this.lookUps = new StripeLookUps(client, orderKey);
         this.orderKey = orderKey;
     }
@@ -46,73 +48,35 @@ final class StripeApi implements ProviderApi {
 
     @Override
     public Call prepare(Instruction instruction) {
-        long amount = StripeFacts.UNITS.fromIso(instruction.money());
-        String metadata = "metadata[" + OPERATION_KEY + "]";
-        String account = instruction.subAccount();
-        if (instruction.kind().makesPayment()) {
-            Map<String, Object> form = payment(instruction, requireNonNull(instruction.charge()));
-            form.put("amount", amount);
-            form.put(metadata, instruction.operation());
-            return StripeClient.call("/v1/payment_intents", account, form);
-        }
-        String payment = requireNonNull(instruction.providerId());
-        if (instruction.kind() == OperationKind.REFUND) {
-            return StripeClient.call(
-                    "/v1/refunds",
-                    account,
-                    Map.of(
-                            StripeLookUps.parameterFor(payment),
-                            payment,
-                            "amount",
-                            amount,
-                            metadata,
-                            instruction.operation()));
-        }
-        if (!StripeLookUps.isIntent(payment)) {
-            throw new UnsupportedException("id", "names a charge without a PaymentIntent, which Semel can only refund");
-        }
-        String path = "/v1/payment_intents/" + StripeClient.encode(payment);
-        return instruction.kind() == OperationKind.CAPTURE
-                ? StripeClient.call(path + "/capture", account, Map.of("amount_to_capture", amount))
-                : StripeClient.call(path + "/cancel", account, Map.of());
-    }
-
-    private Map<String, Object> payment(Instruction instruction, Instruction.Charge charge) {
-        if (!charge.paymentMethod().matches("[a-z]+_\\w+")) {
-            throw new UnsupportedException("payment_method", "must be one of Stripe's tokens, such as pm_…");
-        }
-        Map<String, Object> form = new HashMap<>();
-        form.put("currency", instruction.currency().toLowerCase(Locale.ROOT));
-        form.put("payment_method", charge.paymentMethod());
-        form.put("confirm", true);
-        form.put("metadata[" + orderKey + "]", charge.orderId());
-        if (instruction.kind() == OperationKind.AUTHORIZATION) {
-            form.put("capture_method", "manual");
-        }
-        if (charge.customer() != null) {
-            form.put("customer", charge.customer());
-        }
-        if (charge.offSession()) {
-            form.put("off_session", true);
-        }
-        if (charge.returnUrl() != null) {
-            form.put("return_url", charge.returnUrl());
-        } else {
-            form.put("automatic_payment_methods[enabled]", true);
-            form.put("automatic_payment_methods[allow_redirects]", "never");
-        }
-        return form;
+        return calls.prepare(instruction);
     }
 
     @Override
     public Reply send(Instruction instruction, Call call, Instant firstSentAt) {
         try {
-            return classify(instruction, client.post(call, instruction.operation()));
+            return instruction.kind() == OperationKind.DETAILS ? askAfterStep(instruction, call) : classify(instruction, client.post(call, instruction.operation()));
         } catch (Endpoint.NoResponse e) {
             return e.reply();
         } catch (UnreadableException e) {
             return new Reply.Unknown("the reply cannot be read: " + e.getMessage(), Duration.ZERO, true, false);
         }
+    }
+
+    /** The browser gives a step's result to Stripe itself, so Semel only asks what came of it. */
+    private Reply askAfterStep(Instruction instruction, Call call) {
+        Endpoint.Response response;
+        try {
+            response = client.get(call.path(), instruction.subAccount(), Map.of());
+        } catch (OutageException e) {
+            return new Reply.NotRun(String.valueOf(e.getMessage()), Duration.ZERO, false);
+        }
+        Fields intent = response.body();
+        Fields error = intent.at("last_payment_error");
+        Finding finding = lookUps.read(intent, instruction.subAccount(), response.at(), null);
+        String failure = error.isObject() && intent.text("status").equals("requires_payment_method")
+                ? Endpoint.code(error.text("decline_code"), Endpoint.code(error.text("code"), "declined"))
+                : null;
+        return new Reply.Answered(List.of(finding), failure, finding.nextAction(), false, null);
     }
 
     private Reply classify(Instruction instruction, Endpoint.Response response) {
@@ -149,7 +113,7 @@ final class StripeApi implements ProviderApi {
     /** The reply to a refund call is that call's refund, whatever it echoes. Otherwise the refund would count twice. */
     private static Fields ownRefund(Instruction instruction, Fields refund) {
         ObjectNode own = refund.copy();
-        own.putObject("metadata").put(OPERATION_KEY, instruction.operation());
+        own.putObject("metadata").put(StripeCalls.OPERATION_KEY, instruction.operation());
         if (!refund.has("payment_intent")) {
             String payment = requireNonNull(instruction.providerId());
             own.put(StripeLookUps.parameterFor(payment), payment);

@@ -84,7 +84,14 @@ final class StripeFacts {
         intent.optionalId("latest_charge").ifPresent(aliases::add);
         intent.at("last_payment_error").optionalId("charge").ifPresent(aliases::add);
         references(intent, OWN_METADATA);
-        return new Subject(intent.id("id"), Link.NAMED, aliases, operationOn(intent, OperationKind::makesPayment));
+        return madeBy(new Subject(intent.id("id"), Link.NAMED, aliases), operationOn(intent, OperationKind::makesPayment));
+    }
+
+    Subject madeBy(Subject payment, @Nullable String operation) {
+        if (operation != null && OperationKind.isCheckout(operation) && payment.operation() == null) {
+            facts.add(new Fact.Progress(Stage.CHECKOUT, Instant.EPOCH));
+        }
+        return payment.madeBy(operation);
     }
 
     Subject charge(Fields charge) {
@@ -106,7 +113,7 @@ final class StripeFacts {
         aliases.add(id);
         return charge.optionalId("payment_intent")
                 .map(intent ->
-                        new Subject(intent, Link.NAMED, aliases, operationOn(charge, OperationKind::makesPayment)))
+                        madeBy(new Subject(intent, Link.NAMED, aliases), operationOn(charge, OperationKind::makesPayment)))
                 .orElseGet(() -> new Subject(id, Link.STANDALONE, aliases));
     }
 
@@ -238,7 +245,7 @@ final class StripeFacts {
     }
 
     private static @Nullable String operationOn(Fields object, Predicate<OperationKind> fits) {
-        String operation = object.at("metadata").text(StripeApi.OPERATION_KEY);
+        String operation = object.at("metadata").text(StripeCalls.OPERATION_KEY);
         return OperationKind.ofId(operation).filter(fits).isPresent() ? operation : null;
     }
 

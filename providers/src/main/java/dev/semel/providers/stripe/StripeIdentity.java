@@ -1,5 +1,7 @@
 package dev.semel.providers.stripe;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.config.Mode;
@@ -18,13 +20,29 @@ final class StripeIdentity {
     /** Every name that is asked for below. */
     private static final Set<String> READ = Stream.concat(
                     StripeMeaning.FIELDS.stream(),
-                    Stream.of("type", "livemode", "data", "related_object", "payment", "payment_intent", "charge"))
+                    Stream.of("type", "livemode", "data", "related_object", "payment", "payment_intent", "charge", "client_secret", "metadata", StripeCalls.OPERATION_KEY))
             .collect(Collectors.toSet());
+
+    /** A shorter text could be part of any other. */
+    private static final Pattern SECRET = Pattern.compile("[\\w-]{10,}");
 
     private StripeIdentity() {}
 
     static Event of(byte[] body) {
-        return Identity.of(body, READ, StripeIdentity::identity);
+        return Identity.of(body, READ, StripeIdentity::identity, event -> withoutClientSecret(body, event));
+    }
+
+    /**
+     * Whoever has a client secret can confirm the payment, so one that Semel's API gave out is kept off the topics. It also
+     * stands in a redirect's URL. Every other byte stays as it came.
+     */
+    private static byte[] withoutClientSecret(byte[] body, Fields event) {
+        Fields intent = event.at("data").at("object");
+        String secret = intent.text("client_secret");
+        if (!intent.at("metadata").has(StripeCalls.OPERATION_KEY) || !SECRET.matcher(secret).matches()) {
+            return body;
+        }
+        return new String(body, ISO_8859_1).replace(secret, "redacted").getBytes(ISO_8859_1);
     }
 
     private static Identity identity(Fields event) {

@@ -1,5 +1,6 @@
 package dev.semel.providers.stripe;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
 import dev.semel.common.OutageException;
 import dev.semel.core.Fact;
@@ -63,7 +64,7 @@ final class StripeLookUps {
     }
 
     private List<Finding> search(Instruction instruction) {
-        String query = "metadata['%s']:'%s'".formatted(StripeApi.OPERATION_KEY, instruction.operation());
+        String query = "metadata['%s']:'%s'".formatted(StripeCalls.OPERATION_KEY, instruction.operation());
         List<Fields> hits;
         try {
             hits = client.get("/v1/payment_intents/search", instruction.subAccount(), Map.of("query", query))
@@ -91,7 +92,7 @@ final class StripeLookUps {
     }
 
     private static boolean isMadeBy(Instruction instruction, Fields object) {
-        return object.at("metadata").text(StripeApi.OPERATION_KEY).equals(instruction.operation());
+        return object.at("metadata").text(StripeCalls.OPERATION_KEY).equals(instruction.operation());
     }
 
     List<Finding> everythingOn(String providerId, @Nullable String account) {
@@ -137,13 +138,20 @@ final class StripeLookUps {
         meaning.add(object.at("last_payment_error").text("code")
                 + object.optionalId("latest_charge").orElse(""));
         object.list("balance_transactions").forEach(moved -> meaning.add(moved.text("id")));
-        Reading.AboutPayment reading = new Reading.AboutPayment(
-                operation == null ? subject : subject.madeBy(operation), facts.list(), at, null);
-        String nextAction = object.has("next_action")
-                ? Json.text(Json.object()
-                        .put("client_secret", object.text("client_secret"))
-                        .setAll(object.at("next_action").copy()))
-                : null;
-        return new Finding(Ids.digest(meaning.toArray(String[]::new)), kind, reading, nextAction);
+        Subject made = operation == null ? subject : facts.madeBy(subject, operation);
+        return new Finding(
+                Ids.digest(meaning.toArray(String[]::new)),
+                kind,
+                new Reading.AboutPayment(made, facts.list(), at, null),
+                nextAction(object, made.operation()));
+    }
+
+    /** A checkout's is the same throughout, because Stripe.js takes every step once it has the secret. */
+    private static @Nullable String nextAction(Fields intent, @Nullable String operation) {
+        ObjectNode action = Json.object().put("client_secret", intent.text("client_secret"));
+        if (operation != null && OperationKind.isCheckout(operation)) {
+            return Json.text(action.put("type", "confirm"));
+        }
+        return intent.has("next_action") ? Json.text(action.setAll(intent.at("next_action").copy())) : null;
     }
 }

@@ -24,17 +24,24 @@ public record Identity(
         Fingerprint meaning) {
     /** An event that the reader cannot identify is still kept, as unreadable. */
     public static Event of(byte[] body, Function<Fields, Identity> reader) {
-        return orUnreadable(body, () -> reader.apply(Fields.parse(body)));
+        return orUnreadable(body, () -> reader.apply(Fields.parse(body)).event(body));
     }
 
-    /** For a reader that asks only for fields with these names. */
-    public static Event of(byte[] body, Set<String> names, Function<Fields, Identity> reader) {
-        return orUnreadable(body, () -> reader.apply(Fields.parse(body, names)));
+    /**
+     * For a reader that asks only for fields with these names.
+     *
+     * @param payload makes the bytes that are stored
+     */
+    public static Event of(byte[] body, Set<String> names, Function<Fields, Identity> reader, Function<Fields, byte[]> payload) {
+        return orUnreadable(body, () -> {
+            Fields event = Fields.parse(body, names);
+            return reader.apply(event).event(payload.apply(event));
+        });
     }
 
-    private static Event orUnreadable(byte[] body, Supplier<Identity> identity) {
+    private static Event orUnreadable(byte[] body, Supplier<Event> identified) {
         try {
-            return identity.get().event(body);
+            return identified.get();
         } catch (UnreadableException e) {
             return Event.unreadable(body, requireNonNull(e.getMessage()));
         }

@@ -110,6 +110,14 @@ final class AdyenCall implements ReceivedCall {
         return new Labels(reference, metadata, request.idempotencyKey());
     }
 
+    /** Of a new payment or a session. */
+    SimulatedPayment.Terms terms() {
+        String account = merchantAccount();
+        Amount amount = amount();
+        boolean manual = gateway == Gateway.ADYEN_MANUAL || body.at("/additionalData/manualCapture").asBoolean();
+        return new SimulatedPayment.Terms(account, amount.value(), amount.currency(), manual, labels());
+    }
+
     /** The payment in the path, which must belong to the calling merchant account. */
     AdyenPayment payment() {
         String account = merchantAccount();

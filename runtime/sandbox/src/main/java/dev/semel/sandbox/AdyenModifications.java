@@ -17,7 +17,7 @@ final class AdyenModifications {
                 return;
             }
             call.adyen(turn).capture(payment, capture);
-            AdyenPayments.disputeIfDue(call, payment);
+            AdyenPayments.disputeIfDue(call.world, payment);
             payment.card.faultAfterPayment().ifPresent(turn::force);
             if (turn.suffers(Fault.CAPTURE_FAILS_LATER)) {
                 call.world.later(later -> {

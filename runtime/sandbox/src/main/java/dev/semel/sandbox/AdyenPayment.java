@@ -1,5 +1,6 @@
 package dev.semel.sandbox;
 
+import org.jspecify.annotations.Nullable;
 import java.time.Instant;
 
 /** A payment at Adyen; its ID is the pspReference of its authorisation. */
@@ -14,6 +15,10 @@ final class AdyenPayment extends SimulatedPayment {
 
     final Instant created;
     Status status = Status.RECEIVED;
+
+    /** The shopper's answer to a step, while it waits to be handed in. */
+    @Nullable
+    Boolean shopperPassed;
 
     AdyenPayment(Gateway gateway, String pspReference, Terms terms, Instant created) {
         super(gateway, pspReference, terms);

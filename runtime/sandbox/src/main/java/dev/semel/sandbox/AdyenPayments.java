@@ -17,31 +17,27 @@ final class AdyenPayments {
 
     Work create(AdyenCall call) {
         String account = call.merchantAccount();
-        AdyenCall.Amount amount = call.amount();
         Reference reference = new Reference(call.gateway, account, call.required("reference", "130"));
-        call.required("returnUrl", "14_030");
+        String returnUrl = call.required("returnUrl", "14_030");
         if (!call.body.path("paymentMethod").isObject()) {
             throw AdyenCall.invalid("14_006", "The object paymentMethod is required.");
         }
         TestCard card = call.card()
                 .orElseThrow(() -> AdyenCall.invalid("800", "No such storedPaymentMethodId. Try pm_card_visa."));
-        boolean manual = call.gateway == Gateway.ADYEN_MANUAL
-                || call.body.at("/additionalData/manualCapture").asBoolean();
-        SimulatedPayment.Terms terms =
-                new SimulatedPayment.Terms(account, amount.value(), amount.currency(), manual, call.labels());
+        SimulatedPayment.Terms terms = call.terms();
         return turn -> {
             AdyenPayment payment = call.adyen(turn).create(call.gateway, terms.takenBy(call.gateway, turn));
             payment.card = card.in(turn);
+            payment.returnUrl = returnUrl;
             call.world.books.add(payment);
             byReference.put(reference, payment);
-            return SandboxResponse.of(
-                    200,
-                    attempt(call, payment, turn)
-                            .put("merchantReference", reference.text())
-                            .set(
-                                    "amount",
-                                    new AdyenCall.Amount(payment.terms.currency(), payment.terms.amount()).json()));
+            return reply(payment, putToBank(call.world, payment, turn));
         };
+    }
+
+    static SandboxResponse reply(AdyenPayment payment, ObjectNode result) {
+        result.put("merchantReference", payment.terms.labels().reference());
+        return SandboxResponse.of(200, result.set("amount", new AdyenCall.Amount(payment.terms.currency(), payment.terms.amount()).json()));
     }
 
     Work cancelByReference(AdyenCall call) {
@@ -81,13 +77,13 @@ final class AdyenPayments {
                         && payment.card.behaviour() != TestCard.Behaviour.SHOPPER_TIMES_OUT);
     }
 
-    static void disputeIfDue(AdyenCall call, AdyenPayment payment) {
+    static void disputeIfDue(World world, AdyenPayment payment) {
         if (payment.card.behaviour() != TestCard.Behaviour.DISPUTED || payment.captured() == 0) {
             return;
         }
-        call.world.later(turn -> {
+        world.later(turn -> {
             if (payment.refundable() > 0 && payment.chargedBack == 0) {
-                AdyenLifecycle adyen = call.adyen(turn);
+                AdyenLifecycle adyen = world.adyen(payment.gateway, turn);
                 Transfer dispute = adyen.operation(payment.refundable(), Labels.NONE);
                 adyen.report("NOTIFICATION_OF_CHARGEBACK", payment, dispute);
                 adyen.chargeBack(payment, dispute);
@@ -95,33 +91,38 @@ final class AdyenPayments {
         });
     }
 
-    private static ObjectNode attempt(AdyenCall call, AdyenPayment payment, Turn turn) {
+    static ObjectNode putToBank(World world, AdyenPayment payment, Turn turn) {
+        AdyenLifecycle adyen = world.adyen(payment.gateway, turn);
         return switch (payment.card.behaviour()) {
             case APPROVED, DISPUTED -> {
-                call.adyen(turn).authorise(payment);
-                disputeIfDue(call, payment);
+                adyen.authorise(payment);
+                disputeIfDue(world, payment);
                 yield result(payment, "Authorised");
             }
-            case DECLINED -> refuse(call.adyen(turn), payment, "Refused", "2");
-            case INSUFFICIENT_FUNDS -> refuse(call.adyen(turn), payment, "Not enough balance", "12");
+            case DECLINED -> refuse(adyen, payment, "Refused", "2");
+            case INSUFFICIENT_FUNDS -> refuse(adyen, payment, "Not enough balance", "12");
             case APPROVED_LATER -> {
-                call.world.later(later -> call.adyen(later).authorise(payment));
+                world.later(later -> world.adyen(payment.gateway, later).authorise(payment));
                 yield result(payment, "Received");
             }
             case DECLINED_THEN_APPROVED -> {
-                call.world.later(later -> call.adyen(later).authorise(payment));
-                yield refuse(call.adyen(turn), payment, "Acquirer Error", "4");
+                world.later(later -> world.adyen(payment.gateway, later).authorise(payment));
+                yield refuse(adyen, payment, "Acquirer Error", "4");
             }
-            case NEEDS_SHOPPER, SHOPPER_FAILS, SHOPPER_TIMES_OUT -> {
+            case NEEDS_NATIVE_STEPS -> {
                 payment.status = AdyenPayment.Status.AWAITING_SHOPPER;
-                Shopper.actAsTheCardSays(call.world, payment);
+                yield AdyenSteps.nativeStep(payment);
+            }
+            case NEEDS_SHOPPER, NEEDS_DETAILS, SHOPPER_FAILS, SHOPPER_TIMES_OUT -> {
+                payment.status = AdyenPayment.Status.AWAITING_SHOPPER;
+                Shopper.actAsTheCardSays(world, payment);
                 // Adyen may leave the pspReference out beside an action, so the sandbox always does.
                 ObjectNode redirect = SandboxJson.object().put("resultCode", "RedirectShopper");
                 redirect.putObject("action")
                         .put("type", "redirect")
                         .put("method", "GET")
                         .put("paymentMethodType", "scheme")
-                        .put("url", Shopper.url(call.world, payment));
+                        .put("url", Shopper.url(world, payment));
                 yield redirect;
             }
         };
@@ -132,7 +133,7 @@ final class AdyenPayments {
         return result(payment, "Refused").put("refusalReason", reason).put("refusalReasonCode", code);
     }
 
-    private static ObjectNode result(AdyenPayment payment, String resultCode) {
+    static ObjectNode result(AdyenPayment payment, String resultCode) {
         return SandboxJson.object().put("pspReference", payment.id).put("resultCode", resultCode);
     }
 }

@@ -20,6 +20,8 @@ final class AdyenSimulator {
         AdyenPayments payments = new AdyenPayments();
         this.routes = new Routes<Function<AdyenCall, Work>>()
                 .add(PAYMENTS, payments::create)
+                .add("POST /v72/sessions", world.sessions::create)
+                .add("POST /v72/payments/details", AdyenSteps::details)
                 .add("POST /v72/cancels", payments::cancelByReference)
                 .add("POST /v72/payments/{id}/captures", AdyenModifications::capture)
                 .add("POST /v72/payments/{id}/cancels", AdyenModifications::cancel)

@@ -16,16 +16,16 @@ final class FrontDoor implements HttpHandler {
     private final StripeSimulator stripe;
     private final AdyenSimulator adyen;
     private final AdyenReports reports;
-    private final Shopper shopper;
+    private final ShopperPages shopper;
     private final CallProcessor processor;
     private final Map<String, Long> calls = new TreeMap<>();
 
-    FrontDoor(World world, Map<Gateway, String> apiKeys, Shopper shopper) {
+    FrontDoor(World world, Map<Gateway, String> apiKeys) {
         this.world = world;
         this.stripe = new StripeSimulator(world, requireNonNull(apiKeys.get(Gateway.STRIPE)));
         this.adyen = new AdyenSimulator(world, apiKeys);
         this.reports = new AdyenReports(world, apiKeys);
-        this.shopper = shopper;
+        this.shopper = new ShopperPages(world);
         this.processor = new CallProcessor(world);
     }
 
@@ -34,7 +34,7 @@ final class FrontDoor implements HttpHandler {
         try {
             SandboxRequest request = SandboxRequest.read(exchange);
             if (request.path().startsWith(Shopper.PATH)) {
-                shopper.visit(request).send(exchange);
+                shopper.serve(request).send(exchange);
             } else if (request.path().startsWith(AdyenReports.PATH)) {
                 reports.download(request).send(exchange);
             } else if (request.path().startsWith(Treasury.PATH)) {

@@ -38,7 +38,7 @@ public final class Sandbox implements AutoCloseable {
                 builder.clock,
                 builder.delays);
         shopper = new Shopper(world);
-        door = new FrontDoor(world, apiKeys, shopper);
+        door = new FrontDoor(world, apiKeys);
         server.createContext("/", door);
         server.setExecutor(handlers::run);
         server.start();

@@ -52,8 +52,12 @@ final class SandboxJson {
     }
 
     static ObjectNode resource(String name) {
+        return parse(resourceText(name));
+    }
+
+    static String resourceText(String name) {
         try (InputStream in = requireNonNull(SandboxJson.class.getResourceAsStream(name), name)) {
-            return parse(new String(in.readAllBytes(), UTF_8));
+            return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

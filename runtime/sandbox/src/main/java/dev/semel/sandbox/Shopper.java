@@ -4,7 +4,7 @@ package dev.semel.sandbox;
 record Shopper(World world) {
     static final String PATH = "/shopper/";
 
-    private enum Ending {
+    enum Ending {
         PASSED,
         FAILED,
         EXPIRED
@@ -12,17 +12,6 @@ record Shopper(World world) {
 
     static String url(World world, SimulatedPayment payment) {
         return world.url + PATH + payment.id;
-    }
-
-    /** Following the redirect passes the step, or fails it with the query "fail". */
-    SandboxResponse visit(SandboxRequest request) {
-        boolean passes = !request.query().equals("fail");
-        try {
-            complete(request.path().substring(PATH.length()), passes);
-            return SandboxResponse.message(200, passes ? "Authentication passed." : "Authentication failed.");
-        } catch (IllegalArgumentException e) {
-            return SandboxResponse.message(404, "No such payment is waiting for its shopper.");
-        }
     }
 
     void complete(String providerId, boolean passes) {
@@ -45,7 +34,7 @@ record Shopper(World world) {
     }
 
     /** False if the payment is not waiting for its shopper. */
-    private static boolean end(World world, SimulatedPayment payment, Ending ending, Turn turn) {
+    static boolean end(World world, SimulatedPayment payment, Ending ending, Turn turn) {
         if (payment instanceof StripePayment intent && intent.status == StripePayment.Status.REQUIRES_ACTION) {
             StripeLifecycle stripe = world.stripeAccount(intent.terms.account()).byItself(turn);
             switch (ending) {
@@ -57,6 +46,10 @@ record Shopper(World world) {
         }
         if (payment instanceof AdyenPayment waiting && waiting.status == AdyenPayment.Status.AWAITING_SHOPPER) {
             AdyenLifecycle adyen = world.adyen(waiting.gateway, turn);
+            if (waiting.card.behaviour() == TestCard.Behaviour.NEEDS_DETAILS) {
+                waiting.shopperPassed = ending == Ending.PASSED;
+                return true;
+            }
             switch (ending) {
                 case PASSED -> adyen.authorise(waiting);
                 case FAILED -> adyen.refuse(waiting, "3D Not Authenticated");

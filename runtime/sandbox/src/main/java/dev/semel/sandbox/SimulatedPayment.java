@@ -1,5 +1,6 @@
 package dev.semel.sandbox;
 
+import org.jspecify.annotations.Nullable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,9 @@ abstract class SimulatedPayment {
     private final List<Settled> chargebacks = new ArrayList<>();
     long chargedBack;
     TestCard card = TestCard.GOOD;
+
+    @Nullable
+    String returnUrl;
 
     /** What the merchant asked for. The currency is upper case. */
     record Terms(String account, long amount, String currency, boolean manualCapture, Labels labels) {

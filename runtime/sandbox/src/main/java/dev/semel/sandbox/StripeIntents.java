@@ -38,11 +38,10 @@ final class StripeIntents {
                             "description",
                             "automatic_payment_methods",
                             "confirmation_method",
+"amount_details", "application_fee_amount", "on_behalf_of", "transfer_data", "transfer_group",
                             "statement_descriptor",
                             "statement_descriptor_suffix"))
             .collect(Collectors.toUnmodifiableSet());
-    private static final Set<Status> CONFIRMABLE =
-            EnumSet.of(Status.REQUIRES_PAYMENT_METHOD, Status.REQUIRES_CONFIRMATION, Status.REQUIRES_ACTION);
 
     private StripeIntents() {}
 
@@ -99,7 +98,7 @@ final class StripeIntents {
         boolean shopperAbsent = shopperAbsent(call.form);
         return turn -> {
             String token = given.orElse(payment.paymentMethod);
-            if (token == null || !CONFIRMABLE.contains(payment.status)) {
+            if (token == null || !payment.isConfirmable()) {
                 throw StripeErrors.unexpectedState(payment, "confirm");
             }
             return attempt(call, payment, token, shopperAbsent, turn);
@@ -110,6 +109,7 @@ final class StripeIntents {
         call.form.allowOnly(Set.of(
                 "amount_to_capture",
                 "final_capture",
+"amount_details", "application_fee_amount", "transfer_data",
                 "metadata",
                 "statement_descriptor",
                 "statement_descriptor_suffix"));
@@ -130,7 +130,7 @@ final class StripeIntents {
             }
             payment.metadata.putAll(metadata);
             call.stripe(turn).capture(payment, amount, last);
-            disputeIfDue(call, payment);
+            disputeIfDue(call.world, call.account, payment);
             return SandboxResponse.of(200, call.render(payment));
         };
     }
@@ -142,7 +142,7 @@ final class StripeIntents {
                 call.form.oneOf("cancellation_reason", "abandoned", "duplicate", "fraudulent", "requested_by_customer");
         return turn -> {
             boolean onlyHeld = payment.status == Status.REQUIRES_CAPTURE && payment.captured() == 0;
-            if (!onlyHeld && !CONFIRMABLE.contains(payment.status)) {
+            if (!onlyHeld && !payment.isConfirmable()) {
                 throw StripeErrors.unexpectedState(payment, "cancel");
             }
             call.stripe(turn).cancel(payment, reason.orElse(null));
@@ -152,50 +152,53 @@ final class StripeIntents {
 
     private static SandboxResponse attempt(
             StripeCall call, StripePayment payment, String token, boolean shopperAbsent, Turn turn) {
-        StripeLifecycle stripe = call.stripe(turn);
+        payment.returnUrl = call.form.text("return_url").orElse(null);
+        putToBank(call.world, call.stripe(turn), payment, token, shopperAbsent, turn);
+        return payment.declineCode == null
+                ? SandboxResponse.of(200, call.render(payment))
+                : StripeErrors.reply(402, StripeJson.cardError(payment).set("payment_intent", StripeJson.intent(payment)));
+    }
+
+    static void putToBank(World world, StripeLifecycle stripe, StripePayment payment, String token, boolean shopperAbsent, Turn turn) {
+        StripeAccount account = world.stripeAccount(payment.terms.account());
         payment.paymentMethod = token;
         payment.card = TestCard.of(token).orElseThrow().in(turn);
-        payment.returnUrl = call.form.text("return_url").orElse(null);
         switch (payment.card.behaviour()) {
             case APPROVED, DISPUTED -> stripe.approve(payment);
             case DECLINED -> stripe.decline(payment, "generic_decline");
             case INSUFFICIENT_FUNDS -> stripe.decline(payment, "insufficient_funds");
             case DECLINED_THEN_APPROVED -> {
                 stripe.decline(payment, "generic_decline");
-                call.world.later(later -> {
+                world.later(later -> {
                     if (payment.status == Status.REQUIRES_PAYMENT_METHOD) {
-                        call.account.byItself(later).approve(payment);
+                        account.byItself(later).approve(payment);
                     }
                 });
             }
-            case NEEDS_SHOPPER, SHOPPER_FAILS, SHOPPER_TIMES_OUT -> {
+            case NEEDS_SHOPPER, NEEDS_DETAILS, NEEDS_NATIVE_STEPS, SHOPPER_FAILS, SHOPPER_TIMES_OUT -> {
                 if (shopperAbsent) {
                     stripe.decline(payment, "authentication_required");
                 } else {
                     stripe.requireAction(payment);
-                    Shopper.actAsTheCardSays(call.world, payment);
+                    Shopper.actAsTheCardSays(world, payment);
                 }
             }
             case APPROVED_LATER -> {
                 stripe.startProcessing(payment);
-                call.world.later(later -> call.account.byItself(later).approve(payment));
+                world.later(later -> account.byItself(later).approve(payment));
             }
         }
-        disputeIfDue(call, payment);
-        return payment.declineCode == null
-                ? SandboxResponse.of(200, call.render(payment))
-                : StripeErrors.reply(
-                        402, StripeJson.cardError(payment).set("payment_intent", StripeJson.intent(payment)));
+        disputeIfDue(world, account, payment);
     }
 
-    private static void disputeIfDue(StripeCall call, StripePayment payment) {
+    private static void disputeIfDue(World world, StripeAccount account, StripePayment payment) {
         if (payment.card.behaviour() != TestCard.Behaviour.DISPUTED || payment.status != Status.SUCCEEDED) {
             return;
         }
-        call.world.later(turn -> {
+        world.later(turn -> {
             if (payment.refundable() > 0) {
-                StripeDispute dispute = call.account.byItself(turn).openDispute(payment, payment.refundable());
-                call.account.disputes.add(dispute.id, new StripeAccount.Part<>(payment, dispute));
+                StripeDispute dispute = account.byItself(turn).openDispute(payment, payment.refundable());
+                account.disputes.add(dispute.id, new StripeAccount.Part<>(payment, dispute));
             }
         });
     }

@@ -18,7 +18,7 @@ final class StripeJson {
                 .put("canceled_at", payment.canceledAt)
                 .put("cancellation_reason", payment.cancellationReason)
                 .put("capture_method", captureMethod(payment))
-                .put("client_secret", payment.id + "_secret_" + suffix(payment.id))
+                .put("client_secret", payment.clientSecret())
                 .put("customer", payment.customer)
                 .put("description", payment.description)
                 .put(

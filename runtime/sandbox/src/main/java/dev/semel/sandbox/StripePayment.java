@@ -57,8 +57,6 @@ final class StripePayment extends SimulatedPayment {
     @Nullable
     String description;
 
-    @Nullable
-    String returnUrl;
 
     @Nullable
     String declineCode;
@@ -73,6 +71,14 @@ final class StripePayment extends SimulatedPayment {
         super(Gateway.STRIPE, id, terms);
         this.created = created.getEpochSecond();
         this.metadata = new TreeMap<>(terms.labels().metadata());
+    }
+
+    String clientSecret() {
+        return id + "_secret_" + id.substring(id.indexOf('_') + 1);
+    }
+
+    boolean isConfirmable() {
+        return status == Status.REQUIRES_PAYMENT_METHOD || status == Status.REQUIRES_CONFIRMATION || status == Status.REQUIRES_ACTION;
     }
 
     Charge latestCharge() {

@@ -21,6 +21,10 @@ record TestCard(Behaviour behaviour, @Nullable Fault fault) {
         DECLINED,
         INSUFFICIENT_FUNDS,
         NEEDS_SHOPPER,
+        /** At Adyen, the redirect's result must be handed in before the bank is asked. */
+        NEEDS_DETAILS,
+        /** At Adyen, a fingerprint and then a challenge, both without a redirect. */
+        NEEDS_NATIVE_STEPS,
         APPROVED_LATER,
         DISPUTED,
         SHOPPER_FAILS,
@@ -64,6 +68,8 @@ record TestCard(Behaviour behaviour, @Nullable Fault fault) {
         cards.put("pm_card_chargeDeclinedInsufficientFunds", new TestCard(Behaviour.INSUFFICIENT_FUNDS, null));
         cards.put("pm_card_authenticationRequired", new TestCard(Behaviour.NEEDS_SHOPPER, null));
         cards.put("pm_card_createDispute", new TestCard(Behaviour.DISPUTED, null));
+        cards.put("pm_sandbox_redirect", new TestCard(Behaviour.NEEDS_DETAILS, null));
+        cards.put("pm_sandbox_native_3ds", new TestCard(Behaviour.NEEDS_NATIVE_STEPS, null));
         cards.put("pm_sandbox_processing", new TestCard(Behaviour.APPROVED_LATER, null));
         for (Fault fault : EnumSet.complementOf(EnumSet.of(Fault.EXPIRED_KEY))) {
             cards.put("pm_sandbox_" + fault.name().toLowerCase(Locale.ROOT), new TestCard(Behaviour.APPROVED, fault));

@@ -1,5 +1,6 @@
 package dev.semel.sandbox;
 
+import java.util.function.Function;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
@@ -20,6 +21,7 @@ final class World {
     final Faults faults;
     final Webhooks webhooks;
     final Treasury treasury = new Treasury(this);
+    final AdyenSessions sessions = new AdyenSessions(this);
     private final Map<String, StripeAccount> stripeAccounts = new HashMap<>();
 
     World(URI url, long seed, Clock clock, Delays delays) {
@@ -43,11 +45,20 @@ final class World {
 
     /** Work that no API call is waiting for. */
     void now(Consumer<Turn> work) {
-        Turn turn = new Turn(faults);
-        synchronized (books) {
+        answer(turn -> {
             work.accept(turn);
+            return turn;
+        });
+    }
+
+    <T> T answer(Function<Turn, T> work) {
+        Turn turn = new Turn(faults);
+        T result;
+        synchronized (books) {
+            result = work.apply(turn);
         }
         webhooks.post(turn.outbox, () -> {});
+        return result;
     }
 
     void later(Consumer<Turn> work) {

@@ -10,6 +10,8 @@ public enum CaseReason {
     NOT_CANCELLED,
     /** An operator confirmed an authorisation, and it cannot be captured without the provider's ID for it. */
     NOT_NAMED,
+    /** A withdrawn checkout was paid, and the money could not be given back. */
+    NOT_RETURNED,
     /** The provider's outcome is not the one that an operator gave. Only a person closes this case. */
     CONTRADICTED
 }

@@ -1,5 +1,6 @@
 package dev.semel.core.operation;
 
+import java.util.Set;
 import dev.semel.core.Ids;
 import dev.semel.core.OperationKind;
 import dev.semel.core.Payment;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a new operation must not do, given the past of its order or its payment. */
 final class Guards {
+    private static final Set<PaymentState> CANCELLABLE =
+            Set.of(PaymentState.CREATED, PaymentState.PROCESSING, PaymentState.AUTHORIZED);
+
     private Guards() {}
 
     /** The payment that keeps an order closed: any that holds money, or still may. */
@@ -28,7 +32,7 @@ final class Guards {
         String message =
                 "This order already has payment %s, which is %s. To pay an order in parts, send split_payment: true."
                         .formatted(holder.id(), holder.state());
-        if (holder.state() != PaymentState.PROCESSING && holder.state() != PaymentState.AUTHORIZED) {
+        if (!CANCELLABLE.contains(holder.state())) {
             return new OperationRefusal(Reason.ORDER_HAS_PAYMENT, message, holder.id());
         }
         String cancel = "/v1/payments/" + holder.id() + "/cancel";
@@ -55,6 +59,9 @@ final class Guards {
                 draft.operations().stream().filter(other -> blocks(other, kind)).findFirst();
         if (unresolved.isPresent()) {
             return Optional.of(unresolved(draft.state(), unresolved.get()));
+        }
+        if (kind == OperationKind.CAPTURE && books.withdrawn()) {
+            return wrongState(id, books, "was withdrawn, so its money goes back to the shopper");
         }
         long captured = books.totals().captured();
         if (kind == OperationKind.CANCEL) {
@@ -84,6 +91,22 @@ final class Guards {
                         Map.of("field", "amount", "available", left)));
     }
 
+    static Optional<OperationRefusal> checkDetails(StepDraft draft, Payment books) {
+        String id = draft.paymentId();
+        Operation maker = draft.maker().orElse(null);
+        if (maker == null) {
+            return wrongState(id, books, "was not begun through this API, so it has no step to finish");
+        }
+        boolean unanswered = maker.isUndecided() && maker.state() != OperationState.PROCESSING;
+        if (maker.state() == OperationState.NOT_RUN || (unanswered && draft.provider().providerId() == null)) {
+            return wrongState(id, books, "has not been confirmed by the provider");
+        }
+        return draft.operations().stream()
+                .filter(other -> other.kind() == OperationKind.CANCEL && !other.state().isSettled() && maker.isUndecided())
+                .findFirst()
+                .map(cancellation -> unresolved(draft.state(), cancellation));
+    }
+
     /** The most that an operation of this kind can be for. */
     static long left(OperationKind kind, Payment books) {
         if (kind != OperationKind.REFUND) {
@@ -103,14 +126,16 @@ final class Guards {
     private static boolean blocks(Operation other, OperationKind kind) {
         return kind == OperationKind.REFUND
                 ? other.kind() == OperationKind.REFUND && other.state() == OperationState.UNKNOWN
-                : isChange(other) && !other.state().isSettled();
+                : (isChange(other) && !other.state().isSettled())
+                        || (kind == OperationKind.CANCEL && ShopperSteps.mayOvertakeCancellation(other));
     }
 
     private static OperationRefusal unresolved(PaymentOperations payment, Operation other) {
         if (other.kind() != OperationKind.REFUND) {
             return new OperationRefusal(
                     Reason.OPERATION_UNRESOLVED,
-                    "A " + other.kind() + " of this payment is still unresolved",
+                    "A " + (other.kind() == OperationKind.DETAILS ? "shopper's step" : other.kind())
+ + " of this payment is still unresolved",
                     payment.paymentId());
         }
         String refund = Ids.refund(payment.account(), other.id());

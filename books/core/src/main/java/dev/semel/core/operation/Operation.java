@@ -31,7 +31,8 @@ public record Operation(
      * Its state, and what a client is told with it.
      *
      * @param nextAction the step that the shopper must take, as JSON
-     * @param provisional whether the state rests on an operator's decision, so that the provider can still change it
+     * @param provisional whether the state rests on an operator's decision or a withdrawal, so that the provider can
+     *     still act otherwise
      */
     public record Status(
             OperationState state,
@@ -46,7 +47,7 @@ public record Operation(
             return new Status(OperationState.FAILED, failure, null, false);
         }
 
-        Status byDecision() {
+        Status provisionally() {
             return new Status(state, failure, nextAction, true);
         }
     }
@@ -90,6 +91,21 @@ public record Operation(
 
     public OperationState state() {
         return status.state();
+    }
+
+    /** Whether it is a payment that the shopper's browser finishes. */
+    public boolean isCheckout() {
+        return OperationKind.isCheckout(id());
+    }
+
+    /** Whether it is the cancellation of a checkout that the provider has not named, and so cannot close. */
+    boolean isWithdrawal() {
+        return kind() == OperationKind.CANCEL && instruction.payment() != null && OperationKind.isCheckout(instruction.payment());
+    }
+
+    /** Whether it still waits for its outcome, and nobody has given one in the provider's place. */
+    boolean isUndecided() {
+        return !state().isSettled() && !status.provisional();
     }
 
     /** Whether new evidence can still change it. */

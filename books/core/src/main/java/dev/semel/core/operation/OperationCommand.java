@@ -15,7 +15,7 @@ public sealed interface OperationCommand {
 
     record OpenCase(Operation operation, CaseReason reason) implements OperationCommand {}
 
-    record CloseCase(Operation operation) implements OperationCommand {}
+    record CloseCase(Operation operation, CaseReason reason) implements OperationCommand {}
 
     /**
      * Calls the provider, after the commit and under the operation's lease. The result goes back in as {@link OperationInput.Asked}.

@@ -54,6 +54,8 @@ public final class OperationMachine {
             return pay(pay);
         } else if (input instanceof OperationInput.Modify modify) {
             return modify(modify);
+        } else if (input instanceof OperationInput.Details details) {
+            return details(details);
         } else if (input instanceof OperationInput.Decide decide) {
             return decide(decide);
         } else if (input instanceof OperationInput.TakeBack takeBack) {
@@ -106,7 +108,7 @@ public final class OperationMachine {
         }
         long amount = asked != null ? asked : moved.orElseGet(() -> Guards.left(kind, books));
         begin(
-                draft.instruction(modify.operation(), kind, amount, books),
+                draft.instruction(modify.operation(), kind, amount, books).with(modify.options(), null),
                 modify.idempotencyKey(),
                 false,
                 moved.isPresent() ? 0 : books.totals().captured(),
@@ -114,13 +116,30 @@ public final class OperationMachine {
         return Optional.empty();
     }
 
+    private Optional<OperationRefusal> details(OperationInput.Details details) {
+        Review.all(draft);
+        Payment books = draft.books();
+        Optional<OperationRefusal> refusal = Guards.checkDetails(draft, books);
+        if (refusal.isEmpty()) {
+            // The webhook often comes before the shopper does. The outcome is then given without a call.
+            begin(
+                    draft.instruction(details.operation(), OperationKind.DETAILS, books.amount(), books)
+                            .with(details.options(), details.result()),
+                    details.idempotencyKey(),
+                    false,
+                    0,
+                    !ShopperSteps.isAwaited(draft));
+        }
+        return refusal;
+    }
+
     private void begin(Instruction instruction, String key, boolean split, long capturedBefore, boolean ran) {
         Instant now = context.now();
         Status status = Status.of(ran ? OperationState.UNKNOWN : OperationState.SENDING);
         Operation operation = new Operation(
                 instruction, key, split, capturedBefore, now, status, new Retry(!ran, 1, 0, now), null, null);
-        draft.begin(operation);
-        if (ran) {
+        draft.begin(operation.isWithdrawal() ? Withdrawal.carriedOut(operation) : operation);
+        if (ran || operation.isWithdrawal()) {
             Review.all(draft);
         } else {
             draft.command(new OperationCommand.AskProvider(operation, sendBy(operation), false, null));
@@ -133,7 +152,7 @@ public final class OperationMachine {
         Operation operation = draft.get(resume.operation());
         Instant nextAt = operation.retry().nextAt();
         boolean due = resume.now() || (nextAt != null && !nextAt.isAfter(context.now()));
-        if (!due || operation.state().isSettled() || operation.status().provisional()) {
+        if (!due || !operation.isUndecided()) {
             return;
         }
         boolean send = mayResend(operation, resume.others());
@@ -154,6 +173,9 @@ public final class OperationMachine {
         if (!operation.retry().resendable() || !context.now().isBefore(keyExpiry(operation))) {
             return false;
         }
+        if (operation.kind() == OperationKind.DETAILS) {
+            return ShopperSteps.isAwaited(draft);
+        }
         if (!operation.kind().makesPayment()) {
             return Proof.of(operation, provider, context.capabilities()).kind() == Proof.Kind.NONE;
         }
@@ -173,9 +195,10 @@ public final class OperationMachine {
     private void asked(OperationInput.Asked asked) {
         draft.put(Replies.apply(draft.get(asked.operation()), asked.attempts()));
         draft.senderIsDone(asked.operation());
+        ShopperSteps.passOnToPayment(draft, draft.get(asked.operation()), asked.attempts());
         Review.all(draft);
         Operation operation = draft.get(asked.operation());
-        if (!operation.state().isSettled() && !operation.status().provisional()) {
+        if (operation.isUndecided() && !ShopperSteps.isHandedOver(operation)) {
             Duration pause = Duration.ZERO;
             for (Attempt attempt : asked.attempts()) {
                 pause = attempt.reply() == null ? pause : attempt.reply().retryAfter();
@@ -195,6 +218,9 @@ public final class OperationMachine {
         Review.all(draft);
         Operation operation = draft.get(decide.operation());
         boolean differs = Replies.OTHER_AMOUNT.equals(operation.status().failure());
+        if (Withdrawal.hasHappened(draft) && operation.isCheckout()) {
+            return refuse("The outcome is already known: the checkout was withdrawn");
+        }
         if (operation.status().provisional()) {
             return refuse(
                     "The outcome is already known from an operator's decision. To change it, undo that decision first");

@@ -28,19 +28,22 @@ public final class OwnFacts {
         OperatorDecision decision = operation.standingDecision();
         OperationState state = decision == null ? operation.state() : decision.from();
         return switch (operation.kind()) {
-            case PAYMENT, AUTHORIZATION -> payment(operation, stage(state, provider));
+            case PAYMENT, AUTHORIZATION -> payment(operation, stage(operation, state, provider));
             case REFUND ->
                 List.of(refund(
                         operation,
                         operation.id(),
                         operation.instruction().money(),
                         outcome(state, operation, provider)));
-            case CAPTURE, CANCEL -> List.of();
+            case CAPTURE, CANCEL, DETAILS -> operation.isWithdrawal()
+                    ? List.of(new Fact.Progress(Fact.Stage.WITHDRAWN, operation.createdAt()))
+                    : List.of();
         };
     }
 
-    private static Fact.Stage stage(OperationState state, ProviderRecord provider) {
-        if (provider.payment().state() != PaymentState.CREATED) {
+    private static Fact.Stage stage(Operation operation, OperationState state, ProviderRecord provider) {
+        // Beginning a checkout moves no money, whatever became of the call.
+        if (provider.payment().state() != PaymentState.CREATED || (operation.isCheckout() && !state.isSettled())) {
             return Fact.Stage.CREATED;
         }
         return switch (state) {
@@ -101,7 +104,7 @@ public final class OwnFacts {
         if (!decision.succeeded()) {
             return List.of(
                     operation.kind().makesPayment()
-                            ? new Fact.Progress(Fact.Stage.FAILED, decision.at())
+                            ? new Fact.Progress(operation.isCheckout() ? Fact.Stage.ABANDONED : Fact.Stage.FAILED, decision.at())
                             : new Fact.Answer(operation.id(), Fact.Outcome.REJECTED, decision.at()));
         }
         Instant at = operation.createdAt();

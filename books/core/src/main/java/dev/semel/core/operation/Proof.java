@@ -39,6 +39,7 @@ record Proof(Kind kind, String failure) {
         return switch (operation.kind()) {
             case PAYMENT, AUTHORIZATION -> ofPayment(operation, provider);
             case CAPTURE, CANCEL -> ofChange(operation, provider, capabilities.canLookUp());
+            case DETAILS -> NONE;
             case REFUND ->
                 provider.refundBy(operation.id())
                         .map(refund -> switch (refund.state()) {
@@ -65,7 +66,8 @@ record Proof(Kind kind, String failure) {
             case FAILED -> failed("declined");
             case CANCELED -> failed("canceled");
             case PROCESSING -> PENDING;
-            case CREATED, UNKNOWN -> NONE;
+            case CREATED -> operation.isCheckout() && provider.providerId() != null ? PENDING : NONE;
+            case UNKNOWN -> NONE;
         };
     }
 
@@ -144,7 +146,7 @@ record Proof(Kind kind, String failure) {
                                 && captured != asked.minorUnits());
             case REFUND ->
                 provider.amountsRefundedBy(operation.id()).stream().anyMatch(amount -> !amount.equals(asked));
-            case CANCEL -> false;
+            case CANCEL, DETAILS -> false;
         };
     }
 

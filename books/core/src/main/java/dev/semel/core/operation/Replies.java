@@ -1,5 +1,7 @@
 package dev.semel.core.operation;
 
+import dev.semel.core.OperationKind;
+import org.jspecify.annotations.Nullable;
 import dev.semel.core.operation.Operation.Status;
 import java.util.List;
 
@@ -20,13 +22,13 @@ final class Replies {
         }
         Operation operation = last == null ? asked : apply(asked, last);
         for (Attempt attempt : attempts) {
-            if (attempt.reply() == null && !attempt.findings().isEmpty() && isUndecided(operation)) {
+            if (attempt.reply() == null && !attempt.findings().isEmpty() && operation.isUndecided()) {
                 // A look-up is newer than any reply, which may be a replay.
                 Status status = operation.status();
                 operation = operation.with(new Status(
                         status.state(),
                         status.failure(),
-                        attempt.findings().get(0).nextAction(),
+                        stepOf(operation, attempt.findings().get(0).nextAction()),
                         false));
             }
         }
@@ -49,18 +51,22 @@ final class Replies {
                     : refused(operation, rejected.code(), rejected.replayed());
         }
         Reply.Answered answered = (Reply.Answered) reply;
+        if (answered.failure() != null && operation.kind() == OperationKind.DETAILS) {
+            // It ends the shopper's attempt, whether or not the payment takes another.
+            return operation.isUndecided() ? operation.with(Status.failed(answered.failure())) : operation;
+        }
         if (answered.failure() != null && answered.findings().isEmpty()) {
             return refused(operation, answered.failure(), answered.replayed());
         }
         Operation heard = operation.with(operation.retry().noMoreSends());
-        if (!isUndecided(heard)) {
+        if (!heard.isUndecided()) {
             return heard;
         }
         boolean differs = answered.failure() == null
                 && answered.amount() != null
                 && !answered.amount().equals(operation.instruction().money());
         return heard.with(new Status(
-                OperationState.PROCESSING, differs ? OTHER_AMOUNT : answered.failure(), answered.nextAction(), false));
+                OperationState.PROCESSING, differs ? OTHER_AMOUNT : answered.failure(), stepOf(heard, answered.nextAction()), false));
     }
 
     /** An operation is SENDING only until anyone else takes it up, so its one send is all that there ever was. */
@@ -72,10 +78,11 @@ final class Replies {
     private static Operation refused(Operation operation, String code, boolean replayed) {
         Operation counted = operation.with(operation.retry().plusSends(-1));
         boolean proven = (replayed || counted.retry().openSends() <= 0) && counted.state() != OperationState.PROCESSING;
-        return proven && isUndecided(counted) ? counted.with(Status.failed(code)) : counted;
+        return proven && counted.isUndecided() ? counted.with(Status.failed(code)) : counted;
     }
 
-    private static boolean isUndecided(Operation operation) {
-        return !operation.state().isSettled() && !operation.status().provisional();
+    /** Stripe answers a capture or a cancellation with the whole payment, and so with its step. */
+    private static @Nullable String stepOf(Operation operation, @Nullable String nextAction) {
+        return Guards.isChange(operation) ? null : nextAction;
     }
 }

@@ -19,6 +19,8 @@ final class Review {
     /** A cancellation is also refused when the shopper has just finished. This leaves time to hear of that. */
     private static final Duration AFTER_REFUSED_CANCELLATION = Duration.ofMinutes(1);
 
+    private static final String EXPIRED = "{\"type\":\"expired\"}";
+
     private final StepDraft draft;
     private final ProviderRecord provider;
     private final Capabilities capabilities;
@@ -35,11 +37,13 @@ final class Review {
         Review review = new Review(draft);
         // The operation that made the payment goes last, because it follows its capture or cancellation.
         for (Operation operation : List.copyOf(draft.operations())) {
-            if (!operation.kind().makesPayment()) {
+            if (!operation.kind().makesPayment() && operation.kind() != OperationKind.DETAILS) {
                 review.one(operation);
             }
         }
-        draft.maker().ifPresent(review::one);
+        draft.maker().filter(maker -> !Withdrawal.hasHappened(draft)).ifPresent(review::one);
+        Withdrawal.review(draft);
+        ShopperSteps.review(draft);
     }
 
     private void one(Operation before) {
@@ -140,7 +144,7 @@ final class Review {
         Operation decided =
                 follow(operation.with(Status.of(decision.from())), Proof.of(operation, decision, capabilities));
         Instant deadline = decision.at().plus(draft.context().resolveFor());
-        return decided.with(decided.status().byDecision())
+        return decided.with(decided.status().provisionally())
                 .with(decided.retry().at(now.isBefore(deadline) ? deadline : null));
     }
 
@@ -192,7 +196,7 @@ final class Review {
         if (capture.isEmpty()
                 && capabilities.leavesHoldsToSemel()
                 && provider.providerId() != null
-                && !hasOpenChange()) {
+                && !draft.hasOpenChange()) {
             draft.beginFollowUp(payment, captureId, OperationKind.CAPTURE);
         }
         return payment;
@@ -204,16 +208,24 @@ final class Review {
             return operation;
         }
         if (operation.retry().nextAt() == null
-                && operation.status().nextAction() != null
+                && (operation.status().nextAction() != null || operation.isCheckout())
                 && capabilities.canCall()
                 && draft.canCancel()
-                && !hasOpenChange()) {
+                && !draft.hasOpenChange()
+                && !draft.has(ShopperSteps::mayOvertakeCancellation)) {
             String cancelId = OperationKind.CANCEL.id(operation.id());
             if (draft.find(cancelId).isEmpty()) {
                 draft.beginFollowUp(operation, cancelId, OperationKind.CANCEL);
             }
         }
-        return endedByDecidedChange(operation).orElse(operation);
+        return endedByDecidedChange(operation).orElseGet(() -> markedIfExpired(operation));
+    }
+
+    /** An expired checkout stays open, because its last attempt, or the webhook about it, may still be under way. */
+    private Operation markedIfExpired(Operation payment) {
+        boolean expired = provider.providerId() == null
+                && provider.has(Fact.Progress.class, end -> end.stage() == Fact.Stage.EXPIRES && !now.isBefore(end.at()));
+        return expired ? payment.with(new Status(payment.state(), null, EXPIRED, false)) : payment;
     }
 
     /** A decision on a capture or a cancellation ends the payment's own operation, as the provider's answer would have. */
@@ -226,7 +238,7 @@ final class Review {
                 .map(change -> change.kind() == OperationKind.CAPTURE
                         ? Status.of(OperationState.SUCCEEDED)
                         : Status.failed("canceled"))
-                .map(status -> payment.with(status.byDecision()));
+                .map(status -> payment.with(status.provisionally()));
     }
 
     private @Nullable CaseReason caseFor(Operation operation) {
@@ -238,10 +250,12 @@ final class Review {
         }
         if (operation.kind().makesPayment()) {
             // A capture or a cancellation has its own schedule and its own case, and the payment waits for it.
-            if (hasOpenChange()) {
+            if (draft.hasOpenChange()) {
                 return null;
             }
+            // A checkout keeps its next action while a bank debit is under way, when a refusal is to be expected.
             if (operation.status().nextAction() != null
+                    && (!operation.isCheckout() || operation.retry().nextAt() == null)
                     && hasChange(change -> isRefusedCancellation(change)
                             && (operation.retry().nextAt() == null
                                     || change.createdAt()
@@ -262,16 +276,7 @@ final class Review {
                 && !change.status().failure().equals(Replies.NOT_RUN);
     }
 
-    private boolean hasOpenChange() {
-        return hasChange(change -> !change.state().isSettled());
-    }
-
     private boolean hasChange(Predicate<Operation> test) {
-        for (Operation operation : draft.operations()) {
-            if (Guards.isChange(operation) && test.test(operation)) {
-                return true;
-            }
-        }
-        return false;
+        return draft.has(operation -> Guards.isChange(operation) && test.test(operation));
     }
 }

@@ -1,5 +1,6 @@
 package dev.semel.core.operation;
 
+import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.semel.core.Fact;
@@ -109,11 +110,15 @@ final class StepDraft {
         put(operation);
     }
 
-    /** Begins a call of the machine's own for the whole payment. It has not been sent yet: the resolver does that. */
+    /** Begins a call of the machine's own for the whole payment. */
     void beginFollowUp(Operation payment, String id, OperationKind kind) {
-        Payment books = books();
-        begin(new Operation(
-                instruction(id, kind, books.amount(), books),
+        beginFollowUp(payment, id, kind, books().amount());
+    }
+
+    /** It has not been sent yet: the resolver does that. */
+    void beginFollowUp(Operation payment, String id, OperationKind kind, long amount) {
+        Operation followUp = new Operation(
+                instruction(id, kind, amount, books()),
                 payment.idempotencyKey(),
                 false,
                 0,
@@ -121,23 +126,36 @@ final class StepDraft {
                 Status.of(OperationState.UNKNOWN),
                 new Retry(true, 0, 0, context.now()),
                 null,
-                null));
+                null);
+        begin(followUp.isWithdrawal() ? Withdrawal.carriedOut(followUp) : followUp);
+    }
+
+    boolean has(Predicate<Operation> test) {
+        for (Operation operation : operations.values()) {
+            if (test.test(operation)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean hasOpenChange() {
+        return has(operation -> Guards.isChange(operation) && !operation.state().isSettled());
     }
 
     /** An unnamed payment can be cancelled only once the provider has answered it, or a send could overtake the cancellation. */
     boolean canCancel() {
         return provider().providerId() != null
-                || (context.capabilities().cancelsByReference()
-                        && maker().filter(StepDraft::isAnswered).isPresent());
-    }
-
-    private static boolean isAnswered(Operation maker) {
-        return maker.state() == OperationState.PROCESSING && !maker.status().provisional();
+                || maker().filter(Operation::isUndecided)
+                        .filter(maker -> maker.isCheckout()
+                                || (context.capabilities().cancelsByReference()
+                                        && maker.state() == OperationState.PROCESSING))
+                        .isPresent();
     }
 
     Instruction instruction(String id, OperationKind kind, long amount, Payment books) {
         String providerId = provider().providerId();
-        Instruction unnamed = providerId == null ? maker().orElseThrow().instruction() : null;
+        Instruction made = providerId == null || kind == OperationKind.DETAILS ? maker().orElseThrow().instruction() : null;
         return new Instruction(
                 id,
                 kind,
@@ -145,8 +163,8 @@ final class StepDraft {
                 requireNonNull(books.totals().currency()).getCurrencyCode(),
                 books.totals().subAccount(),
                 providerId,
-                unnamed == null ? null : unnamed.charge(),
-                unnamed == null ? null : unnamed.operation());
+                made == null ? null : made.charge(),
+                made == null ? null : made.operation());
     }
 
     /** The payment as the books will show it after this step. */
@@ -188,10 +206,11 @@ final class StepDraft {
             commands.addAll(bookings(operation));
             Operation earlier = before.get(operation.id());
             CaseReason reason = operation.caseReason();
-            if (reason != (earlier == null ? null : earlier.caseReason())) {
+            CaseReason earlierReason = earlier == null ? null : earlier.caseReason();
+            if (reason != earlierReason) {
                 commands.add(
                         reason == null
-                                ? new OperationCommand.CloseCase(operation)
+                                ? new OperationCommand.CloseCase(operation, requireNonNull(earlierReason))
                                 : new OperationCommand.OpenCase(operation, reason));
             }
             if (contradicted.contains(operation.id())) {

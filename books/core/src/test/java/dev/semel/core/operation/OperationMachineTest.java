@@ -191,7 +191,7 @@ class OperationMachineTest {
                 new Fact.CapturedTotal(PRICE, Fact.Basis.STATED, now),
                 new Fact.Refund("re", REFUND, Money.of(999, "EUR"), Fact.Outcome.SUCCEEDED, now, now));
 
-        Step step = feed(new OperationInput.Modify(REFUND, OperationKind.REFUND, 1_000L, "key"));
+        Step step = feed(new OperationInput.Modify(REFUND, OperationKind.REFUND, 1_000L, "key", null));
 
         assertThat(sends(step)).isFalse();
         assertThat(cases).containsExactly(CaseReason.OTHER_AMOUNT);
@@ -215,7 +215,7 @@ class OperationMachineTest {
     void unansweredPaymentCannotBeCancelledBecauseASendCouldOvertakeThat() {
         pay(ADYEN, LOST);
 
-        Step step = feed(new OperationInput.Modify(OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key"));
+        Step step = feed(new OperationInput.Modify(OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key", null));
 
         assertThat(requireNonNull(step.refusal()).reason()).isEqualTo(OperationRefusal.Reason.WRONG_STATE);
     }
@@ -225,7 +225,7 @@ class OperationMachineTest {
         pay(ADYEN, new Reply.Answered(List.of(), null, null, false, null));
 
         assertThat(sends(feed(
-                        new OperationInput.Modify(OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key"))))
+                        new OperationInput.Modify(OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key", null))))
                 .isTrue();
     }
 
@@ -236,7 +236,7 @@ class OperationMachineTest {
         feed(new OperationInput.TakeBack(PAY));
 
         assertThat(sends(feed(
-                        new OperationInput.Modify(OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key"))))
+                        new OperationInput.Modify(OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key", null))))
                 .isTrue();
     }
 
@@ -244,7 +244,7 @@ class OperationMachineTest {
     void cancellationThatIsRefusedBecauseTheShopperHasJustFinishedIsNoCase() {
         pay(ADYEN, CHALLENGE);
         String cancel = OperationKind.CANCEL.id("key");
-        feed(new OperationInput.Modify(cancel, OperationKind.CANCEL, null, "key"));
+        feed(new OperationInput.Modify(cancel, OperationKind.CANCEL, null, "key", null));
 
         reply(cancel, REJECTED);
         webhook(new Fact.CapturedTotal(PRICE, Fact.Basis.ASSUMED, now));
@@ -257,7 +257,7 @@ class OperationMachineTest {
     void captureIsNotCreditedWithWhatTheProviderSaysAnotherCallDid() {
         provider = STRIPE;
         webhook(new Fact.Requested(PRICE, false, now), new Fact.Progress(Fact.Stage.AUTHORIZED, now));
-        feed(new OperationInput.Modify(CAPTURE, OperationKind.CAPTURE, null, "key"));
+        feed(new OperationInput.Modify(CAPTURE, OperationKind.CAPTURE, null, "key", null));
         reply(CAPTURE, LOST);
 
         webhook(
@@ -280,7 +280,7 @@ class OperationMachineTest {
                 new Fact.Requested(PRICE, false, now),
                 new Fact.Progress(Fact.Stage.AUTHORIZED, now),
                 new Fact.Capture("first", PRICE, Fact.Outcome.REJECTED, now));
-        feed(new OperationInput.Modify(CAPTURE, OperationKind.CAPTURE, null, "key"));
+        feed(new OperationInput.Modify(CAPTURE, OperationKind.CAPTURE, null, "key", null));
 
         webhook(
                 new Fact.Capture("second", Money.of(4_999, "EUR"), Fact.Outcome.SUCCEEDED, now),
@@ -295,7 +295,7 @@ class OperationMachineTest {
         provider = STRIPE;
         Money named = Money.of(5_000, currency);
         webhook(new Fact.Requested(PRICE, false, now), new Fact.Progress(Fact.Stage.AUTHORIZED, now));
-        feed(new OperationInput.Modify(CAPTURE, OperationKind.CAPTURE, null, "key"));
+        feed(new OperationInput.Modify(CAPTURE, OperationKind.CAPTURE, null, "key", null));
         now = now.plusSeconds(1);
 
         webhook(new Fact.Requested(named, false, now), new Fact.CapturedTotal(named, Fact.Basis.STATED, now));
@@ -308,7 +308,7 @@ class OperationMachineTest {
     void acceptingACaptureOfAnotherAmountBooksThatAmount() {
         Money named = Money.of(4_999, "EUR");
         webhook(new Fact.Requested(PRICE, false, now), new Fact.Progress(Fact.Stage.AUTHORIZED, now));
-        feed(new OperationInput.Modify(CAPTURE, OperationKind.CAPTURE, null, "key"));
+        feed(new OperationInput.Modify(CAPTURE, OperationKind.CAPTURE, null, "key", null));
         reported.add(new Fact.Capture("capture", named, Fact.Outcome.PENDING, now));
         reply(CAPTURE, new Reply.Answered(List.of(), null, null, false, named));
 
@@ -322,7 +322,7 @@ class OperationMachineTest {
         String cancel = OperationKind.CANCEL.id("key");
         reported.add(new Fact.Answer(cancel, Fact.Outcome.REJECTED, now));
 
-        assertThat(feed(new OperationInput.Modify(cancel, OperationKind.CANCEL, null, "key"))
+        assertThat(feed(new OperationInput.Modify(cancel, OperationKind.CANCEL, null, "key", null))
                         .refusal())
                 .isNotNull();
     }

@@ -16,6 +16,8 @@ public enum CaseKind {
             "Find the call at the provider by its operation ID. Try semel payments refresh; if the provider cannot be asked, resolve the case with --outcome succeeded or --outcome failed."),
     DECISION_CONTRADICTED(
             "The books are corrected, but the client was told the operator's outcome. Tell the merchant, check whether the order was shipped, paid again or refunded again, and then resolve the case."),
+    WITHDRAWN_CHECKOUT_PAID(
+            "Refund the payment or cancel its hold, through the API or at the provider, and the case closes. If the merchant keeps the money, resolve the case."),
     ORDER_PAID_TWICE(
             "If one of the payments is a mistake, refund it, and the case closes. If the order was meant to be paid in parts, resolve the case."),
     UNDELIVERED_EVENT(

@@ -24,6 +24,7 @@ public final class ForgottenPayments {
             @Nullable String providerId,
             @Nullable String orderId,
             PaymentState state,
+            boolean withdrawn,
             @Nullable String mergedInto) {}
 
     private record Change(Announced payment) {}
@@ -38,7 +39,7 @@ public final class ForgottenPayments {
             Announced payment = Json.read(record.value(), Change.class).payment();
             seen.add(payment.id());
             latest.remove(payment.id());
-            if (payment.orderId() != null && payment.mergedInto() == null) {
+            if (payment.orderId() != null && payment.mergedInto() == null && !payment.withdrawn()) {
                 String account =
                         new String(record.headers().lastHeader("ce_source").value(), StandardCharsets.UTF_8);
                 latest.put(

@@ -37,7 +37,8 @@ public record PaymentRow(
             List<String> doubts,
             List<String> aliases,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean imported,
-            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean incompleteHistory) {}
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean incompleteHistory,
+@JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean withdrawn) {}
 
     public static final Map<ReferenceKind, String> REFERENCE_COLUMNS = new EnumMap<>(Map.of(
             ReferenceKind.SUB_ACCOUNT, "sub_account",
@@ -90,7 +91,7 @@ public record PaymentRow(
                     references,
                     details.doubts,
                     details.imported,
-                    details.incompleteHistory);
+                    details.incompleteHistory, details.withdrawn);
             return new PaymentRow(
                     id,
                     account,
@@ -154,6 +155,6 @@ public record PaymentRow(
                 payment.doubts(),
                 aliases,
                 payment.imported(),
-                payment.incompleteHistory()));
+                payment.incompleteHistory(), payment.withdrawn()));
     }
 }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param imported whether a file gave its opening totals, so that its order was placed before Semel
  * @param incompleteHistory whether it began before Semel received its events, as every imported one did
+ * @param withdrawn present on a cancelled checkout that the provider could not close. Semel returns any money on it, so it pays no order
  * @param mergedInto on the changes topic only: the payment that this one turned out to be part of
  * @param version rises with each change, not always by one
  */
@@ -48,6 +49,7 @@ public record PaymentView(
         @Nullable String customerId,
         boolean imported,
         boolean incompleteHistory,
+@JsonInclude(JsonInclude.Include.NON_DEFAULT) @Schema(defaultValue = "false") boolean withdrawn,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String mergedInto,
         long version,
         Instant createdAt,
@@ -88,7 +90,7 @@ public record PaymentView(
                 subscriptionId,
                 row.reference(ReferenceKind.CUSTOMER),
                 payment.imported(),
-                payment.incompleteHistory(),
+                payment.incompleteHistory(), payment.withdrawn(),
                 row.mergedInto(),
                 row.version(),
                 row.createdAt(),
