@@ -41,6 +41,7 @@
     <module>runtime/server</module>
     <module>cli</module>
     <module>example-consumer</module>
+    <module>example-shop</module>
     <module>system-tests</module>
   </modules>
 

@@ -28,7 +28,7 @@ and prints NAME/KEY for each /secrets/NAME/KEY that .role uses.
   {{- $users := dict
       `^config (sources \S+ (secrets|basic-auth)|listen webhooks-tls)( |$)` (list "ingest")
       `^config (sources \S+ (api|report key)|operators|merchants \S+ api-keys)( |$)` (list "api")
-      `^config sources \S+ forward( |$)` (list "forward")
+      `^config (sources \S+ forward|merchants \S+ webhooks)( |$)` (list "forward")
       `^config database( |$)` (list "ledger" "api" "forward") -}}
   {{- $used := true -}}
   {{- range $pattern, $roles := $users -}}

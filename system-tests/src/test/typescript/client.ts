@@ -3,7 +3,7 @@ import createClient from "openapi-fetch";
 import type { paths } from "./semel.js";
 
 declare const process: { argv: string[] };
-const [baseUrl, merchantKey, operatorToken] = process.argv.slice(2);
+const [baseUrl, merchantKey, operatorToken, sandboxUrl] = process.argv.slice(2);
 const merchant = createClient<paths>({ baseUrl, headers: { Authorization: `Bearer ${merchantKey}` } });
 const operator = createClient<paths>({ baseUrl, headers: { Authorization: `Bearer ${operatorToken}` } });
 
@@ -33,3 +33,40 @@ console.log(job?.request.kind, job?.state === "running");
 
 const { error: refusal } = await operator.GET("/admin/cases", { params: { query: { state: "open", limit: 0 } } });
 console.log(refusal?.status, refusal?.field);
+
+// A checkout whose cart changes, an Adyen step, a refund, and the feed of changes.
+const key = (text: string) => ({ "Idempotency-Key": `typescript-${text}` });
+const { data: start } = await merchant.GET("/v1/changes", { params: { query: { cursor: "now" } } });
+const cart = { source: "stripe", order_id: "cart", currency: "EUR", confirm: false, provider_options: { metadata: { items: "2" } } };
+const begin = (amount: number) => merchant.POST("/v1/payments", { params: { header: key(`${amount}`) }, body: { ...cart, amount } });
+await begin(1000);
+const holder = { id: (await begin(2000)).error!.payment_id! };
+await merchant.POST("/v1/payments/{id}/cancel", { params: { path: holder, header: key("cancel") } });
+const checkout = (await begin(2000)).data!;
+const path = { id: checkout.id };
+const form = new URLSearchParams({ client_secret: `${checkout.next_action?.client_secret}`, payment_method: "pm_card_visa" });
+await fetch(`${sandboxUrl}/shopper/pay`, { method: "POST", body: form });
+const { data: paid } = await merchant.POST("/v1/payments/{id}/details", { params: { path, header: key("back") } });
+console.log("checkout", paid?.operation.state, paid?.captured);
+
+const { data: step1 } = await merchant.POST("/v1/payments", {
+  params: { header: key("adyen") },
+  body: { source: "adyen-automatic", order_id: "step", amount: 700, currency: "EUR", payment_method: "pm_sandbox_redirect" },
+});
+const { redirectResult } = await (await fetch(`${step1?.next_action?.url}`)).json();
+const { data: step2 } = await merchant.POST("/v1/payments/{id}/details", {
+  params: { path: { id: step1!.id }, header: key("details") },
+  body: { details: { redirectResult } },
+});
+console.log("step", step2?.operation.state, step2?.captured);
+
+await merchant.POST("/v1/payments/{id}/refunds", {
+  params: { path, header: key("refund") },
+  body: { amount: 500, provider_options: { reason: "requested_by_customer" } },
+});
+for (let cursor = start!.next_cursor, refunded = 0; refunded === 0; ) {
+  const page = (await merchant.GET("/v1/changes", { params: { query: { cursor, limit: 3 } } })).data!;
+  refunded = page.data.find((change) => change.payment.id === path.id && change.payment.refunded > 0)?.payment.refunded ?? 0;
+  cursor = page.next_cursor;
+  if (refunded > 0) console.log("changes", refunded);
+}

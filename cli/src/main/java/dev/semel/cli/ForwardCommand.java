@@ -24,7 +24,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "forward",
-        description = "Watch, pause or resume the deliveries to your own handlers.",
+        description = "Watch, pause or resume the deliveries to your own handlers and webhooks.",
         subcommands = {
             ForwardCommand.Status.class,
             ForwardCommand.Pause.class,
@@ -54,7 +54,7 @@ final class ForwardCommand {
                 answer = request.page(HandlerStatus.class);
             }
             report(answer, handlers -> {
-                table(handlers.data()).printOr("No source has a forward setting.");
+                table(handlers.data()).printOr("No source has a forward setting, and no merchant has webhooks.");
                 printNotes(handlers.data());
             });
             return wait == null || isDrained(answer.value()) ? 0 : 1;
@@ -73,7 +73,7 @@ final class ForwardCommand {
         @Spec
         private @Nullable CommandSpec spec;
 
-        @Parameters(paramLabel = "SOURCE", description = "The source whose handler is meant.")
+        @Parameters(paramLabel = "SOURCE", description = "The source whose handler is meant, or MERCHANT:WEBHOOK.")
         private String source = "";
 
         @Override

@@ -92,7 +92,7 @@ final class ForwardRecoverCommand extends ClientCommand implements Callable<Inte
                         choice.leaveUndelivered())));
         table.printIfAny();
         if (handlers.isEmpty()) {
-            Terminal.line("No source has a forward setting.");
+            Terminal.line("No source has a forward setting, and no merchant has webhooks.");
         }
         handlers.forEach(ForwardRecoverCommand::explain);
     }

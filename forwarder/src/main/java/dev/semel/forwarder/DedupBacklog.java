@@ -20,6 +20,8 @@ import org.slf4j.LoggerFactory;
 
 /** The events that ingest has stored and deduplication has yet to pass on, as they were at one moment. */
 record DedupBacklog(Map<TopicPartition, Long> from, Map<TopicPartition, Long> until) {
+    static final DedupBacklog NONE = new DedupBacklog(Map.of(), Map.of());
+
     private static final Logger LOG = LoggerFactory.getLogger(DedupBacklog.class);
 
     /** Empty while Kafka is away, when a skip must still work. */
@@ -32,7 +34,7 @@ record DedupBacklog(Map<TopicPartition, Long> from, Map<TopicPartition, Long> un
                     from, from.isEmpty() ? Map.of() : AdminCalls.endOffsets(admin, from.keySet(), timeout));
         } catch (KafkaException e) {
             LOG.warn("Kafka did not say which events await deduplication, so a skip may not cover them");
-            return new DedupBacklog(Map.of(), Map.of());
+            return NONE;
         }
     }
 
@@ -55,7 +57,7 @@ record DedupBacklog(Map<TopicPartition, Long> from, Map<TopicPartition, Long> un
     private static void skip(Sql sql, Handler handler, List<ConsumerRecord<byte[], byte[]>> records, Instant now) {
         HandlerQueue queue = HandlerQueue.find(sql, handler).orElseThrow(HandlerQueue::lost);
         queue.lock(sql);
-        List<Delivery> skipped = Delivery.allFor(handler, queue, records, now).stream()
+        List<Delivery> skipped = Delivery.allFor(sql, handler, queue, records, now).stream()
                 .map(event -> event.unplaced().with(Delivery.Standing.of(Delivery.State.SKIPPED)))
                 .toList();
         // One that the queue refuses becomes a case when it reaches the clean topic.

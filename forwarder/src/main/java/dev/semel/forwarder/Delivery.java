@@ -1,5 +1,6 @@
 package dev.semel.forwarder;
 
+import dev.semel.database.Sql;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -100,16 +101,15 @@ record Delivery(
 
     /** The records that the handler takes, as new deliveries. */
     static List<Delivery> allFor(
-            Handler handler, HandlerQueue queue, List<ConsumerRecord<byte[], byte[]>> records, Instant now) {
+            Sql sql, Handler handler, HandlerQueue queue, List<ConsumerRecord<byte[], byte[]>> records, Instant now) {
+        var reader = handler.subscription().reader(sql);
         List<Delivery> deliveries = new ArrayList<>();
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            Envelope event = Envelope.of(record);
-            if (handler.takes(event)) {
-                deliveries.add(new Delivery(
-                        event.eventId(),
+            reader.apply(record).ifPresent(item -> deliveries.add(new Delivery(
+                        item.id(),
                         queue.id(),
-                        event.type(),
-                        requireNonNullElse(event.subject(), event.eventId()),
+                        item.type(),
+                        item.lane(),
                         record.partition(),
                         record.offset(),
                         0,
@@ -117,8 +117,7 @@ record Delivery(
                         now,
                         Standing.of(State.WAITING),
                         0,
-                        List.of()));
-            }
+                        List.of())));
         }
         return deliveries;
     }

@@ -1,5 +1,6 @@
 package dev.semel.forwarder;
 
+import java.util.HashMap;
 import dev.semel.common.StageProgress;
 import dev.semel.common.StallTimer;
 import dev.semel.database.Sql;
@@ -43,20 +44,23 @@ public final class ForwardProgress {
 
     public StageProgress observe() {
         Map<TopicPartition, Long> ends =
-                AdminCalls.topicEnds(admin, List.of(cluster.topics().clean()), PartitionProgress.TIMEOUT);
+                AdminCalls.topicEnds(admin, handlers.topics(cluster.topics()), PartitionProgress.TIMEOUT);
         return handlers.all().stream()
                 .map(handler -> observe(handler, ends))
                 .reduce(StageProgress.IDLE, StageProgress::plus);
     }
 
-    private StageProgress observe(Handler handler, Map<TopicPartition, Long> ends) {
+    private StageProgress observe(Handler handler, Map<TopicPartition, Long> allEnds) {
+        String topic = handler.topic(cluster.topics());
+        Map<TopicPartition, Long> ends = new HashMap<>(allEnds);
+        ends.keySet().removeIf(partition -> !partition.topic().equals(topic));
         Timers own = timers.computeIfAbsent(
                 handler.source(),
                 source -> new Timers(
                         new PartitionProgress(cluster, books.clock(), nanoTime), new StallTimer<>(nanoTime)));
         Found found = books.transaction(sql -> HandlerQueue.find(sql, handler)
                 .filter(queue -> !queue.row().isHeld(sql, books.now()))
-                .map(queue -> read(sql, queue))
+                .map(queue -> read(sql, queue, topic))
                 .orElse(new Found(ends, null, "")));
         StageProgress queueing = own.queueing().observe(found.positions(), ends);
         Instant due = found.due();
@@ -73,7 +77,7 @@ public final class ForwardProgress {
                         Duration.between(due, books.now())));
     }
 
-    private Found read(Sql sql, HandlerQueue queue) {
+    private Found read(Sql sql, HandlerQueue queue, String topic) {
         record Sending(@Nullable Instant due, String attempts) {}
         // A handler that is down is only probed, at growing intervals.
         Sending sending = sql.one("""
@@ -81,9 +85,6 @@ public final class ForwardProgress {
                        concat(last_delivered_at, '/', last_error_at) AS attempts
                 FROM handlers WHERE id = ?
                 """, Sending.class, books.now(), queue.id());
-        Map<TopicPartition, Long> positions = HandlerPosition.of(sql, queue).stream()
-                .collect(Collectors.toMap(
-                        at -> new TopicPartition(cluster.topics().clean(), at.partition()), HandlerPosition::next));
-        return new Found(positions, sending.due(), sending.attempts());
+        return new Found(HandlerPosition.offsets(HandlerPosition.of(sql, queue), topic), sending.due(), sending.attempts());
     }
 }

@@ -1,5 +1,6 @@
 package dev.semel.forwarder;
 
+import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
 import dev.semel.common.BackgroundLoop;
@@ -19,7 +20,8 @@ import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 
 /**
- * The role that delivers clean events to the sources' own handlers. Its health is that of Kafka and PostgreSQL: a
+ * The role that delivers clean events to the sources' own handlers, and payment changes to the merchants' webhooks.
+ * Its health is that of Kafka and PostgreSQL: a
  * handler that is down must not take Semel out of service.
  */
 public final class Forwarder implements Role {
@@ -41,13 +43,9 @@ public final class Forwarder implements Role {
             bySource.put(handler.source(), loop);
         }
         loops.addAll(bySource.values());
-        if (!handlers.isEmpty()) {
-            QueueFeeder feeder = new QueueFeeder(
-                    cluster,
-                    books,
-                    handlers,
-                    handler -> requireNonNull(bySource.get(handler.source())).wake());
-            loops.add(new BackgroundLoop("forward", STOPPED, AFTER_FAILURE).start(feeder));
+        Consumer<Handler> wake = handler -> requireNonNull(bySource.get(handler.source())).wake();
+        for (String topic : handlers.topics(cluster.topics())) {
+            loops.add(new BackgroundLoop("forward", STOPPED, AFTER_FAILURE).start(new QueueFeeder(cluster, topic, books, handlers, wake)));
         }
         admin = cluster.admin();
         ForwardProgress progress = new ForwardProgress(cluster, admin, books, handlers, System::nanoTime);

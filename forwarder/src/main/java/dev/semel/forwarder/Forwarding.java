@@ -44,24 +44,27 @@ public final class Forwarding implements AutoCloseable {
     private final Cluster cluster;
     private final Books books;
     private final Handlers handlers;
-    private final String topic;
     private final @Nullable Admin admin;
 
     public Forwarding(Cluster cluster, Books books, Handlers handlers) {
         this.cluster = cluster;
         this.books = books;
         this.handlers = handlers;
-        this.topic = cluster.topics().clean();
         this.admin = handlers.isEmpty() ? null : cluster.admin();
     }
 
     public static List<Sent> history(Sql sql, PaymentView payment) {
+        // The IDs of a payment's changes begin with its own and a colon, and a semicolon sorts next.
         return sql.list("""
-                SELECT event_id, d.type, h.source, lower(d.state) AS state, d.due_at AS next_attempt_at, d.case_id, d.attempts, d.latest
-                FROM events e
-                JOIN deliveries d USING (event_id) JOIN handlers h ON h.id = d.handler AND h.account = e.account
-                WHERE e.payment_id = ? ORDER BY h.source, d.lane_rank, d.partition, d.record_offset
-                """, Sent.class, payment.id());
+                SELECT event_id, type, source, lower(state) AS state, due_at AS next_attempt_at, case_id, attempts, latest
+                FROM (SELECT d.*, h.source FROM events e
+                      JOIN deliveries d USING (event_id) JOIN handlers h ON h.id = d.handler AND h.account = e.account
+                      WHERE e.payment_id = ?
+                      UNION ALL
+                      SELECT d.*, h.source FROM deliveries d JOIN handlers h ON h.id = d.handler
+                      WHERE d.event_id > ? AND d.event_id < ? AND h.account LIKE '%:%') sent
+                ORDER BY source, lane_rank, partition, record_offset
+                """, Sent.class, payment.id(), payment.id() + ":", payment.id() + ";");
     }
 
     public List<HandlerStatus> status() {
@@ -94,7 +97,7 @@ public final class Forwarding implements AutoCloseable {
     /** Gives up every event that was received until now and is not delivered yet. */
     public HandlerStatus skip(String source, String operator) {
         Handler handler = handlers.named(source);
-        DedupBacklog inFlight = DedupBacklog.now(requireNonNull(admin), cluster.topics(), KAFKA_TIMEOUT);
+        DedupBacklog inFlight = handler.isWebhook() ? DedupBacklog.NONE : DedupBacklog.now(requireNonNull(admin), cluster.topics(), KAFKA_TIMEOUT);
         HandlerStatus status = change(source, operator, "skip forwarding backlog", (sql, queue) -> {
             sql.allowLongStatements();
             Instant now = books.now();
@@ -129,21 +132,21 @@ public final class Forwarding implements AutoCloseable {
 
     /** Reads the positions before the queues, so that an event on its way is counted at least once. */
     private List<HandlerStatus> statusOf(Collection<Handler> wanted) {
-        Map<String, List<HandlerPosition>> positions = books.transaction(sql -> wanted.stream()
-                .collect(Collectors.toMap(
-                        Handler::source,
-                        handler -> HandlerQueue.find(sql, handler)
-                                .map(queue -> HandlerPosition.of(sql, queue))
-                                .orElse(List.of()))));
+        Map<String, Map<TopicPartition, Long>> positions = books.transaction(
+                sql -> wanted.stream().collect(Collectors.toMap(Handler::source, handler -> offsetsOf(sql, handler))));
         Map<TopicPartition, Long> ends = ends(positions.values().stream()
-                .flatMap(List::stream)
-                .map(this::partitionOf)
+                .flatMap(offsets -> offsets.keySet().stream())
                 .distinct()
                 .toList());
         return books.transaction(sql -> wanted.stream()
-                .map(handler -> HandlerStatus.of(
-                        sql, handler, unread(positions.getOrDefault(handler.source(), List.of()), ends)))
+                .map(handler -> HandlerStatus.of(sql, handler, unread(positions.getOrDefault(handler.source(), Map.of()), ends)))
                 .toList());
+    }
+
+    private Map<TopicPartition, Long> offsetsOf(Sql sql, Handler handler) {
+        return HandlerQueue.find(sql, handler)
+                .map(queue -> HandlerPosition.offsets(HandlerPosition.of(sql, queue), handler.topic(cluster.topics())))
+                .orElse(Map.of());
     }
 
     /** Empty while Kafka is away, when the rest of the status is still worth having. */
@@ -157,17 +160,13 @@ public final class Forwarding implements AutoCloseable {
         }
     }
 
-    private @Nullable Long unread(List<HandlerPosition> positions, Map<TopicPartition, Long> ends) {
-        if (positions.isEmpty() || ends.isEmpty()) {
+    private static @Nullable Long unread(Map<TopicPartition, Long> offsets, Map<TopicPartition, Long> ends) {
+        if (offsets.isEmpty() || ends.isEmpty()) {
             return null;
         }
-        return positions.stream()
-                .mapToLong(position -> Math.max(0, ends.getOrDefault(partitionOf(position), 0L) - position.next()))
+        return offsets.entrySet().stream()
+                .mapToLong(at -> Math.max(0, ends.getOrDefault(at.getKey(), 0L) - at.getValue()))
                 .sum();
-    }
-
-    private TopicPartition partitionOf(HandlerPosition position) {
-        return new TopicPartition(topic, position.partition());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.semel.forwarder;
 
+import dev.semel.topics.Topics;
 import dev.semel.config.Section;
 import dev.semel.config.Times;
 import dev.semel.config.Values;
@@ -15,17 +16,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source's {@code forward} settings.
+ * A source's {@code forward} settings, or one of a merchant's {@code webhooks}.
  *
+ * @param source the source's name, or the merchant's and the webhook's with a colon between them
  * @param target null in a process that was not given the handler's secrets
- * @param types event types, each exact or ending in a star; empty for all
  * @param from where a new handler starts; null for the moment it is first seen
  */
 record Handler(
         String source,
-        String account,
+        Subscription subscription,
         @Nullable HandlerTarget target,
-        List<String> types,
         @Nullable Instant from,
         int concurrency,
         Duration timeout,
@@ -37,11 +37,20 @@ record Handler(
             "must be a list of event types, each exact or ending in a star, such as [charge.refunded, invoice.*]");
 
     static Handler read(Section forward, Source source) {
+        Optional<HandlerTarget> target = HandlerTarget.read(forward, source.provider());
+        List<String> types = forward.has("types") ? forward.list("types", TYPE) : List.of();
+        return read(forward, source.name(), new AccountEvents(source.account(), types), target);
+    }
+
+    static Handler read(Section webhook, MerchantChanges changes) {
+        return read(webhook, changes.account(), changes, HandlerTarget.readStandard(webhook));
+    }
+
+    private static Handler read(Section forward, String name, Subscription subscription, Optional<HandlerTarget> target) {
         return new Handler(
-                source.name(),
-                source.account(),
-                HandlerTarget.read(forward, source.provider()).orElse(null),
-                forward.has("types") ? forward.list("types", TYPE) : List.of(),
+                name,
+                subscription,
+                target.orElse(null),
                 forward.optional("from", Handler::from)
                         .flatMap(Function.identity())
                         .orElse(null),
@@ -50,13 +59,16 @@ record Handler(
                 Backoff.read(forward));
     }
 
-    /** By account: of two sources that receive one event, only the first is named on the clean topic. */
-    boolean takes(Envelope event) {
-        return event.account().equals(account) && takesType(event.type());
+    String account() {
+        return subscription.account();
     }
 
-    boolean takesType(String eventType) {
-        return types.isEmpty() || types.stream().anyMatch(type -> Envelope.typeMatches(type, eventType));
+    String topic(Topics topics) {
+        return subscription.topic(topics);
+    }
+
+    boolean isWebhook() {
+        return subscription instanceof MerchantChanges;
     }
 
     private static Optional<Instant> from(String value) {

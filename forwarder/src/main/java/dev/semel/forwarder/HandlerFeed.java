@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 
-/** Queues slices of the clean topic for one handler, in the transaction that moves its positions. */
+/** Queues slices of its topic for one handler, in the transaction that moves its positions. */
 final class HandlerFeed {
     /** How long an event that was received before a start or a skip may take to reach the clean topic. */
     private static final Duration IN_FLIGHT = Duration.ofSeconds(10);
@@ -32,7 +32,7 @@ final class HandlerFeed {
      */
     record Start(Instant since, boolean fixed, boolean passed) {}
 
-    /** What waits for the clean topic to be read to its end. */
+    /** What waits for the topic to be read to its end. */
     record Pending(boolean logReplaced, boolean lostCases, boolean requeueing) {}
 
     private final Handler handler;
@@ -58,9 +58,7 @@ final class HandlerFeed {
     }
 
     Map<TopicPartition, Long> offsets() {
-        return positions.stream()
-                .collect(Collectors.toMap(
-                        position -> new TopicPartition(topic, position.partition()), HandlerPosition::next));
+        return HandlerPosition.offsets(positions, topic);
     }
 
     /** Reads where the handler stands, which another process or a restore may have changed. False if that is not in this log. */
@@ -84,14 +82,14 @@ final class HandlerFeed {
                 positions.stream().map(position -> position.after(slice, topic)).toList();
         boolean queued = inPlace(sql -> {
             Instant now = books.now();
-            add(sql, wanted(sql, Delivery.allFor(handler, queue, slice.records(), now), now), now);
+            add(sql, wanted(sql, Delivery.allFor(sql, handler, queue, slice.records(), now), now), now);
             HandlerPosition.save(sql, moved);
         });
         positions = queued ? moved : positions;
         return queued;
     }
 
-    /** For when the clean topic has been read to an end that it had after the last {@link #refresh}. */
+    /** For when the topic has been read to an end that it had after the last {@link #refresh}. */
     void caughtUp() {
         if (!start.fixed() && !start.passed() && SenderClock.monotonic().isAfter(startSeenAt.plus(IN_FLIGHT))) {
             inPlace(this::passStart);

@@ -1,5 +1,9 @@
 package dev.semel.forwarder;
 
+import java.util.Map;
+import java.util.stream.Collectors;
+import dev.semel.ledger.outbox.ChangesTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import dev.semel.database.Columns;
 import dev.semel.database.Sql;
 import dev.semel.topics.Envelope;
@@ -8,7 +12,7 @@ import java.util.List;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** How far one partition of the clean topic has been queued for a handler. */
+/** How far one partition of a handler's topic has been queued for it. */
 record HandlerPosition(
         long handler,
         int partition,
@@ -32,8 +36,19 @@ record HandlerPosition(
                 queue.id());
     }
 
+    static Map<TopicPartition, Long> offsets(List<HandlerPosition> positions, String topic) {
+        return positions.stream().collect(Collectors.toMap(at -> new TopicPartition(topic, at.partition()), HandlerPosition::next));
+    }
+
     static void save(Sql sql, List<HandlerPosition> positions) {
         COLUMNS.replace(sql, positions, "handler, partition");
+    }
+
+    /** Tells a record from another at the same offset. A record that Semel did not write has only its place. */
+    static String idOf(ConsumerRecord<?, ?> record) {
+        return ChangesTopic.TYPE.equals(Envelope.get(record.headers(), "ce_type"))
+                ? String.valueOf(Envelope.get(record.headers(), "ce_id"))
+                : Envelope.of(record).eventId();
     }
 
     HandlerPosition after(LogReader.Slice slice, String topic) {
@@ -47,7 +62,7 @@ record HandlerPosition(
                         topicId,
                         offset,
                         last.offset(),
-                        Envelope.of(last).eventId()))
+                        idOf(last)))
                 .orElseGet(() -> new HandlerPosition(handler, partition, topicId, offset, lastOffset, lastEventId));
     }
 }

@@ -211,7 +211,7 @@ record HandlerQueue(long id, String account) {
             if (is != null && !is.equals(was)) {
                 String error =
                         requireNonNull(byEvent.get(after.eventId())).attempt().error();
-                opened.add(UndeliveredCases.givenUp(account, after, refusal == null ? error : refusal));
+                opened.add(UndeliveredCases.givenUp(sql, this, after, refusal == null ? error : refusal));
             }
         }
         Cases.open(sql, opened, now);

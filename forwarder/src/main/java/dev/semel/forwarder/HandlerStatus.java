@@ -7,9 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * How forwarding to one handler stands.
  *
+ * @param source the source, or a merchant and its webhook as in {@code shop:shipping}
  * @param running whether a forward role has lately been at work on it
  * @param down whether several events have failed in a row, so that it is only probed
- * @param unread offsets of the clean topic, of any source, that are yet to be looked at; null if unknown
+ * @param unread offsets of its topic, of any source, that are yet to be looked at; null if unknown
  * @param backlog queued events that are not delivered, the next two counts among them
  * @param failing events that have failed and will be tried again
  * @param givenUp events that have become cases

@@ -31,9 +31,15 @@ final class HandlerTarget {
     }
 
     static Optional<HandlerTarget> read(Section forward, String provider) {
+        return readSigning(forward, forward.optional("signing", value -> scheme(value, provider)).orElse(provider));
+    }
+
+    static Optional<HandlerTarget> readStandard(Section webhook) {
+        return readSigning(webhook, STANDARD);
+    }
+
+    private static Optional<HandlerTarget> readSigning(Section forward, String scheme) {
         Optional<URI> url = forward.required("url", Values::url);
-        String scheme =
-                forward.optional("signing", value -> scheme(value, provider)).orElse(provider);
         Optional<Signing.Signer> signer = forward.required("secret", value -> {
                     Secret secret = Values.secret(value);
                     return url.map(known -> Signing.of(scheme, secret, known));

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Events that the clean topic lost before a handler had them. The ledger knows which they are. They are queued without a
+ * Events that a topic lost before a handler had them. The ledger knows which they are. They are queued without a
  * place, to be read from the raw topic, or found when a backfill or the provider brings them again.
  */
 record LostEvents(Handler handler, HandlerQueue queue) {
@@ -45,7 +45,8 @@ record LostEvents(Handler handler, HandlerQueue queue) {
 
     /** Makes cases of some of the events that the new clean topic lacks. The call that finds none ends the wait. */
     void openCases(Sql sql, String topicId, Instant now) {
-        List<Delivery> lost = sql.list(
+        // A lost change needs no case yet, because the ledger can make it again.
+        List<Delivery> lost = handler.isWebhook() ? List.of() : sql.list(
                 Delivery.SELECT + "WHERE handler = ? AND state = 'WAITING' AND partition < 0 LIMIT " + AT_ONCE,
                 Delivery.class,
                 queue.id());
@@ -74,7 +75,7 @@ record LostEvents(Handler handler, HandlerQueue queue) {
 
     /** Queues what the ledger has now. {@link #finishRetries} queues the rest, and closes the case. */
     void retry(Sql sql, String caseId, Instant now) {
-        if (sql.exists("SELECT FROM handlers WHERE id = ? AND lost_cases = '{}'", queue.id())) {
+        if (!handler.isWebhook() && sql.exists("SELECT FROM handlers WHERE id = ? AND lost_cases = '{}'", queue.id())) {
             queueFromLedger(sql, now);
         }
         sql.update(
@@ -92,7 +93,7 @@ record LostEvents(Handler handler, HandlerQueue queue) {
         boolean isLedgerWhole = !WriteHold.read(sql).holds()
                 && retried.stream()
                         .flatMap(id -> cases.find(sql, id).stream())
-                        .allMatch(found -> found.state() != CaseState.OPEN || hasPassed(ledger, found.evidence()));
+                        .allMatch(found -> found.state() != CaseState.OPEN || handler.isWebhook() || hasPassed(ledger, found.evidence()));
         if (isLedgerWhole) {
             queueFromLedger(sql, now);
             Cases.closeByItself(sql, retried, "The events that the handler had missed are queued", now);
@@ -107,22 +108,19 @@ record LostEvents(Handler handler, HandlerQueue queue) {
                                 && at.nextOffset() > gap.lastOffset());
     }
 
-    /** Queues the webhooks in the ledger that the handler takes and its queue has never had. */
+    /** Queues what the ledger has, if the handler takes and its queue has never had. */
     private void queueFromLedger(Sql sql, Instant now) {
         sql.allowLongStatements();
-        // A cursor, so that the ledger is scanned once and memory stays bounded. A body without an ID never reaches a
-        // handler.
+        // A cursor, so that the ledger is scanned once and memory stays bounded.
         sql.update("""
                 DECLARE lost NO SCROLL CURSOR FOR
-                SELECT e.event_id, e.type, coalesce(p.provider_id, e.event_id) AS lane, e.received_at
-                FROM handlers h JOIN events e ON e.account = h.account LEFT JOIN payments p ON p.id = e.payment_id
-                WHERE h.id = %d AND e.origin = 'WEBHOOK' AND e.received_at >= greatest(h.since, h.lost_since)
-                  AND e.type <> 'unreadable'
-                  AND NOT EXISTS (SELECT FROM deliveries d WHERE d.handler = h.id AND d.event_id = e.event_id)
-                """.formatted(queue.id()));
+                SELECT booked.* FROM handlers h, LATERAL (%s) booked
+                WHERE h.id = %d AND booked.received_at >= greatest(h.since, h.lost_since)
+                  AND NOT EXISTS (SELECT FROM deliveries d WHERE d.handler = h.id AND d.event_id = booked.event_id)
+                """.formatted(handler.subscription().booked(), queue.id()));
         for (List<Booked> next = fetch(sql); !next.isEmpty(); next = fetch(sql)) {
             List<Delivery> wanted = next.stream()
-                    .filter(event -> handler.takesType(event.type()))
+                    .filter(event -> handler.subscription().takesType(event.type()))
                     .map(event -> Delivery.unplaced(
                             queue, event.eventId(), event.type(), event.lane(), event.receivedAt(), now))
                     .toList();

@@ -23,8 +23,8 @@ import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fetches an account's payloads from the clean topic, or else from the raw one, which keeps them longer. A fetch brings the
- * records that follow too, and they are kept.
+ * Fetches a handler's payloads from its topic, or else from the raw topic or the ledger. A fetch brings the records that follow
+ * too, and they are kept.
  */
 final class PayloadCache implements AutoCloseable {
     private static final long MOST_BYTES = 16 << 20;
@@ -38,36 +38,39 @@ final class PayloadCache implements AutoCloseable {
 
     private final Cluster cluster;
     private final Database database;
-    private final String account;
+    private final Subscription subscription;
     private final Map<Key, byte[]> kept = new LinkedHashMap<>();
     private long bytes;
     private @Nullable LogReader reader;
     private boolean mayReadRaw;
     private Instant rawCheckedAt = Instant.MIN;
 
-    PayloadCache(Cluster cluster, Database database, String account) {
+    PayloadCache(Cluster cluster, Database database, Subscription subscription) {
         this.cluster = cluster;
         this.database = database;
-        this.account = account;
+        this.subscription = subscription;
     }
 
     /** Empty if Kafka no longer holds it. */
     Optional<byte[]> of(Delivery delivery) {
         Key key = new Key(delivery.eventId(), 0);
         return Optional.ofNullable(kept.get(key))
-                .or(() -> fromClean(delivery, key))
-                .or(() -> receivedAt(delivery).flatMap(time -> fromRaw(delivery.eventId(), time)));
+                .or(() -> fromOwnTopic(delivery, key))
+                .or(() -> subscription instanceof MerchantChanges changes ? database.transaction(sql -> changes.fromLedger(sql, delivery)) : receivedAt(delivery).flatMap(time -> fromRaw(delivery.eventId(), time)));
     }
 
     /** Why {@link #of} found nothing. */
     String whyMissing() {
+        if (subscription instanceof MerchantChanges) {
+            return "Kafka no longer holds it, and its payment has changed since. Resolve the case, and the later change is sent";
+        }
         return mayReadRaw()
                 ? "Kafka no longer holds it. Run semel backfill, or have the provider send it again"
                 : "the clean topic no longer holds it, and the forward role's Kafka user may not read the raw topic";
     }
 
-    private Optional<byte[]> fromClean(Delivery delivery, Key key) {
-        TopicPartition partition = new TopicPartition(cluster.topics().clean(), delivery.partition());
+    private Optional<byte[]> fromOwnTopic(Delivery delivery, Key key) {
+        TopicPartition partition = new TopicPartition(subscription.topic(cluster.topics()), delivery.partition());
         if (!reader().partitions(partition.topic()).contains(partition)) {
             return Optional.empty();
         }
@@ -86,7 +89,7 @@ final class PayloadCache implements AutoCloseable {
                         "SELECT received_at FROM events WHERE event_id = ? AND account = ?",
                         Instant.class,
                         delivery.eventId(),
-                        account)));
+                        subscription.account())));
     }
 
     /** The event's key gives its partition, and its time of receipt where to begin. */
@@ -98,7 +101,7 @@ final class PayloadCache implements AutoCloseable {
         }
         List<TopicPartition> all = reader().partitions(cluster.topics().raw());
         List<TopicPartition> partition =
-                List.of(all.get(Utils.toPositive(Utils.murmur2(Envelope.eventKey(account, eventId))) % all.size()));
+                List.of(all.get(Utils.toPositive(Utils.murmur2(Envelope.eventKey(subscription.account(), eventId))) % all.size()));
         LogReader.Slice slice = new LogReader.Slice(List.of(), reader().since(partition, receivedAt));
         Map<TopicPartition, Long> end = reader().ends(partition);
         long latest = receivedAt.plus(DISORDER).toEpochMilli();
@@ -128,10 +131,10 @@ final class PayloadCache implements AutoCloseable {
 
     private Optional<byte[]> keep(LogReader.Slice slice, Key wanted) {
         for (ConsumerRecord<byte[], byte[]> record : slice.records()) {
-            Envelope event = Envelope.of(record);
-            if (event.account().equals(account)) {
+            Optional<String> id = subscription.idOf(record);
+            if (id.isPresent()) {
                 byte[] payload = requireNonNullElse(record.value(), new byte[0]);
-                Key key = new Key(event.eventId(), wanted.rawTime() == 0 ? 0 : record.timestamp());
+                Key key = new Key(id.get(), wanted.rawTime() == 0 ? 0 : record.timestamp());
                 bytes += kept.putIfAbsent(key, payload) == null ? payload.length : 0;
             }
         }

@@ -13,7 +13,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds where a handler's reading of the clean topic goes on, in a Kafka that may have been trimmed, restored or replaced. */
+/** Finds where a handler's reading of its topic goes on, in a Kafka that may have been trimmed, restored or replaced. */
 record PositionRecovery(LogReader reader, Database database, String topicId, List<TopicPartition> partitions) {
     private static final Logger LOG = LoggerFactory.getLogger(PositionRecovery.class);
 
@@ -38,7 +38,7 @@ record PositionRecovery(LogReader reader, Database database, String topicId, Lis
                     .findFirst()
                     .orElse(start);
             if (known.next() < beginning) {
-                losses.add(UndeliveredCases.pastRetention(queue, topicId, partition, known.next(), beginning));
+                losses.add(UndeliveredCases.pastRetention(handler, queue, topicId, partition, known.next(), beginning));
                 known = start;
             }
             positions.add(known);
@@ -54,7 +54,7 @@ record PositionRecovery(LogReader reader, Database database, String topicId, Lis
             LostEvents lost = new LostEvents(handler, queue);
             if (replaced) {
                 LOG.warn(
-                        "The clean topic is not the one that {} was forwarded from, so it is read again",
+                        "The topic is not the one that {} was forwarded from, so it is read again",
                         handler.source());
                 lost.forgetPlaces(sql, now);
             } else if (!losses.isEmpty()) {
@@ -78,6 +78,6 @@ record PositionRecovery(LogReader reader, Database database, String topicId, Lis
         return last == null
                 || last < beginnings.getOrDefault(partition, 0L)
                 || reader.read(Map.of(partition, last), Map.of(partition, last + 1)).records().stream()
-                        .anyMatch(record -> Envelope.of(record).eventId().equals(position.lastEventId()));
+                        .anyMatch(record -> HandlerPosition.idOf(record).equals(position.lastEventId()));
     }
 }

@@ -22,7 +22,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the clean topic for the handlers. Those that have come equally far share one reading. Any number of processes
+ * Reads one topic for its handlers. Those that have come equally far share one reading. Any number of processes
  * may do this at once, because a position is updated only if it has not changed since it was read.
  */
 final class QueueFeeder implements BackgroundLoop.Step {
@@ -43,9 +43,9 @@ final class QueueFeeder implements BackgroundLoop.Step {
     private @Nullable Log log;
     private Instant nextCheck = Instant.MIN;
 
-    QueueFeeder(Cluster cluster, Books books, Handlers handlers, Consumer<Handler> onQueued) {
+    QueueFeeder(Cluster cluster, String topic, Books books, Handlers handlers, Consumer<Handler> onQueued) {
         this.cluster = cluster;
-        this.topic = cluster.topics().clean();
+        this.topic = topic;
         this.books = books;
         this.handlers = handlers;
         this.onQueued = onQueued;
@@ -107,7 +107,7 @@ final class QueueFeeder implements BackgroundLoop.Step {
         reader = opened;
         PositionRecovery recovery =
                 new PositionRecovery(opened, books.database(), found.id(), AdminCalls.partitions(admin, topic));
-        for (Handler handler : handlers.all()) {
+        for (Handler handler : handlers.reading(topic, cluster.topics())) {
             HandlerQueue queue = books.transaction(sql -> HandlerQueue.of(sql, handlers, handler, books.now()));
             recovery.recover(handler, queue, books.now());
             HandlerFeed feed = new HandlerFeed(

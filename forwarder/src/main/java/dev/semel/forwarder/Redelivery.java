@@ -1,5 +1,6 @@
 package dev.semel.forwarder;
 
+import org.jspecify.annotations.Nullable;
 import dev.semel.common.BadInputException;
 import dev.semel.database.Sql;
 import dev.semel.ledger.cases.CaseEvidence;
@@ -16,18 +17,22 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Has events sent to their handlers again. Each method belongs in the caller's transaction. */
 public record Redelivery(Handlers handlers, Topics topics, Clock clock) {
-    /** Queues records of the clean or the raw topic for the handlers that take them, and answers with how many were queued. */
-    public int enqueue(Sql sql, List<ConsumerRecord<byte[], byte[]>> records) {
+    /**
+     * Queues records of one topic for the handlers that take them, and answers with how many were queued.
+     *
+     * @param only the name of the one handler that is meant, or null for all
+     */
+    public int enqueue(Sql sql, String topic, List<ConsumerRecord<byte[], byte[]>> records, @Nullable String only) {
         Instant now = clock.instant();
         int queued = 0;
-        for (Handler handler : handlers.all()) {
+        for (Handler handler : readers(topic, only)) {
             HandlerQueue queue = HandlerQueue.of(sql, handlers, handler, now);
-            List<Delivery> deliveries = Delivery.allFor(handler, queue, records, now);
+            List<Delivery> deliveries = Delivery.allFor(sql, handler, queue, records, now);
             if (deliveries.isEmpty()) {
                 continue;
             }
             queue.lock(sql);
-            Consumer<List<Delivery>> adding = records.get(0).topic().equals(topics.raw())
+            Consumer<List<Delivery>> adding = topic.equals(topics.raw())
                     ? part -> queue.addByReceipt(
                             sql, part.stream().map(Delivery::unplaced).toList(), now)
                     : part -> queue.add(sql, part, HandlerQueue.Known.GOES_AGAIN, now);
@@ -40,6 +45,23 @@ public record Redelivery(Handlers handlers, Topics topics, Clock clock) {
             queued += added.size();
         }
         return queued;
+    }
+
+    private List<Handler> readers(String topic, @Nullable String only) {
+        List<Handler> readers = handlers.reading(topic, topics);
+        if (only == null) {
+            if (readers.isEmpty() && topic.equals(topics.changes())) {
+                throw new BadInputException("No merchant has webhooks, so no handler takes payment changes");
+            }
+            return readers;
+        }
+        Handler named = handlers.named(only);
+        if (!readers.contains(named)) {
+            throw new BadInputException(named.isWebhook()
+                    ? only + " takes payment changes. Replay from changes"
+                    : only + " takes the provider's events. Replay from clean or raw");
+        }
+        return List.of(named);
     }
 
     /** Queues the events of an undelivered_event case again, with the whole of retry-for. The case closes by itself. */
@@ -99,7 +121,7 @@ public record Redelivery(Handlers handlers, Topics topics, Clock clock) {
                 .toList();
         if (own.isEmpty()) {
             throw new BadInputException(
-                    "The source has no forward setting any more. Put it back, or resolve the case.");
+                    "The source's forward setting, or the webhook, was removed. Put it back, or resolve the case.");
         }
         return own;
     }

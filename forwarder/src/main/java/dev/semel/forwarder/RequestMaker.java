@@ -24,7 +24,7 @@ final class RequestMaker implements AutoCloseable {
 
     RequestMaker(Cluster cluster, Books books, Handler handler) {
         this.clock = books.clock();
-        this.payloads = new PayloadCache(cluster, books.database(), handler.account());
+        this.payloads = new PayloadCache(cluster, books.database(), handler.subscription());
         this.client = new HandlerClient(requireNonNull(handler.target()), handler.timeout(), clock);
     }
 

@@ -1,5 +1,7 @@
 package dev.semel.forwarder;
 
+import dev.semel.database.Sql;
+import java.util.Optional;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.ledger.cases.CaseEvidence;
@@ -26,14 +28,21 @@ final class UndeliveredCases {
         return NewCase.id(KIND, Long.toString(delivery.handler()), delivery.eventId(), "after " + delivery.attempts());
     }
 
-    static NewCase givenUp(String account, Delivery delivery, @Nullable String cause) {
+    /** The case of a change is filed under its payment, and names the webhook. */
+    static NewCase givenUp(Sql sql, HandlerQueue queue, Delivery delivery, @Nullable String cause) {
+        boolean isChange = MerchantChanges.isWebhook(queue.account());
+        Optional<String> owner = isChange
+                ? sql.first("SELECT account FROM payments WHERE id = ?", String.class, delivery.lane())
+                : Optional.empty();
         return new NewCase(
                 idOf(delivery),
                 KIND,
-                account,
+                owner.orElse(queue.account()),
                 delivery.eventId(),
-                null,
-                "An event did not reach the handler, and its payment's later events wait for it: " + cause,
+                owner.isPresent() ? delivery.lane() : null,
+                isChange
+                        ? "A change did not reach the webhook %s, and its payment's later changes wait for it: %s".formatted(queue.account(), cause)
+                        : "An event did not reach the handler, and its payment's later events wait for it: " + cause,
                 new CaseEvidence.FailedForward(
                         delivery.type(),
                         delivery.attempts(),
@@ -60,14 +69,15 @@ final class UndeliveredCases {
                 new CaseEvidence.FailedForward(delivery.type(), delivery.attempts(), receivedAt.toString()));
     }
 
-    static NewCase pastRetention(HandlerQueue queue, String topicId, TopicPartition partition, long from, long until) {
+    static NewCase pastRetention(Handler handler, HandlerQueue queue, String topicId, TopicPartition partition, long from, long until) {
         return new NewCase(
                 NewCase.id(KIND, Long.toString(queue.id()), topicId, partition.toString(), Long.toString(from)),
                 KIND,
                 queue.account(),
                 null,
                 null,
-                "Kafka's retention removed events before the forward role had read them, so the handler may have missed some. Retry the case to send them from the raw topic.",
+                "Kafka's retention removed events before the forward role had read them, so the handler may have missed some. Retry the case to send "
+ + (handler.isWebhook() ? "their payments as they are now." : "them from the raw topic."),
                 new CaseEvidence.LostOffsets(partition.toString(), from, until - 1));
     }
 

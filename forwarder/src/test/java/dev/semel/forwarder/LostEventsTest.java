@@ -108,7 +108,7 @@ class LostEventsTest {
         expireTheCleanTopic();
         List<ConsumerRecord<byte[], byte[]>> raw = site.topics.records(Topics::raw);
 
-        site.books.run(sql -> site.redelivery().enqueue(sql, raw.subList(2, 3)));
+        site.books.run(sql -> site.redelivery().enqueue(sql, raw.get(0).topic(), raw.subList(2, 3), null));
 
         awaitAllSentOnce();
         assertThat(site.handler.calls("evt_unread").get(0).body()).isEqualTo(UNREAD.toString());

@@ -114,9 +114,7 @@ class PoisonEventTest {
                 "stripe",
                 new Handler(
                         "stripe",
-                        usual.account(),
-                        target,
-                        List.of(),
+                        usual.subscription(), target,
                         usual.from(),
                         8,
                         usual.timeout(),

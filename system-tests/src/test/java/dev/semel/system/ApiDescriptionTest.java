@@ -1,5 +1,11 @@
 package dev.semel.system;
 
+import dev.semel.topics.Topics;
+import dev.semel.topics.Envelope;
+import dev.semel.system.rig.Servers;
+import java.util.function.Function;
+import java.util.concurrent.TimeUnit;
+import dev.semel.testing.Merchant;
 import static dev.semel.system.rig.Deployment.soon;
 import static dev.semel.testing.Installation.API_KEY;
 import static dev.semel.testing.Installation.TOKEN;
@@ -117,7 +123,7 @@ class ApiDescriptionTest {
             post | /admin/journal/mend?dry_run  |             | dry_run must be true or false
             post | /admin/journal/mend          | {"dry_run": true} | This route takes no body. Give its options as query parameters: dry_run, amounts
             post | /admin/positions/reset       | {"dry_run": true} | This route takes no body. Give its options as query parameters: stage, dry_run
-            post | /admin/replay                | {"dry_run": true} | This route takes no body. Give its options as query parameters: from, since, until, zone, source, type, payment, partition, from_offset, to_offset, to_topic, to_handler, dry_run, again
+            post | /admin/replay                | {"dry_run": true} | This route takes no body. Give its options as query parameters: from, since, until, zone, source, type, payment, partition, from_offset, to_offset, to_topic, to_handler, handler, dry_run, again
             post | /admin/verify                | dry_run=true | This route takes no body
             post | /admin/replay?to_topic=      | { }         | to_topic is empty. Give it a value, or leave it out
             post | /admin/replay?to_handler     |             | to_handler must be true or false
@@ -193,7 +199,14 @@ class ApiDescriptionTest {
                 order(Gateway.STRIPE, "pm_card_visa").put("capture", false));
         call(201, "post", "/v1/payments/" + held.path("id").asText() + "/cancel", "");
         call(201, "post", "/v1/payments", order(Gateway.STRIPE, "pm_card_createDispute"));
+        ObjectNode checkout = Merchant.checkout(Gateway.ADYEN_AUTOMATIC);
+        checkout.putObject("provider_options").put("countryCode", "NL");
+        String session = call(202, "post", "/v1/payments", checkout).path("id").asText();
+        call(201, "post", "/v1/payments/" + session + "/cancel", "");
+        call(201, "post", "/v1/payments/" + session + "/details", "{\"details\": {\"redirectResult\": \"x\"}}");
         shop.awaitWebhooks();
+        soon().until(() -> !get("/v1/changes?limit=1000").findValues("withdrawn").isEmpty());
+        call(400, "get", "/v1/changes?cursor=x", "");
         Stream.of("/v1/payments", "/v1/payments/" + id, "/v1/payments/" + id + "/history", "/v1/balances")
                 .forEach(this::get);
         return id;
@@ -304,32 +317,63 @@ class ApiDescriptionTest {
         call(200, "post", "/admin/payments/" + payment + "/refresh", "");
     }
 
+    /** Clients that are not Java's: one generated from the description, kafkajs, and kcat for librdkafka. */
     @Test
-    void generatedTypeScriptClientCompilesAndReadsNextAction(@TempDir Path folder) throws Exception {
-        boolean hasNpm = Stream.of(System.getenv("PATH").split(File.pathSeparator))
-                .anyMatch(bin -> Files.isExecutable(Path.of(bin, "npm")));
-        assumeTrue(hasNpm || "required".equals(System.getProperty("semel.npm")), "npm is not on the PATH");
-        for (String name : List.of("package.json", "package-lock.json", "client.ts")) {
+    void otherLanguagesClientsWork(@TempDir Path folder) throws Exception {
+        assumeTrue(isOnPath("npm") || "required".equals(System.getProperty("semel.npm")), "npm is not on the PATH");
+        for (String name : List.of("package.json", "package-lock.json", "client.ts", "read-topic.js")) {
             Files.copy(Machine.ROOT.resolve("system-tests/src/test/typescript").resolve(name), folder.resolve(name));
         }
         Files.writeString(folder.resolve("openapi.json"), description.toString());
-
         run(folder, "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline");
         run(folder, "npm", "run", "build");
 
-        assertThat(run(folder, "node", "client.js", "http://127.0.0.1:" + semel.apiPort(), API_KEY, TOKEN)
-                        .lines())
-                .containsSubsequence("PROCESSING true", "typescript 5000", "unreadable_event true", "400 limit");
+        String sandbox = shop.sandbox().url().toString();
+        assertThat(run(folder, "node", "client.js", "http://127.0.0.1:" + semel.apiPort(), API_KEY, TOKEN, sandbox))
+                .containsSubsequence(
+                        "PROCESSING true", "typescript 5000", "unreadable_event true", "400 limit",
+                        "checkout SUCCEEDED 2000", "step SUCCEEDED 700", "changes 500");
+
+        shop.awaitWebhooks();
+        assertOtherKafkaClientsRead(folder, Topics::changes);
+        assertOtherKafkaClientsRead(folder, Topics::clean);
     }
 
-    private static String run(Path folder, String... command) throws Exception {
+    private static void assertOtherKafkaClientsRead(Path folder, Function<Topics, String> which) {
+        String broker = Servers.shared().kafka().replaceFirst(".*//", "");
+        String topic = which.apply(semel.cluster().topics());
+        // Again if the topic has grown meanwhile.
+        soon().untilAsserted(() -> {
+            List<String> records = semel.records(which).stream()
+                    .map(record -> Envelope.get(record.headers(), "ce_id") + " " + record.value().length)
+                    .toList();
+            assertThat(run(folder, "node", "read-topic.js", broker, topic, "" + records.size()))
+                    .isNotEmpty()
+                    .containsAll(records);
+            if (isOnPath("kcat") || "required".equals(System.getProperty("semel.kcat"))) {
+                assertThat(run(folder, "kcat", "-C", "-b", broker, "-t", topic, "-e", "-q", "-f", "%h %S\\n"))
+                        .map(line -> line.replaceFirst(".*ce_id=([^,]*),.* ", "$1 "))
+                        .containsExactlyInAnyOrderElementsOf(records);
+            }
+        });
+    }
+
+    private static boolean isOnPath(String program) {
+        return Stream.of(System.getenv("PATH").split(File.pathSeparator)).anyMatch(bin -> Files.isExecutable(Path.of(bin, program)));
+    }
+
+    private static List<String> run(Path folder, String... command) throws Exception {
+        Path output = Files.createTempFile(folder, "output", ".txt");
         Process process = new ProcessBuilder(command)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
+                .redirectOutput(output.toFile())
                 .start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).as(output).isZero();
-        return output;
+        if (!process.waitFor(3, TimeUnit.MINUTES)) {
+            process.destroyForcibly();
+        }
+        assertThat(process.waitFor()).as(Files.readString(output)).isZero();
+        return Files.readAllLines(output);
     }
 
     private Upload upload(String content) {

@@ -96,7 +96,7 @@ final class Workshop implements AutoCloseable {
                 topics.cluster(),
                 ledger.books(),
                 ledger.sources(),
-                (sql, records) -> fail("Nothing is forwarded here"));
+                (sql, topic, records, only) -> fail("Nothing is forwarded here"));
     }
 
     private static ReplayRequest replayRequest(Map<String, ?> fields) {

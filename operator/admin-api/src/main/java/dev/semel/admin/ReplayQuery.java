@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param until like since. A date runs through its end
  * @param type an event type, or its beginning and a star
  * @param payment any identifier of one payment
+ * @param handler with to_handler, only this source's handler, or this webhook as in {@code shop:shipping}
  * @param again also copy the records that the topic holds already
  */
 public record ReplayQuery(
@@ -34,6 +35,7 @@ public record ReplayQuery(
         @QueryValue @Nullable Long toOffset,
         @QueryValue @Nullable String toTopic,
         @QueryValue boolean toHandler,
+@QueryValue @Nullable String handler,
         @QueryValue boolean dryRun,
         @QueryValue boolean again) {
     public ReplayRequest request(Topics topics, Sources sources, Instant now) {
@@ -50,6 +52,7 @@ public record ReplayQuery(
                 toOffset,
                 toTopic,
                 toHandler,
+handler,
                 dryRun,
                 again,
                 null);

@@ -1,5 +1,6 @@
 package dev.semel.api.http;
 
+import dev.semel.common.RawJson;
 import java.util.Map;
 import io.swagger.v3.oas.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -34,4 +35,4 @@ public record NewPayment(
         @Schema(maxLength = 1024) @Nullable String returnUrl,
         @Nullable Boolean offSession,
         @Nullable Boolean splitPayment,
-@Nullable Map<String, Object> providerOptions) {}
+@Schema(implementation = Object.class) @Nullable RawJson providerOptions) {}

@@ -1,5 +1,6 @@
 package dev.semel.api.http;
 
+import dev.semel.common.RawJson;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -14,4 +15,4 @@ import io.swagger.v3.oas.annotations.media.Schema;
 public record OptionalAmount(
         @Schema(requiredMode = Schema.RequiredMode.NOT_REQUIRED, minimum = "1", maximum = "1000000000000000")
         long amount,
-@Nullable Map<String, Object> providerOptions) {}
+@Schema(implementation = Object.class) @Nullable RawJson providerOptions) {}

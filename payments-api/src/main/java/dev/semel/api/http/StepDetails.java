@@ -1,5 +1,6 @@
 package dev.semel.api.http;
 
+import dev.semel.common.RawJson;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -13,4 +14,4 @@ import io.swagger.v3.oas.annotations.media.Schema;
  */
 @Schema(additionalProperties = Schema.AdditionalPropertiesValue.FALSE)
 public record StepDetails(
-        @Nullable Map<String, Object> details, @Nullable String paymentData, @Nullable Map<String, Object> providerOptions) {}
+        @Schema(implementation = Object.class) @Nullable RawJson details, @Nullable String paymentData, @Schema(implementation = Object.class) @Nullable RawJson providerOptions) {}

@@ -1,5 +1,8 @@
 package dev.semel.testing;
 
+import com.standardwebhooks.exceptions.WebhookVerificationException;
+import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
+import java.net.http.HttpHeaders;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -28,6 +31,8 @@ import java.util.function.Predicate;
 /** A team's own webhook handler, which checks signatures with code that is not Semel's. */
 public final class OwnHandler implements AutoCloseable {
     public static final String SECRET = "0F1E2D3C".repeat(8);
+
+    public static final String STANDARD_SECRET = "whsec_" + "c2hpcHBpbmch".repeat(3);
 
     /** One request. */
     public record Call(String eventId, Instant at, Map<String, List<String>> headers, String body) {
@@ -75,6 +80,17 @@ public final class OwnHandler implements AutoCloseable {
                                 .asText()
                                 .equals(call.eventId());
             } catch (SignatureVerificationException e) {
+                return false;
+            }
+        });
+    }
+
+    public static OwnHandler forStandardWebhooks() {
+        return new OwnHandler(call -> {
+            try {
+                new com.standardwebhooks.Webhook(STANDARD_SECRET).verify(call.body(), HttpHeaders.of(call.headers(), (name, value) -> true));
+                return call.header("webhook-id").equals(call.eventId());
+            } catch (WebhookVerificationException | EmptyWebhookSecretException e) {
                 return false;
             }
         });

@@ -33,6 +33,7 @@ public final class LogReader implements AutoCloseable {
 
     private final Cluster cluster;
     private final Duration timeout;
+    private final int fetchBytes;
     private KafkaConsumer<byte[], byte[]> consumer;
     private int generation;
 
@@ -42,13 +43,19 @@ public final class LogReader implements AutoCloseable {
 
     /** {@code timeout} is for each call to Kafka. */
     public LogReader(Cluster cluster, Duration timeout) {
+        this(cluster, timeout, 2 << 20);
+    }
+
+    /** {@code fetchBytes} is how much of a partition is fetched at once. A larger batch of records comes whole. */
+    public LogReader(Cluster cluster, Duration timeout, int fetchBytes) {
+        this.fetchBytes = fetchBytes;
         this.cluster = cluster;
         this.timeout = timeout;
         this.generation = cluster.generation();
-        this.consumer = newConsumer(cluster, timeout);
+        this.consumer = newConsumer();
     }
 
-    private static KafkaConsumer<byte[], byte[]> newConsumer(Cluster cluster, Duration timeout) {
+    private KafkaConsumer<byte[], byte[]> newConsumer() {
         return cluster.consumer(Map.of(
                 "default.api.timeout.ms",
                 (int) timeout.toMillis(),
@@ -57,7 +64,7 @@ public final class LogReader implements AutoCloseable {
                 "max.poll.records",
                 2_500,
                 "max.partition.fetch.bytes",
-                2 << 20,
+                fetchBytes,
                 "fetch.max.bytes",
                 8 << 20));
     }
@@ -153,7 +160,7 @@ public final class LogReader implements AutoCloseable {
         int ofOffsets = generation;
         int now = cluster.generation();
         if (generation != now) {
-            KafkaConsumer<byte[], byte[]> renewed = newConsumer(cluster, timeout);
+            KafkaConsumer<byte[], byte[]> renewed = newConsumer();
             close();
             consumer = renewed;
             generation = now;

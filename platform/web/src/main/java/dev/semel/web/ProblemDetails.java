@@ -33,7 +33,8 @@ public record ProblemDetails(
                     "provider_rejected",
                     "provider_refused_key",
                     "provider_unavailable",
-                    "try_again"
+                    "try_again",
+"cursor_expired"
                 })
         @Nullable
         String code,

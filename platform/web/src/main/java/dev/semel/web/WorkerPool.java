@@ -20,6 +20,7 @@ public final class WorkerPool extends ThreadPoolExecutor implements AutoCloseabl
 
     /** The pool for operators' routes that change something or wait for Kafka. */
     public static final String OPERATE = "operate";
+    public static final String FEED = "feed";
 
     public WorkerPool(String name, int threads, int queued) {
         super(
@@ -48,6 +49,13 @@ public final class WorkerPool extends ThreadPoolExecutor implements AutoCloseabl
         @Bean(preDestroy = "close")
         WorkerPool read() {
             return new WorkerPool(READ, 8, 256);
+        }
+
+        @Singleton
+        @Named(FEED)
+        @Bean(preDestroy = "close")
+        WorkerPool feed() {
+            return new WorkerPool(FEED, 4, 64);
         }
 
         @Singleton

@@ -1,5 +1,6 @@
 package dev.semel.server;
 
+import dev.semel.ledger.outbox.ChangeFeed;
 import dev.semel.admin.EventTail;
 import dev.semel.admin.FlowSampler;
 import dev.semel.admin.Gauges;
@@ -92,6 +93,7 @@ final class ApiRole {
                 gate,
                 pipeline,
                 new Merchants(credentials),
+ lifecycle.add(new ChangeFeed(cluster, prompt)),
                 operators,
                 new EventTail(cluster),
                 new WebhookSender(sources, webhooks, context.clock()),

@@ -60,13 +60,13 @@ record RoleContext(
                 cluster, instance, books, sources(), settings().caseGrace(), metrics);
     }
 
-    /** Empty if no source has a handler. */
+    /** Empty if there is no handler and no webhook. */
     Optional<Role> startForwarder() {
         Handlers handlers = configuration.handlers();
         if (handlers.isEmpty()) {
             return Optional.empty();
         }
-        Books books = books("forward", Math.min(8, handlers.bySource().size() + 1));
+        Books books = books("forward", Math.min(8, handlers.bySource().size() + 2));
         return Optional.of(new Forwarder(cluster, instance, books, handlers, metrics));
     }
 }

@@ -28,6 +28,7 @@ final class RoleSecrets {
             new Use("sources * api", RoleName.API),
             new Use("sources * report key", RoleName.API),
             new Use("sources * forward", RoleName.FORWARD),
+            new Use("merchants * webhooks", RoleName.FORWARD),
             new Use("kafka", RoleName.values()),
             new Use("operators", RoleName.API),
             new Use("merchants * api-keys", RoleName.API),

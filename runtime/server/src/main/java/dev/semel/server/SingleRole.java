@@ -135,7 +135,7 @@ public final class SingleRole {
         join(instance);
         Optional<Role> forwarder = context(instance).startForwarder();
         if (forwarder.isEmpty()) {
-            LOG.info("No source has a forward setting, so there is nothing to forward");
+            LOG.info("No source has a forward setting and no merchant has webhooks, so there is nothing to forward");
             return () -> Health.UP;
         }
         return lifecycle.add(forwarder.get())::health;

@@ -1,5 +1,6 @@
 package dev.semel.ledger.booking;
 
+import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.semel.common.LostRaceException;
@@ -22,12 +23,6 @@ import java.util.stream.Collectors;
 
 /** Books one batch of evidence: read and lock, decide in memory, then write in sets. */
 final class Booking {
-    private record Invoice(ProviderKey key, String subscriptionId) {}
-
-    private static final Columns<Invoice> INVOICES = new Columns<Invoice>("invoices")
-            .text("invoice_id", row -> row.key().id())
-            .text("account", row -> row.key().account())
-            .text("subscription_id", Invoice::subscriptionId);
 
     private final Sql sql;
     private final RepeatPolicy policy;
@@ -36,7 +31,6 @@ final class Booking {
     private final Map<ProviderKey, EventRow> stored = new HashMap<>();
     private final Map<ProviderKey, Evidence> taken = new TreeMap<>();
     private final Map<ProviderKey, PaymentDraft> paymentOf = new HashMap<>();
-    private final Map<ProviderKey, Invoice> invoices = new TreeMap<>();
     private final Repeats repeats = new Repeats();
     private int unreadable;
 
@@ -54,17 +48,18 @@ final class Booking {
 
         Set<ProviderKey> names =
                 admitted.stream().flatMap(PaymentDrafts::namesIn).collect(Collectors.toSet());
-        Set<String> formerPayments = admitted.stream()
-                .flatMap(evidence -> formerPayment(evidence).stream())
-                .collect(Collectors.toSet());
-        DraftStore store = new DraftStore(sql, names, formerPayments);
+        InvoiceLinks invoices = postings.invoices();
+        Set<String> touched = new HashSet<>(invoices.take(admitted));
+        admitted.forEach(evidence -> formerPayment(evidence).ifPresent(touched::add));
+        DraftStore store = new DraftStore(sql, names, touched);
         PaymentDrafts drafts = store.drafts();
+        invoices.readFor(drafts.all().stream().map(PaymentDraft::row));
+        drafts.all().forEach(draft -> invoices.newLinkOf(draft.row()).ifPresent(draft::reconsider));
         admitted.forEach(evidence -> apply(evidence, drafts));
         drafts.all().forEach(draft -> draft.derive(postings));
 
         store.write(listener);
         int fresh = writeEvents();
-        INVOICES.insert(sql, invoices.values(), "ON CONFLICT DO NOTHING");
         repeats.write(sql, postings.now());
         announceChanges(drafts);
         postings.write(sql);
@@ -109,10 +104,6 @@ final class Booking {
             throw new LostRaceException("An event was read again meanwhile");
         }
         former.ifPresent(draft -> draft.withdraw(evidence));
-        evidence.reading(Reading.AboutInvoice.class).ifPresent(link -> {
-            ProviderKey key = new ProviderKey(evidence.key().account(), link.invoiceId());
-            invoices.putIfAbsent(key, new Invoice(key, link.subscriptionId()));
-        });
         evidence.reading(Reading.AboutPayment.class).ifPresent(reading -> {
             PaymentDraft payment = drafts.resolve(evidence, reading.subject());
             payment.add(evidence, reading.facts());

@@ -34,6 +34,7 @@ final class Postings {
             .time("booked_at", row -> row.to().updatedAt());
 
     private final Accounts accounts;
+    private final InvoiceLinks invoices;
     private final Instant now;
     private final List<Transition> transitions = new ArrayList<>();
     private final JournalWriter journal;
@@ -42,7 +43,8 @@ final class Postings {
 
     private final long versionFloor;
 
-    Postings(Accounts accounts, Instant now, long versionFloor) {
+    Postings(Accounts accounts, InvoiceLinks invoices, Instant now, long versionFloor) {
+        this.invoices = invoices;
         this.versionFloor = versionFloor;
         this.accounts = accounts;
         this.now = now;
@@ -51,6 +53,10 @@ final class Postings {
 
     Instant now() {
         return now;
+    }
+
+    InvoiceLinks invoices() {
+        return invoices;
     }
 
     long versionAfter(long version, boolean changed) {
@@ -64,8 +70,8 @@ final class Postings {
             transitions.add(new Transition(from, after, evidence));
         }
         changes.add(new PaymentChange(
-                before == null ? null : PaymentView.of(before, accounts),
-                PaymentView.of(after, accounts),
+                before == null ? null : PaymentView.of(before, accounts, invoices.subscriptionBefore(before)),
+                PaymentView.of(after, accounts, invoices.subscriptionOf(after)),
                 evidence.cause(),
                 evidence.key().id()));
     }

@@ -28,10 +28,12 @@ public final class RestoredVersions {
                 UPDATE payments SET version = ? + 1
                 WHERE id = ANY(ARRAY(SELECT id FROM payments WHERE id = ANY(?) AND version <= ? ORDER BY id FOR UPDATE))
                 RETURNING\s""" + PaymentRow.FIELDS, versionFloor, causes.keySet(), versionFloor);
+        InvoiceLinks invoices = new InvoiceLinks(sql);
+        invoices.readFor(raised.stream());
         Outbox.add(
                 sql,
                 raised.stream()
-                        .map(row -> PaymentView.of(row, ledger.accounts()))
+                        .map(row -> PaymentView.of(row, ledger.accounts(), invoices.subscriptionOf(row)))
                         .map(payment -> new PaymentChange(
                                 payment, payment, requireNonNull(causes.get(payment.id())), "restore"))
                         .toList(),

@@ -50,8 +50,11 @@ public final class ChangesTopic implements AutoCloseable {
                 256 << 10,
                 "linger.ms",
                 20,
+                // The one codec that every client reads as it is installed.
                 "compression.type",
-                "lz4",
+                "gzip",
+                "compression.gzip.level",
+                1,
                 "retry.backoff.ms",
                 20));
         group = cluster.consumer(Map.of("group.id", name(topics), "default.api.timeout.ms", 15_000));
@@ -89,7 +92,7 @@ public final class ChangesTopic implements AutoCloseable {
                 new ProducerRecord<>(topics.changes(), change.paymentId().getBytes(UTF_8), change.value());
         BiConsumer<String, String> header = (name, value) -> record.headers().add(name, value.getBytes(UTF_8));
         header.accept("ce_specversion", "1.0");
-        header.accept("ce_id", change.paymentId() + ":" + change.version());
+        header.accept("ce_id", PublishedChange.id(change.paymentId(), change.version()));
         header.accept("ce_source", change.account());
         header.accept("ce_type", TYPE);
         header.accept("ce_subject", change.paymentId());

@@ -37,11 +37,6 @@ public record OutboxMessage(
         byte[] value) {
     private static final byte FORMAT = 1;
 
-    /** Keeps any payment's change far below Kafka's limit on a record, past which it would block the outbox for good. */
-    private static final int MOST_LISTED = 500;
-
-    private record Value(
-            Object payment, @Nullable PaymentState previousState, Cause cause, String eventId, long version) {}
 
     static OutboxMessage of(PaymentChange change) {
         PaymentView before = change.before();
@@ -55,25 +50,7 @@ public record OutboxMessage(
                 change.cause(),
                 after.updatedAt(),
                 paysOrder ? after.orderId() : null,
-                Json.bytes(new Value(
-                        bounded(after),
-                        before == null ? null : before.state(),
-                        change.cause(),
-                        change.eventId(),
-                        after.version())));
-    }
-
-    private static Object bounded(PaymentView payment) {
-        if (payment.refunds().size() <= MOST_LISTED && payment.disputes().size() <= MOST_LISTED) {
-            return payment;
-        }
-        ObjectNode shortened = ((ObjectNode) Json.tree(payment)).put("lists_shortened", true);
-        shortened.set("refunds", Json.tree(last(payment.refunds())));
-        return shortened.set("disputes", Json.tree(last(payment.disputes())));
-    }
-
-    private static List<?> last(List<?> items) {
-        return items.subList(Math.max(0, items.size() - MOST_LISTED), items.size());
+                PublishedChange.json(change));
     }
 
     static byte[] pack(List<OutboxMessage> messages) {

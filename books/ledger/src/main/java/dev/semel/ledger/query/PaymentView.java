@@ -59,9 +59,6 @@ public record PaymentView(
 
     public record Dispute(String id, String providerId, long amount, long chargedBack, DisputeState state) {}
 
-    public static PaymentView of(PaymentRow row, Accounts accounts) {
-        return of(row, accounts, row.reference(ReferenceKind.SUBSCRIPTION));
-    }
 
     public static PaymentView of(PaymentRow row, Accounts accounts, @Nullable String subscriptionId) {
         Payment payment = row.payment();

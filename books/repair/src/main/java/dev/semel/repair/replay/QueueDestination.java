@@ -1,5 +1,6 @@
 package dev.semel.repair.replay;
 
+import java.util.function.Supplier;
 import dev.semel.database.Database;
 import dev.semel.database.jobs.RunningJob;
 import dev.semel.ledger.booking.BookingResult;
@@ -7,7 +8,7 @@ import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Hands one copy of each event to a queue in the database, in the transaction that saves the checkpoint. */
-record QueueDestination(ReplayRequest request, Database database, RunningJob job, ReplayJob.Queue queue)
+record QueueDestination(ReplayRequest request, String topic, Database database, RunningJob job, ReplayJob.Queue queue)
         implements ReplayDestination {
 
     @Override
@@ -15,7 +16,8 @@ record QueueDestination(ReplayRequest request, Database database, RunningJob job
         return database.transaction(sql -> {
             List<ConsumerRecord<byte[], byte[]>> firsts =
                     ReplayDeduplicator.among(sql, job, records, request.from() == ReplayRequest.Origin.CHANGES);
-            int taken = request.dryRun() ? sql.rehearse(() -> queue.add(sql, firsts)) : queue.add(sql, firsts);
+            Supplier<Integer> adding = () -> queue.add(sql, topic, firsts, request.handler());
+int taken = request.dryRun() ? sql.rehearse(adding) : adding.get();
             ReplayJob.Progress next = progress.with(progress.effects().plus(taken, BookingResult.NOTHING));
             job.save(sql, next);
             return next;

@@ -1,5 +1,6 @@
 package dev.semel.repair.replay;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -32,7 +33,7 @@ public record ReplayJob(Cluster cluster, Books books, Sources sources, Queue han
 
     /** The handler's queue. It returns the number of records that it took. */
     public interface Queue {
-        int add(Sql sql, List<ConsumerRecord<byte[], byte[]>> records);
+        int add(Sql sql, String topic, List<ConsumerRecord<byte[], byte[]>> records, @Nullable String only);
     }
 
     /** The checkpoint. {@code begun} is false until the deliveries from before the range have been dealt with. */
@@ -121,7 +122,7 @@ public record ReplayJob(Cluster cluster, Books books, Sources sources, Queue han
 
     private ReplayDestination destination(ReplayRequest request, RunningJob job) {
         if (request.toHandler()) {
-            return new QueueDestination(request, books.database(), job, handler);
+            return new QueueDestination(request, request.topic(cluster.topics()), books.database(), job, handler);
         }
         if (request.toTopic() != null) {
             return request.dryRun()

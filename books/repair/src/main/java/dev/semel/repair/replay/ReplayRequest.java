@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param type an event type, or its beginning and a star
  * @param payment any identifier of one payment
  * @param toOffset inclusive
+ * @param handler the one handler to send to, where several would take the records
  * @param again whether to copy records that the target topic holds already
  * @param preview the ID of the dry run that this replay confirms
  */
@@ -32,6 +33,7 @@ public record ReplayRequest(
         @Nullable Long toOffset,
         @Nullable String toTopic,
         boolean toHandler,
+@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String handler,
         boolean dryRun,
 
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) @Schema(defaultValue = "false")
@@ -66,6 +68,7 @@ public record ReplayRequest(
                 toOffset,
                 toTopic,
                 toHandler,
+handler,
                 false,
                 again,
                 previewId);
@@ -82,7 +85,8 @@ public record ReplayRequest(
         require(
                 !again || toTopic != null,
                 "Only a replay to a topic can be sent again. The handler is always sent the whole range");
-        require(from != Origin.CHANGES || toTopic != null, "Payment changes can only be replayed to a topic");
+        require(handler == null || toHandler, "A handler can be named only in a replay to the handler");
+require(from != Origin.CHANGES || toTopic != null || toHandler, "Payment changes can only be replayed to a topic or to the merchants' webhooks");
         require(from != Origin.CHANGES || type == null, "Payment changes have no event type");
 
         if (source != null) {

@@ -1,5 +1,11 @@
 package dev.semel.testing.ledger;
 
+import dev.semel.ledger.outbox.ChangesTopic;
+import dev.semel.ledger.outbox.Outbox;
+import dev.semel.topics.AdminCalls;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import static dev.semel.testing.Waiting.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -90,6 +96,25 @@ public final class TestTopics implements AutoCloseable {
             }
         }
         return written.stream().map(Machine::io).toList();
+    }
+
+    /** Moves the outbox to the changes topic, as the ledger role does. */
+    public void relay() {
+        try (ChangesTopic topic = new ChangesTopic(cluster)) {
+            topic.takeOver();
+            Outbox.Round round = ledger.sql(Outbox::next);
+            topic.publish(round.announcements(), new ChangesTopic.Receipt(1, round.digest(), round.rows()));
+            ledger.books().run(sql -> Outbox.delete(sql, round));
+        }
+    }
+
+    /** Removes every record, as retention would. */
+    public void empty(Function<Topics, String> topic) {
+        try (Admin admin = cluster.admin()) {
+            AdminCalls.answer(admin.deleteRecords(AdminCalls.partitions(admin, topic.apply(cluster.topics())).stream()
+                            .collect(Collectors.toMap(partition -> partition, partition -> RecordsToDelete.beforeOffset(-1))))
+                    .all());
+        }
     }
 
     private Verdict judge(Envelope envelope) {
