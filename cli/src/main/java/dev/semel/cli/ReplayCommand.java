@@ -69,10 +69,16 @@ final class ReplayCommand extends ClientCommand implements Callable<Integer> {
     @Option(names = "--again", description = "With --to-topic, also copy the records that the topic holds already.")
     private boolean again;
 
-    @Option(names = "--to-handler", description = "Send to the source's forward URL instead or, with --from changes, to the merchant's webhooks.")
+    @Option(
+            names = "--to-handler",
+            description =
+                    "Send to the source's forward URL instead or, with --from changes, to the merchant's webhooks.")
     private boolean toHandler;
 
-    @Option(names = "--handler", paramLabel = "NAME", description = "With --to-handler, only to this one: a source, or MERCHANT:WEBHOOK.")
+    @Option(
+            names = "--handler",
+            paramLabel = "NAME",
+            description = "With --to-handler, only to this one: a source, or MERCHANT:WEBHOOK.")
     private @Nullable String handler;
 
     @Option(names = "--dry-run", description = "Change nothing, and show what would change.")
@@ -80,7 +86,8 @@ final class ReplayCommand extends ClientCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (Stream.of(since, range.until, source, type, payment, toTopic, handler).anyMatch(""::equals)) {
+        if (Stream.of(since, range.until, source, type, payment, toTopic, handler)
+                .anyMatch(""::equals)) {
             throw new BadInputException("An option is empty. Leave it out to select everything.");
         }
         var answer = client().post("/replay")
@@ -96,7 +103,7 @@ final class ReplayCommand extends ClientCommand implements Callable<Integer> {
                 .with("from", from)
                 .with("to_topic", toTopic)
                 .with("to_handler", toHandler)
-.with("handler", handler)
+                .with("handler", handler)
                 .with("dry_run", dryRun)
                 .with("again", again ? true : null)
                 .runJob(ReplayJob.Result.class);

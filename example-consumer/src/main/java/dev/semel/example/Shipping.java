@@ -62,7 +62,8 @@ public final class Shipping {
     /** It acts on the state and never on the step, which a replay or a restore may leave out. */
     private static void shipIfPaid(Connection database, JsonNode payment) throws SQLException {
         boolean paid = payment.path("state").asText().equals("SUCCEEDED")
-                && payment.path("captured").asLong() >= payment.path("amount").asLong();
+                && payment.path("captured").asLong() >= payment.path("amount").asLong()
+                && !payment.path("withdrawn").asBoolean();
         boolean oldOrder = payment.path("imported").asBoolean()
                 || payment.path("incomplete_history").asBoolean();
         if (!paid || oldOrder || !payment.hasNonNull("order_id")) {

@@ -1,15 +1,14 @@
 package dev.semel.forwarder;
 
-import java.time.Instant;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.semel.database.Sql;
+import dev.semel.topics.Envelope;
+import dev.semel.topics.Topics;
 import java.util.List;
 import java.util.Optional;
-import dev.semel.database.Sql;
-import dev.semel.topics.Topics;
-import dev.semel.topics.Envelope;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.util.ArrayList;
 import java.util.function.Function;
-import static java.util.Objects.requireNonNullElse;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
  * A provider's events, from the clean topic. It goes by account: of two sources that receive one event, only the first is
@@ -28,7 +27,8 @@ record AccountEvents(String account, List<String> types) implements Subscription
     public Function<ConsumerRecord<byte[], byte[]>, Optional<Item>> reader(Sql sql) {
         return record -> own(record)
                 .filter(event -> takesType(event.type()))
-                .map(event -> new Item(event.eventId(), event.type(), requireNonNullElse(event.subject(), event.eventId())));
+                .map(event ->
+                        new Item(event.eventId(), event.type(), requireNonNullElse(event.subject(), event.eventId())));
     }
 
     @Override

@@ -1,13 +1,12 @@
 package dev.semel.forwarder;
 
-import dev.semel.database.Sql;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.semel.common.Json;
 import dev.semel.database.Columns;
-import dev.semel.topics.Envelope;
+import dev.semel.database.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,19 +104,20 @@ record Delivery(
         var reader = handler.subscription().reader(sql);
         List<Delivery> deliveries = new ArrayList<>();
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            reader.apply(record).ifPresent(item -> deliveries.add(new Delivery(
-                        item.id(),
-                        queue.id(),
-                        item.type(),
-                        item.lane(),
-                        record.partition(),
-                        record.offset(),
-                        0,
-                        Instant.ofEpochMilli(record.timestamp()),
-                        now,
-                        Standing.of(State.WAITING),
-                        0,
-                        List.of())));
+            reader.apply(record)
+                    .ifPresent(item -> deliveries.add(new Delivery(
+                            item.id(),
+                            queue.id(),
+                            item.type(),
+                            item.lane(),
+                            record.partition(),
+                            record.offset(),
+                            0,
+                            Instant.ofEpochMilli(record.timestamp()),
+                            now,
+                            Standing.of(State.WAITING),
+                            0,
+                            List.of())));
         }
         return deliveries;
     }

@@ -1,6 +1,5 @@
 package dev.semel.forwarder;
 
-import java.util.HashMap;
 import dev.semel.common.StageProgress;
 import dev.semel.common.StallTimer;
 import dev.semel.database.Sql;
@@ -10,11 +9,10 @@ import dev.semel.topics.Cluster;
 import dev.semel.topics.PartitionProgress;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -85,6 +83,7 @@ public final class ForwardProgress {
                        concat(last_delivered_at, '/', last_error_at) AS attempts
                 FROM handlers WHERE id = ?
                 """, Sending.class, books.now(), queue.id());
-        return new Found(HandlerPosition.offsets(HandlerPosition.of(sql, queue), topic), sending.due(), sending.attempts());
+        return new Found(
+                HandlerPosition.offsets(HandlerPosition.of(sql, queue), topic), sending.due(), sending.attempts());
     }
 }

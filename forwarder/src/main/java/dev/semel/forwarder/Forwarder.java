@@ -1,6 +1,5 @@
 package dev.semel.forwarder;
 
-import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
 import dev.semel.common.BackgroundLoop;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 
@@ -43,9 +43,11 @@ public final class Forwarder implements Role {
             bySource.put(handler.source(), loop);
         }
         loops.addAll(bySource.values());
-        Consumer<Handler> wake = handler -> requireNonNull(bySource.get(handler.source())).wake();
+        Consumer<Handler> wake =
+                handler -> requireNonNull(bySource.get(handler.source())).wake();
         for (String topic : handlers.topics(cluster.topics())) {
-            loops.add(new BackgroundLoop("forward", STOPPED, AFTER_FAILURE).start(new QueueFeeder(cluster, topic, books, handlers, wake)));
+            loops.add(new BackgroundLoop("forward", STOPPED, AFTER_FAILURE)
+                    .start(new QueueFeeder(cluster, topic, books, handlers, wake)));
         }
         admin = cluster.admin();
         ForwardProgress progress = new ForwardProgress(cluster, admin, books, handlers, System::nanoTime);

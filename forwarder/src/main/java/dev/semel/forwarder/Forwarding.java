@@ -97,7 +97,9 @@ public final class Forwarding implements AutoCloseable {
     /** Gives up every event that was received until now and is not delivered yet. */
     public HandlerStatus skip(String source, String operator) {
         Handler handler = handlers.named(source);
-        DedupBacklog inFlight = handler.isWebhook() ? DedupBacklog.NONE : DedupBacklog.now(requireNonNull(admin), cluster.topics(), KAFKA_TIMEOUT);
+        DedupBacklog inFlight = handler.isWebhook()
+                ? DedupBacklog.NONE
+                : DedupBacklog.now(requireNonNull(admin), cluster.topics(), KAFKA_TIMEOUT);
         HandlerStatus status = change(source, operator, "skip forwarding backlog", (sql, queue) -> {
             sql.allowLongStatements();
             Instant now = books.now();
@@ -132,14 +134,15 @@ public final class Forwarding implements AutoCloseable {
 
     /** Reads the positions before the queues, so that an event on its way is counted at least once. */
     private List<HandlerStatus> statusOf(Collection<Handler> wanted) {
-        Map<String, Map<TopicPartition, Long>> positions = books.transaction(
-                sql -> wanted.stream().collect(Collectors.toMap(Handler::source, handler -> offsetsOf(sql, handler))));
+        Map<String, Map<TopicPartition, Long>> positions = books.transaction(sql ->
+                wanted.stream().collect(Collectors.toMap(Handler::source, handler -> offsetsOf(sql, handler))));
         Map<TopicPartition, Long> ends = ends(positions.values().stream()
                 .flatMap(offsets -> offsets.keySet().stream())
                 .distinct()
                 .toList());
         return books.transaction(sql -> wanted.stream()
-                .map(handler -> HandlerStatus.of(sql, handler, unread(positions.getOrDefault(handler.source(), Map.of()), ends)))
+                .map(handler -> HandlerStatus.of(
+                        sql, handler, unread(positions.getOrDefault(handler.source(), Map.of()), ends)))
                 .toList());
     }
 

@@ -1,11 +1,10 @@
 package dev.semel.forwarder;
 
-import dev.semel.topics.Topics;
 import dev.semel.config.Section;
 import dev.semel.config.Times;
 import dev.semel.config.Values;
 import dev.semel.providers.source.Source;
-import dev.semel.topics.Envelope;
+import dev.semel.topics.Topics;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -46,7 +45,8 @@ record Handler(
         return read(webhook, changes.account(), changes, HandlerTarget.readStandard(webhook));
     }
 
-    private static Handler read(Section forward, String name, Subscription subscription, Optional<HandlerTarget> target) {
+    private static Handler read(
+            Section forward, String name, Subscription subscription, Optional<HandlerTarget> target) {
         return new Handler(
                 name,
                 subscription,

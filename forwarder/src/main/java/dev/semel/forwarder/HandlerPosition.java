@@ -1,14 +1,14 @@
 package dev.semel.forwarder;
 
-import java.util.Map;
-import java.util.stream.Collectors;
-import dev.semel.ledger.outbox.ChangesTopic;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import dev.semel.database.Columns;
 import dev.semel.database.Sql;
+import dev.semel.ledger.outbox.ChangesTopic;
 import dev.semel.topics.Envelope;
 import dev.semel.topics.LogReader;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,8 @@ record HandlerPosition(
     }
 
     static Map<TopicPartition, Long> offsets(List<HandlerPosition> positions, String topic) {
-        return positions.stream().collect(Collectors.toMap(at -> new TopicPartition(topic, at.partition()), HandlerPosition::next));
+        return positions.stream()
+                .collect(Collectors.toMap(at -> new TopicPartition(topic, at.partition()), HandlerPosition::next));
     }
 
     static void save(Sql sql, List<HandlerPosition> positions) {
@@ -56,13 +57,7 @@ record HandlerPosition(
         return slice.records().stream()
                 .filter(record -> record.partition() == partition)
                 .reduce((earlier, later) -> later)
-                .map(last -> new HandlerPosition(
-                        handler,
-                        partition,
-                        topicId,
-                        offset,
-                        last.offset(),
-                        idOf(last)))
+                .map(last -> new HandlerPosition(handler, partition, topicId, offset, last.offset(), idOf(last)))
                 .orElseGet(() -> new HandlerPosition(handler, partition, topicId, offset, lastOffset, lastEventId));
     }
 }

@@ -31,7 +31,9 @@ final class HandlerTarget {
     }
 
     static Optional<HandlerTarget> read(Section forward, String provider) {
-        return readSigning(forward, forward.optional("signing", value -> scheme(value, provider)).orElse(provider));
+        return readSigning(
+                forward,
+                forward.optional("signing", value -> scheme(value, provider)).orElse(provider));
     }
 
     static Optional<HandlerTarget> readStandard(Section webhook) {

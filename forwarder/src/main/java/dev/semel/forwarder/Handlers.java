@@ -1,13 +1,13 @@
 package dev.semel.forwarder;
 
-import dev.semel.config.Values;
-import dev.semel.topics.Topics;
-import java.util.List;
 import dev.semel.common.BadInputException;
 import dev.semel.config.Section;
+import dev.semel.config.Values;
 import dev.semel.providers.source.Sources;
+import dev.semel.topics.Topics;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -56,14 +56,17 @@ public record Handlers(Map<String, Handler> bySource) {
     /** Those that are sent the records of a topic. The raw topic has the clean one's events. */
     List<Handler> reading(String topic, Topics topics) {
         String read = topic.equals(topics.raw()) ? topics.clean() : topic;
-        return all().stream().filter(handler -> handler.topic(topics).equals(read)).toList();
+        return all().stream()
+                .filter(handler -> handler.topic(topics).equals(read))
+                .toList();
     }
 
     Handler named(String source) {
         Handler handler = bySource.get(source);
         if (handler == null) {
-            throw new BadInputException("No source of that name has a forward setting, and no webhook has that name. The handlers are: "
-                    + (isEmpty() ? "none" : String.join(", ", bySource.keySet())));
+            throw new BadInputException(
+                    "No source of that name has a forward setting, and no webhook has that name. The handlers are: "
+                            + (isEmpty() ? "none" : String.join(", ", bySource.keySet())));
         }
         return handler;
     }

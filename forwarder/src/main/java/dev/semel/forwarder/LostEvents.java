@@ -46,10 +46,12 @@ record LostEvents(Handler handler, HandlerQueue queue) {
     /** Makes cases of some of the events that the new clean topic lacks. The call that finds none ends the wait. */
     void openCases(Sql sql, String topicId, Instant now) {
         // A lost change needs no case yet, because the ledger can make it again.
-        List<Delivery> lost = handler.isWebhook() ? List.of() : sql.list(
-                Delivery.SELECT + "WHERE handler = ? AND state = 'WAITING' AND partition < 0 LIMIT " + AT_ONCE,
-                Delivery.class,
-                queue.id());
+        List<Delivery> lost = handler.isWebhook()
+                ? List.of()
+                : sql.list(
+                        Delivery.SELECT + "WHERE handler = ? AND state = 'WAITING' AND partition < 0 LIMIT " + AT_ONCE,
+                        Delivery.class,
+                        queue.id());
         List<NewCase> cases = new ArrayList<>();
         List<Delivery> failed = new ArrayList<>();
         for (Delivery event : lost) {
@@ -93,7 +95,9 @@ record LostEvents(Handler handler, HandlerQueue queue) {
         boolean isLedgerWhole = !WriteHold.read(sql).holds()
                 && retried.stream()
                         .flatMap(id -> cases.find(sql, id).stream())
-                        .allMatch(found -> found.state() != CaseState.OPEN || handler.isWebhook() || hasPassed(ledger, found.evidence()));
+                        .allMatch(found -> found.state() != CaseState.OPEN
+                                || handler.isWebhook()
+                                || hasPassed(ledger, found.evidence()));
         if (isLedgerWhole) {
             queueFromLedger(sql, now);
             Cases.closeByItself(sql, retried, "The events that the handler had missed are queued", now);

@@ -1,23 +1,21 @@
 package dev.semel.forwarder;
 
-import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
-import dev.semel.database.Sql;
-import dev.semel.topics.Topics;
-import dev.semel.topics.Envelope;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.util.ArrayList;
-import java.util.function.Function;
 import static java.util.Objects.requireNonNullElse;
-import java.util.Set;
-import java.util.HashSet;
+
+import dev.semel.database.Sql;
 import dev.semel.ledger.accounts.Accounts;
 import dev.semel.ledger.events.Cause;
 import dev.semel.ledger.outbox.ChangesTopic;
 import dev.semel.ledger.outbox.PaymentChange;
 import dev.semel.ledger.outbox.PublishedChange;
 import dev.semel.ledger.query.PaymentQueries;
+import dev.semel.topics.Envelope;
+import dev.semel.topics.Topics;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** The changes to a merchant's payments, for one of its webhooks. */
 record MerchantChanges(String merchant, String webhook) implements Subscription {
@@ -45,7 +43,8 @@ record MerchantChanges(String merchant, String webhook) implements Subscription 
         Set<String> accounts = new HashSet<>(Accounts.stored(sql).of(merchant));
         return record -> idOf(record)
                 .filter(id -> accounts.contains(Envelope.get(record.headers(), "ce_source")))
-                .map(id -> new Item(id, ChangesTopic.TYPE, requireNonNullElse(Envelope.get(record.headers(), "ce_subject"), id)));
+                .map(id -> new Item(
+                        id, ChangesTopic.TYPE, requireNonNullElse(Envelope.get(record.headers(), "ce_subject"), id)));
     }
 
     @Override
@@ -68,7 +67,8 @@ record MerchantChanges(String merchant, String webhook) implements Subscription 
         Accounts accounts = Accounts.stored(sql);
         return new PaymentQueries(accounts)
                 .find(sql, accounts.of(merchant), delivery.lane())
-                .filter(payment -> PublishedChange.id(payment.id(), payment.version()).equals(delivery.eventId()))
+                .filter(payment ->
+                        PublishedChange.id(payment.id(), payment.version()).equals(delivery.eventId()))
                 .map(payment -> PublishedChange.json(new PaymentChange(payment, payment, Cause.REPLAY, "restore")));
     }
 }

@@ -56,7 +56,9 @@ final class PayloadCache implements AutoCloseable {
         Key key = new Key(delivery.eventId(), 0);
         return Optional.ofNullable(kept.get(key))
                 .or(() -> fromOwnTopic(delivery, key))
-                .or(() -> subscription instanceof MerchantChanges changes ? database.transaction(sql -> changes.fromLedger(sql, delivery)) : receivedAt(delivery).flatMap(time -> fromRaw(delivery.eventId(), time)));
+                .or(() -> subscription instanceof MerchantChanges changes
+                        ? database.transaction(sql -> changes.fromLedger(sql, delivery))
+                        : receivedAt(delivery).flatMap(time -> fromRaw(delivery.eventId(), time)));
     }
 
     /** Why {@link #of} found nothing. */
@@ -100,8 +102,8 @@ final class PayloadCache implements AutoCloseable {
             return found;
         }
         List<TopicPartition> all = reader().partitions(cluster.topics().raw());
-        List<TopicPartition> partition =
-                List.of(all.get(Utils.toPositive(Utils.murmur2(Envelope.eventKey(subscription.account(), eventId))) % all.size()));
+        List<TopicPartition> partition = List.of(all.get(
+                Utils.toPositive(Utils.murmur2(Envelope.eventKey(subscription.account(), eventId))) % all.size()));
         LogReader.Slice slice = new LogReader.Slice(List.of(), reader().since(partition, receivedAt));
         Map<TopicPartition, Long> end = reader().ends(partition);
         long latest = receivedAt.plus(DISORDER).toEpochMilli();

@@ -3,7 +3,6 @@ package dev.semel.forwarder;
 import dev.semel.database.Database;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.cases.NewCase;
-import dev.semel.topics.Envelope;
 import dev.semel.topics.LogReader;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -53,9 +52,7 @@ record PositionRecovery(LogReader reader, Database database, String topicId, Lis
             }
             LostEvents lost = new LostEvents(handler, queue);
             if (replaced) {
-                LOG.warn(
-                        "The topic is not the one that {} was forwarded from, so it is read again",
-                        handler.source());
+                LOG.warn("The topic is not the one that {} was forwarded from, so it is read again", handler.source());
                 lost.forgetPlaces(sql, now);
             } else if (!losses.isEmpty()) {
                 lost.noteLoss(sql);

@@ -1,6 +1,5 @@
 package dev.semel.forwarder;
 
-import org.jspecify.annotations.Nullable;
 import dev.semel.common.BadInputException;
 import dev.semel.database.Sql;
 import dev.semel.ledger.cases.CaseEvidence;
@@ -14,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Has events sent to their handlers again. Each method belongs in the caller's transaction. */
 public record Redelivery(Handlers handlers, Topics topics, Clock clock) {
@@ -57,9 +57,10 @@ public record Redelivery(Handlers handlers, Topics topics, Clock clock) {
         }
         Handler named = handlers.named(only);
         if (!readers.contains(named)) {
-            throw new BadInputException(named.isWebhook()
-                    ? only + " takes payment changes. Replay from changes"
-                    : only + " takes the provider's events. Replay from clean or raw");
+            throw new BadInputException(
+                    named.isWebhook()
+                            ? only + " takes payment changes. Replay from changes"
+                            : only + " takes the provider's events. Replay from clean or raw");
         }
         return List.of(named);
     }

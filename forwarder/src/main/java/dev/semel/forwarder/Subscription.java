@@ -1,14 +1,10 @@
 package dev.semel.forwarder;
 
-import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
 import dev.semel.database.Sql;
 import dev.semel.topics.Topics;
-import dev.semel.topics.Envelope;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.util.ArrayList;
+import java.util.Optional;
 import java.util.function.Function;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** What a handler is sent. */
 sealed interface Subscription permits AccountEvents, MerchantChanges {

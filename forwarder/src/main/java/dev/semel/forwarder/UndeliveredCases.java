@@ -1,9 +1,8 @@
 package dev.semel.forwarder;
 
-import dev.semel.database.Sql;
-import java.util.Optional;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.semel.database.Sql;
 import dev.semel.ledger.cases.CaseEvidence;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.NewCase;
@@ -11,6 +10,7 @@ import dev.semel.topics.Envelope;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +41,8 @@ final class UndeliveredCases {
                 delivery.eventId(),
                 owner.isPresent() ? delivery.lane() : null,
                 isChange
-                        ? "A change did not reach the webhook %s, and its payment's later changes wait for it: %s".formatted(queue.account(), cause)
+                        ? "A change did not reach the webhook %s, and its payment's later changes wait for it: %s"
+                                .formatted(queue.account(), cause)
                         : "An event did not reach the handler, and its payment's later events wait for it: " + cause,
                 new CaseEvidence.FailedForward(
                         delivery.type(),
@@ -69,7 +70,8 @@ final class UndeliveredCases {
                 new CaseEvidence.FailedForward(delivery.type(), delivery.attempts(), receivedAt.toString()));
     }
 
-    static NewCase pastRetention(Handler handler, HandlerQueue queue, String topicId, TopicPartition partition, long from, long until) {
+    static NewCase pastRetention(
+            Handler handler, HandlerQueue queue, String topicId, TopicPartition partition, long from, long until) {
         return new NewCase(
                 NewCase.id(KIND, Long.toString(queue.id()), topicId, partition.toString(), Long.toString(from)),
                 KIND,
@@ -77,7 +79,7 @@ final class UndeliveredCases {
                 null,
                 null,
                 "Kafka's retention removed events before the forward role had read them, so the handler may have missed some. Retry the case to send "
- + (handler.isWebhook() ? "their payments as they are now." : "them from the raw topic."),
+                        + (handler.isWebhook() ? "their payments as they are now." : "them from the raw topic."),
                 new CaseEvidence.LostOffsets(partition.toString(), from, until - 1));
     }
 

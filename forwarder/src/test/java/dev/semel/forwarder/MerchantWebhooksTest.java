@@ -2,41 +2,31 @@ package dev.semel.forwarder;
 
 import static dev.semel.testing.StripeEvents.paid;
 import static dev.semel.testing.StripeEvents.refunded;
-import static dev.semel.testing.StripeEvents.event;
-import static dev.semel.testing.StripeEvents.with;
-import static dev.semel.testing.StripeEvents.object;
 import static dev.semel.testing.Waiting.soon;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
-import dev.semel.common.BadInputException;
-import dev.semel.testing.Machine;
+import dev.semel.ledger.cases.CaseState;
+import dev.semel.ledger.cases.Cases;
+import dev.semel.testing.OwnHandler;
+import dev.semel.testing.OwnHandler.Call;
+import dev.semel.testing.OwnHandler.Reply;
 import dev.semel.testing.TestConfig;
 import dev.semel.testing.ledger.TestLedger;
 import dev.semel.testing.ledger.TestTopics;
 import dev.semel.topics.Topics;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.IntStream;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeEach;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.semel.ledger.cases.Cases;
-import dev.semel.ledger.cases.CaseState;
-import dev.semel.testing.OwnHandler;
-import dev.semel.testing.OwnHandler.Call;
-import dev.semel.testing.OwnHandler.Reply;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
@@ -56,13 +46,14 @@ class MerchantWebhooksTest {
     void start() {
         TestConfig config = new TestConfig();
         config.section("/topics").put("partitions", 2);
-        Map.of("shipping", shipping, "mail", mail).forEach((name, endpoint) -> config.section("/merchants/shop/webhooks/" + name)
-                .put("url", endpoint.url())
-                .put("secret", OwnHandler.STANDARD_SECRET)
-                .put("from", "beginning")
-                .put("first-wait", "100ms")
-                .put("longest-wait", "200ms")
-                .put("retry-for", name.equals("mail") ? "1s" : "1d"));
+        Map.of("shipping", shipping, "mail", mail)
+                .forEach((name, endpoint) -> config.section("/merchants/shop/webhooks/" + name)
+                        .put("url", endpoint.url())
+                        .put("secret", OwnHandler.STANDARD_SECRET)
+                        .put("from", "beginning")
+                        .put("first-wait", "100ms")
+                        .put("longest-wait", "200ms")
+                        .put("retry-for", name.equals("mail") ? "1s" : "1d"));
         ledger = new TestLedger(config, books -> books, (root, sources) -> handlers = Handlers.read(root, sources));
         topics = new TestTopics(ledger);
         forwarder = new Forwarder(topics.cluster(), "test", ledger.books(), handlers, new SimpleMeterRegistry());
@@ -94,7 +85,8 @@ class MerchantWebhooksTest {
 
     private Cases.Case awaitCase() {
         return soon().until(
-                        () -> ledger.sql(sql -> ledger.books().cases().list(sql, CaseState.OPEN, null, null, null, 10)).data(),
+                        () -> ledger.sql(sql -> ledger.books().cases().list(sql, CaseState.OPEN, null, null, null, 10))
+                                .data(),
                         open -> open.size() == 1)
                 .get(0);
     }
@@ -114,11 +106,18 @@ class MerchantWebhooksTest {
         ledger.books().run(sql -> redelivery().retry(sql, givenUp));
         soon().until(() -> mail.accepted().equals(changes));
 
-        assertThat(shipping.calls()).extracting(Call::eventId).containsExactly(changes.get(0), changes.get(0), changes.get(1), changes.get(1));
-        assertThat(topics.records(Topics::changes)).extracting(record -> new String(record.value(), UTF_8))
+        assertThat(shipping.calls())
+                .extracting(Call::eventId)
+                .containsExactly(changes.get(0), changes.get(0), changes.get(1), changes.get(1));
+        assertThat(topics.records(Topics::changes))
+                .extracting(record -> new String(record.value(), UTF_8))
                 .containsAll(mail.calls().stream().map(Call::body).toList());
         assertThat(ledger.<List<Forwarding.Sent>>sql(sql -> Forwarding.history(
-                        sql, ledger.books().payments().find(sql, List.of("stripe"), givenUp.paymentId()).orElseThrow())))
+                        sql,
+                        ledger.books()
+                                .payments()
+                                .find(sql, List.of("stripe"), givenUp.paymentId())
+                                .orElseThrow())))
                 .extracting(Forwarding.Sent::source)
                 .containsExactly("shop:mail", "shop:mail", "shop:shipping", "shop:shipping");
     }
@@ -127,17 +126,20 @@ class MerchantWebhooksTest {
     void pauseAndReplayConcernOneEndpoint() {
         forwarding.pause("shop:mail", "oncall");
         List<String> changes = payAndRefund();
-        soon().until(() -> shipping.accepted().equals(changes) && forwarding.status().get(1).backlog() == 0);
+        soon().until(() -> shipping.accepted().equals(changes)
+                && forwarding.status().get(1).backlog() == 0);
         String topic = topics.cluster().topics().changes();
 
-        int queued = ledger.sql(sql -> redelivery().enqueue(sql, topic, topics.records(Topics::changes), "shop:shipping"));
+        int queued =
+                ledger.sql(sql -> redelivery().enqueue(sql, topic, topics.records(Topics::changes), "shop:shipping"));
 
         assertThat(queued).isEqualTo(2);
         soon().until(() -> shipping.accepted().size() == 4);
         assertThat(mail.calls()).isEmpty();
         forwarding.resume("shop:mail", "oncall");
         soon().until(() -> mail.accepted().equals(changes));
-        assertThatThrownBy(() -> ledger.sql(sql -> redelivery().enqueue(sql, topics.cluster().topics().clean(), List.of(), "shop:mail")))
+        assertThatThrownBy(() -> ledger.sql(sql ->
+                        redelivery().enqueue(sql, topics.cluster().topics().clean(), List.of(), "shop:mail")))
                 .hasMessageContaining("Replay from changes");
     }
 
@@ -146,16 +148,19 @@ class MerchantWebhooksTest {
     void changesThatKafkaLostAreACaseOrComeFromTheLedger() {
         forwarding.pause("shop:mail", "oncall");
         List<String> changes = payAndRefund();
-        soon().until(() -> shipping.accepted().equals(changes) && forwarding.status().get(0).backlog() == 2);
+        soon().until(() -> shipping.accepted().equals(changes)
+                && forwarding.status().get(0).backlog() == 2);
 
         topics.empty(Topics::changes);
         forwarding.resume("shop:mail", "oncall");
         Cases.Case outdated = awaitCase();
         assertThat(outdated.summary()).contains("its payment has changed since");
-        ledger.sql(sql -> Cases.close(sql, List.of(outdated.id()), CaseState.RESOLVED, "oncall", "Outdated", Instant.now()));
+        ledger.sql(sql ->
+                Cases.close(sql, List.of(outdated.id()), CaseState.RESOLVED, "oncall", "Outdated", Instant.now()));
 
         soon().until(() -> mail.accepted().equals(changes.subList(1, 2)));
-        assertThat(Json.read(mail.calls().get(0).body(), JsonNode.class).path("payment")).isEqualTo(ledger.payment("pi_1"));
+        assertThat(Json.read(mail.calls().get(0).body(), JsonNode.class).path("payment"))
+                .isEqualTo(ledger.payment("pi_1"));
     }
 
     @Test
@@ -168,9 +173,13 @@ class MerchantWebhooksTest {
         forwarder = new Forwarder(topics.cluster(), "test", ledger.books(), handlers, new SimpleMeterRegistry());
 
         soon().until(() -> {
-            List<Cases.Case> open = ledger.sql(sql -> ledger.books().cases().list(sql, CaseState.OPEN, null, null, null, 10)).data();
+            List<Cases.Case> open = ledger.sql(
+                            sql -> ledger.books().cases().list(sql, CaseState.OPEN, null, null, null, 10))
+                    .data();
             open.forEach(gap -> ledger.books().run(sql -> redelivery().retry(sql, gap)));
-            return open.isEmpty() && !shipping.accepted().isEmpty() && !mail.accepted().isEmpty();
+            return open.isEmpty()
+                    && !shipping.accepted().isEmpty()
+                    && !mail.accepted().isEmpty();
         });
 
         assertThat(shipping.accepted()).isEqualTo(mail.accepted()).containsExactly(changes.get(1));

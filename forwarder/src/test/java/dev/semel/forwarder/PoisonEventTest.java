@@ -11,7 +11,6 @@ import dev.semel.providers.Request;
 import dev.semel.testing.OwnHandler;
 import dev.semel.testing.OwnHandler.Reply;
 import java.net.URI;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -113,12 +112,7 @@ class PoisonEventTest {
         site.handlers = new Handlers(Map.of(
                 "stripe",
                 new Handler(
-                        "stripe",
-                        usual.subscription(), target,
-                        usual.from(),
-                        8,
-                        usual.timeout(),
-                        usual.backoff())));
+                        "stripe", usual.subscription(), target, usual.from(), 8, usual.timeout(), usual.backoff())));
         site.start();
 
         site.receive(paid("evt_poison", "pi_0", 100), paid("evt_sound", "pi_1", 100));

@@ -1,43 +1,36 @@
 package dev.semel.consumer;
 
+import static dev.semel.testing.StripeEvents.event;
+import static dev.semel.testing.StripeEvents.object;
 import static dev.semel.testing.StripeEvents.paid;
 import static dev.semel.testing.StripeEvents.refunded;
-import static dev.semel.testing.StripeEvents.event;
 import static dev.semel.testing.StripeEvents.with;
-import static dev.semel.testing.StripeEvents.object;
 import static dev.semel.testing.Waiting.soon;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.common.Json;
 import dev.semel.common.BadInputException;
-import dev.semel.testing.Machine;
-import dev.semel.testing.TestConfig;
-import dev.semel.testing.ledger.TestLedger;
-import dev.semel.testing.ledger.TestTopics;
-import dev.semel.topics.Topics;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.IntStream;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeEach;
+import dev.semel.common.Json;
 import dev.semel.ledger.booking.RepeatPolicy;
 import dev.semel.ledger.events.Cause;
-import dev.semel.ledger.payloads.EventReader;
-import dev.semel.topics.Envelope;
-import java.util.concurrent.CountDownLatch;
 import dev.semel.ledger.outbox.ChangeFeed;
 import dev.semel.ledger.outbox.ChangeFeed.ChangePage;
 import dev.semel.ledger.outbox.Outbox;
+import dev.semel.ledger.payloads.EventReader;
+import dev.semel.testing.ledger.TestLedger;
+import dev.semel.topics.Envelope;
+import dev.semel.topics.Topics;
 import java.time.Instant;
-import static org.assertj.core.api.Assertions.assertThatCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -46,7 +39,8 @@ class ChangeFeedTest {
 
     private static final RunningConsumer SEMEL = new RunningConsumer(3);
     private static final TestLedger LEDGER = SEMEL.ledger;
-    private static final ChangeFeed FEED = new ChangeFeed(SEMEL.topics.cluster(), LEDGER.books().database());
+    private static final ChangeFeed FEED =
+            new ChangeFeed(SEMEL.topics.cluster(), LEDGER.books().database());
 
     private String cursor;
 
@@ -87,14 +81,22 @@ class ChangeFeedTest {
     private static void bookWhile(ObjectNode event, Runnable meanwhile) {
         var record = LEDGER.records("stripe", event).get(0);
         LEDGER.books().run(sql -> {
-            LEDGER.books().ledger().book(sql, RepeatPolicy.FIRST_WINS,
-                    List.of(new EventReader(LEDGER.sources()).read(record, Envelope.of(record), Cause.WEBHOOK)));
+            LEDGER.books()
+                    .ledger()
+                    .book(
+                            sql,
+                            RepeatPolicy.FIRST_WINS,
+                            List.of(new EventReader(LEDGER.sources())
+                                    .read(record, Envelope.of(record), Cause.WEBHOOK)));
             CompletableFuture.runAsync(meanwhile).join();
         });
     }
 
     private static List<ObjectNode> renewal(String name) {
-        ObjectNode link = with(event("evt_link" + name, "invoice_payment.paid", "invoice_payment", "inpay_" + name), "invoice", "in_" + name);
+        ObjectNode link = with(
+                event("evt_link" + name, "invoice_payment.paid", "invoice_payment", "inpay_" + name),
+                "invoice",
+                "in_" + name);
         object(link).withObject("/payment").put("payment_intent", "pi_" + name);
         ObjectNode invoice = event("evt_invoice" + name, "invoice.paid", "invoice", "in_" + name);
         object(invoice).withObject("/parent/subscription_details").put("subscription", "sub_" + name);
@@ -105,14 +107,19 @@ class ChangeFeedTest {
         JsonNode payment = LEDGER.payment("pi_" + name);
         assertThat(payment.path("subscription_id").asText()).isEqualTo("sub_" + name);
         assertThat(payment.path("invoice_id").asText()).isEqualTo("in_" + name);
-        soon().untilAsserted(() -> assertThat(SEMEL.changes().stream().map(change -> change.path("payment"))
-                .filter(changed -> changed.path("id").equals(payment.path("id")))).last().isEqualTo(payment));
+        soon().untilAsserted(() -> assertThat(SEMEL.changes().stream()
+                        .map(change -> change.path("payment"))
+                        .filter(changed -> changed.path("id").equals(payment.path("id"))))
+                .last()
+                .isEqualTo(payment));
     }
 
     @Test
     void pagesGiveTheMerchantsOwnChangesOnceAndOldestFirst() {
         for (int i = 0; i < 12; i++) {
-            LEDGER.book(paid("evt_page" + i, "pi_page" + i, 500), refunded("evt_back" + i, "re_" + i, "ch_" + i, "pi_page" + i, 100));
+            LEDGER.book(
+                    paid("evt_page" + i, "pi_page" + i, 500),
+                    refunded("evt_back" + i, "re_" + i, "ch_" + i, "pi_page" + i, 100));
             LEDGER.bookAt("rival-stripe", paid("evt_rival" + i, "pi_rival" + i, 900));
         }
         awaitRelay();
@@ -121,8 +128,13 @@ class ChangeFeedTest {
         List<JsonNode> read = next(24, 5);
 
         assertThat(read).doesNotHaveDuplicates().isSubsetOf(SEMEL.changes());
-        assertThat(read).extracting(change -> change.at("/payment/source").asText()).containsOnly("stripe");
-        assertThat(read).extracting(change -> Instant.parse(change.at("/payment/updated_at").asText())).isSorted();
+        assertThat(read)
+                .extracting(change -> change.at("/payment/source").asText())
+                .containsOnly("stripe");
+        assertThat(read)
+                .extracting(
+                        change -> Instant.parse(change.at("/payment/updated_at").asText()))
+                .isSorted();
         assertThat(FEED.read("shop", cursor, 5).data()).isEmpty();
     }
 
@@ -145,11 +157,14 @@ class ChangeFeedTest {
         soon().untilAsserted(() -> {
             cursor = FEED.read("shop", cursor, 10).nextCursor();
             SEMEL.topics.empty(Topics::changes);
-            assertThatCode(() -> FEED.read("shop", cursor, 10)).as("a reader that had everything").doesNotThrowAnyException();
+            assertThatCode(() -> FEED.read("shop", cursor, 10))
+                    .as("a reader that had everything")
+                    .doesNotThrowAnyException();
         });
 
         assertThatThrownBy(() -> FEED.read("shop", old, 10)).isInstanceOf(ChangeFeed.ExpiredCursorException.class);
-        for (String mangled : List.of("x", cursor.substring(1), cursor.substring(0, cursor.length() - 1), cursor.replaceFirst("\\.", ".1"))) {
+        for (String mangled : List.of(
+                "x", cursor.substring(1), cursor.substring(0, cursor.length() - 1), cursor.replaceFirst("\\.", ".1"))) {
             assertThatThrownBy(() -> FEED.read("shop", mangled, 10)).isInstanceOf(BadInputException.class);
         }
     }
@@ -159,7 +174,9 @@ class ChangeFeedTest {
         List<String> orders = List.of("012", "021", "102", "120", "201", "210");
         for (String order : orders) {
             order.chars().forEach(digit -> LEDGER.book(renewal(order).get(digit - '0')));
-            LEDGER.book(order.chars().mapToObj(digit -> renewal("batch" + order).get(digit - '0')).toArray());
+            LEDGER.book(order.chars()
+                    .mapToObj(digit -> renewal("batch" + order).get(digit - '0'))
+                    .toArray());
             LEDGER.book(refunded("evt_later" + order, "re_" + order, "ch_" + order, "pi_" + order, 100));
         }
 
@@ -175,9 +192,13 @@ class ChangeFeedTest {
         AtomicReference<CompletableFuture<Void>> second = new AtomicReference<>();
 
         bookWhile(events.get(first), () -> {
-            second.set(CompletableFuture.runAsync(() -> LEDGER.book(events.get(3 - first)), task -> new Thread(task).start()));
-            soon().until(() -> second.get().isDone() || LEDGER.<Boolean>sql(sql -> sql.exists(
-                    "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'")));
+            second.set(CompletableFuture.runAsync(
+                    () -> LEDGER.book(events.get(3 - first)), task -> new Thread(task).start()));
+            soon().until(
+                            () -> second.get().isDone()
+                                    || LEDGER.<Boolean>sql(
+                                            sql -> sql.exists(
+                                                    "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'")));
         });
         second.get().join();
 

@@ -6,24 +6,25 @@ import static dev.semel.testing.Merchant.order;
 import static dev.semel.testing.Merchant.path;
 import static dev.semel.testing.Waiting.soon;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
-import dev.semel.sandbox.Gateway;
+import dev.semel.ledger.cases.CaseKind;
+import dev.semel.ledger.cases.CaseState;
+import dev.semel.sandbox.BalanceMovement;
 import dev.semel.sandbox.Fault;
+import dev.semel.sandbox.Gateway;
 import dev.semel.testing.Http;
 import dev.semel.testing.Installation;
 import java.net.URI;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.time.Instant;
-import dev.semel.sandbox.BalanceMovement;
-import dev.semel.ledger.cases.CaseKind;
-import dev.semel.ledger.cases.CaseState;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Payments that the shopper's browser finishes. The sandbox's own books say what was debited. */
 class CheckoutTest extends ApiTestBase {
@@ -76,7 +77,9 @@ class CheckoutTest extends ApiTestBase {
         assertThat(paid.path("id")).isEqualTo(begun.path("id"));
         assertThat(paid.path("captured").asLong()).isEqualTo(5_000);
         assertThat(paid.path("next_action").isNull()).isTrue();
-        assertThat(shop.debitsOf(order)).extracting(BalanceMovement::paymentId).containsExactly(paid.path("provider_id").asText());
+        assertThat(shop.debitsOf(order))
+                .extracting(BalanceMovement::paymentId)
+                .containsExactly(paid.path("provider_id").asText());
     }
 
     @ParameterizedTest
@@ -89,7 +92,8 @@ class CheckoutTest extends ApiTestBase {
 
         shop.payInBrowser(soon().until(() -> begin(key, order), answer -> answer.hasNonNull("next_action")), VISA);
 
-        assertThat(shop.settle("/v1/payments", key, order).path("state").asText()).isEqualTo("AUTHORIZED");
+        assertThat(shop.settle("/v1/payments", key, order).path("state").asText())
+                .isEqualTo("AUTHORIZED");
     }
 
     @ParameterizedTest
@@ -105,13 +109,19 @@ class CheckoutTest extends ApiTestBase {
         shop.payInBrowser(current, VISA);
         shop.awaitWebhooks();
 
-        assertThat(shop.settle("/v1/payments", key, order).path("captured").asLong()).isEqualTo(7_000);
+        assertThat(shop.settle("/v1/payments", key, order).path("captured").asLong())
+                .isEqualTo(7_000);
         // Stripe takes nothing. Adyen holds the money or takes it, and must let it go.
         JsonNode ended = soon().until(
-                () -> semel.get(path(old, "")),
-                payment -> payment.path("state").asText().equals(gateway == Gateway.ADYEN_AUTOMATIC ? "REFUNDED" : "CANCELED"));
+                        () -> semel.get(path(old, "")),
+                        payment -> payment.path("state")
+                                .asText()
+                                .equals(gateway == Gateway.ADYEN_AUTOMATIC ? "REFUNDED" : "CANCELED"));
         assertThat(ended.path("withdrawn").asBoolean()).isEqualTo(gateway != Gateway.STRIPE);
-        assertThat(sandbox.books().payment(ended.path("provider_id").asText()).orElseThrow().state())
+        assertThat(sandbox.books()
+                        .payment(ended.path("provider_id").asText())
+                        .orElseThrow()
+                        .state())
                 .isEqualTo(ended.path("state").asText());
     }
 
@@ -124,24 +134,28 @@ class CheckoutTest extends ApiTestBase {
 
         shop.payInBrowser(old, VISA);
 
-        soon().until(() -> ledger.cases(CaseState.OPEN, CaseKind.WITHDRAWN_CHECKOUT_PAID).size() == 1);
+        soon().until(() ->
+                ledger.cases(CaseState.OPEN, CaseKind.WITHDRAWN_CHECKOUT_PAID).size() == 1);
         assertThat(begin(fresh(), order).path("id")).as("it pays no order").isNotEqualTo(old.path("id"));
         shop.settle(path(old, "/refunds"), fresh(), "");
-        soon().until(() -> ledger.cases(CaseState.OPEN, CaseKind.WITHDRAWN_CHECKOUT_PAID).isEmpty());
+        soon().until(() ->
+                ledger.cases(CaseState.OPEN, CaseKind.WITHDRAWN_CHECKOUT_PAID).isEmpty());
     }
 
     @Test
     void expiredSessionSaysSoAndIsReplaced() {
         String key = fresh();
         ObjectNode order = checkout(Gateway.ADYEN_AUTOMATIC);
-        order.putObject("provider_options").put("expiresAt", Instant.now().minusSeconds(1).toString());
+        order.putObject("provider_options")
+                .put("expiresAt", Instant.now().minusSeconds(1).toString());
 
         assertThat(begin(key, order).path("next_action").toString()).isEqualTo("{\"type\":\"expired\"}");
         cancelHolder(order.without("provider_options"));
         String tomorrow = fresh();
         shop.payInBrowser(begin(tomorrow, order), VISA);
 
-        assertThat(shop.settle("/v1/payments", tomorrow, order).path("state").asText()).isEqualTo("SUCCEEDED");
+        assertThat(shop.settle("/v1/payments", tomorrow, order).path("state").asText())
+                .isEqualTo("SUCCEEDED");
         assertThat(shop.debitsOf(order)).hasSize(1);
     }
 
@@ -162,7 +176,11 @@ class CheckoutTest extends ApiTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource({"ADYEN_AUTOMATIC, true, SUCCEEDED, 1", "ADYEN_MANUAL, true, SUCCEEDED, 1", "ADYEN_AUTOMATIC, false, FAILED, 0"})
+    @CsvSource({
+        "ADYEN_AUTOMATIC, true, SUCCEEDED, 1",
+        "ADYEN_MANUAL, true, SUCCEEDED, 1",
+        "ADYEN_AUTOMATIC, false, FAILED, 0"
+    })
     void detailsFinishAnAdyenRedirect(Gateway gateway, boolean approve, String outcome, int debits) {
         String key = fresh();
         ObjectNode order = order(gateway, "pm_sandbox_redirect");
@@ -191,7 +209,8 @@ class CheckoutTest extends ApiTestBase {
         Http.Answer challenge = shop.post(path(fingerprint, "/details"), fresh(), details);
         assertThat(challenge.status()).isEqualTo(202);
         assertThat(challenge.json().at("/next_action/subtype").asText()).isEqualTo("challenge");
-        assertThat(begin(key, order).path("next_action")).isEqualTo(challenge.json().path("next_action"));
+        assertThat(begin(key, order).path("next_action"))
+                .isEqualTo(challenge.json().path("next_action"));
 
         Http.Answer paid = shop.post(path(fingerprint, "/details"), fresh(), details);
         assertThat(paid.status()).isEqualTo(201);
@@ -201,7 +220,8 @@ class CheckoutTest extends ApiTestBase {
     @Test
     void detailsOfACheaperOrderPayNothingOfThisOne() {
         JsonNode dear = redirected(fresh(), order(Gateway.ADYEN_AUTOMATIC, "pm_sandbox_redirect"));
-        JsonNode cheap = redirected(fresh(), order(Gateway.ADYEN_AUTOMATIC, "pm_sandbox_redirect").put("amount", 100));
+        JsonNode cheap = redirected(
+                fresh(), order(Gateway.ADYEN_AUTOMATIC, "pm_sandbox_redirect").put("amount", 100));
 
         Http.Answer refused = shop.post(path(dear, "/details"), fresh(), detailsFrom(answerBank(cheap, true)));
         shop.awaitWebhooks();
@@ -209,7 +229,11 @@ class CheckoutTest extends ApiTestBase {
         assertThat(refused.status()).isEqualTo(400);
         assertThat(refused.json().path("provider_code").asText()).isEqualTo("details_of_another_payment");
         assertThat(semel.get(path(dear, "")).path("state").asText()).isEqualTo("PROCESSING");
-        assertThat(shop.post(path(dear, "/details"), fresh(), "").json().path("field").asText()).isEqualTo("details");
+        assertThat(shop.post(path(dear, "/details"), fresh(), "")
+                        .json()
+                        .path("field")
+                        .asText())
+                .isEqualTo("details");
     }
 
     @Test
@@ -223,7 +247,8 @@ class CheckoutTest extends ApiTestBase {
         JsonNode answer = shop.settle(path(waiting, "/details"), fresh(), details);
 
         assertThat(answer.at("/operation/failure_code").asText()).isEqualTo("canceled");
-        assertThat(sandbox.calls().get("POST /v72/payments/details")).isEqualTo(calls.get("POST /v72/payments/details"));
+        assertThat(sandbox.calls().get("POST /v72/payments/details"))
+                .isEqualTo(calls.get("POST /v72/payments/details"));
     }
 
     @ParameterizedTest
@@ -234,9 +259,16 @@ class CheckoutTest extends ApiTestBase {
         order.withObject("/provider_options/metadata").put("cart", "a&b=c").put("ean", "4006381333931");
         JsonNode paid = shop.settle("/v1/payments", key, order);
 
-        assertThat(shop.debitsOf(order).get(0).metadata()).containsEntry("cart", "a&b=c").containsKey("order_id");
-        order.withObject("/provider_options").putObject("metadata").put("ean", "4006381333931").put("cart", "a&b=c");
-        assertThat(shop.pay(key, order).json()).as("the order of fields does not count").isEqualTo(paid);
+        assertThat(shop.debitsOf(order).get(0).metadata())
+                .containsEntry("cart", "a&b=c")
+                .containsKey("order_id");
+        order.withObject("/provider_options")
+                .putObject("metadata")
+                .put("ean", "4006381333931")
+                .put("cart", "a&b=c");
+        assertThat(shop.pay(key, order).json())
+                .as("the order of fields does not count")
+                .isEqualTo(paid);
         order.withObject("/provider_options/metadata").put("cart", "other");
         assertThat(shop.pay(key, order).json().path("fields").toString()).isEqualTo("[\"provider_options\"]");
     }
@@ -267,9 +299,14 @@ class CheckoutTest extends ApiTestBase {
         String key = fresh();
         ObjectNode order = checkout(Gateway.STRIPE);
         JsonNode begun = begin(key, order);
-        Map<String, String> rival = Map.of("Authorization", "Bearer " + Installation.OTHER_API_KEY, "Idempotency-Key", key);
+        Map<String, String> rival =
+                Map.of("Authorization", "Bearer " + Installation.OTHER_API_KEY, "Idempotency-Key", key);
 
-        assertThat(Http.post(semel.apiPort(), "/v1/payments", rival, order.toString()).status()).isEqualTo(400);
-        assertThat(Http.post(semel.apiPort(), path(begun, "/details"), rival, "").status()).isEqualTo(404);
+        assertThat(Http.post(semel.apiPort(), "/v1/payments", rival, order.toString())
+                        .status())
+                .isEqualTo(400);
+        assertThat(Http.post(semel.apiPort(), path(begun, "/details"), rival, "")
+                        .status())
+                .isEqualTo(404);
     }
 }

@@ -3,6 +3,7 @@ package dev.semel.providers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.common.Json;
 import dev.semel.config.ConfigFile;
@@ -20,7 +21,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The fields are named as in Stripe's and Adyen's API references. */
 class ProviderOptionsTest {
 
-    private static final Sources SOURCES = ConfigFile.parse("semel.yaml", """
+    private static final Sources SOURCES =
+            ConfigFile.parse("semel.yaml", """
             sources:
               stripe: {merchant: shop, provider: stripe, mode: test, secrets: whsec_1, order-metadata-key: cart,
                        api: {key: sk_test_0123456789abcdef, url: "http://127.0.0.1:1"}}
@@ -33,7 +35,12 @@ class ProviderOptionsTest {
         Instruction instruction = kind.makesPayment()
                 ? new Instruction("op", kind, 500, "EUR", null, null, charge, null, options, null)
                 : new Instruction("op", kind, 500, "EUR", null, "pi_1", null, null, options, null);
-        return SOURCES.require(source).adapter().api().orElseThrow().prepare(instruction).body();
+        return SOURCES.require(source)
+                .adapter()
+                .api()
+                .orElseThrow()
+                .prepare(instruction)
+                .body();
     }
 
     @Test
@@ -45,10 +52,19 @@ class ProviderOptionsTest {
 
         assertThat(URLDecoder.decode(form, UTF_8).split("&", -1))
                 .containsExactlyInAnyOrder(
-                        "amount=500", "currency=eur", "confirm=true", "payment_method=pm_1", "metadata[cart]=A-17",
-                        "metadata[semel_operation]=op", "metadata[order_id]=free", "setup_future_usage=off_session",
-                        "allowed_payment_method_types[0]=card", "transfer_data[destination]=acct_1", "transfer_data[amount]=400",
-                        "amount_details[line_items][0][product_name]=Tea", "amount_details[line_items][0][quantity]=2");
+                        "amount=500",
+                        "currency=eur",
+                        "confirm=true",
+                        "payment_method=pm_1",
+                        "metadata[cart]=A-17",
+                        "metadata[semel_operation]=op",
+                        "metadata[order_id]=free",
+                        "setup_future_usage=off_session",
+                        "allowed_payment_method_types[0]=card",
+                        "transfer_data[destination]=acct_1",
+                        "transfer_data[amount]=400",
+                        "amount_details[line_items][0][product_name]=Tea",
+                        "amount_details[line_items][0][quantity]=2");
     }
 
     @Test
@@ -57,8 +73,10 @@ class ProviderOptionsTest {
                 {"additionalData": {"riskdata.x": "1"}, "paymentMethod": {"type": "sepadirectdebit"},
                  "recurringProcessingModel": "Subscription", "splits": [{"amount": {"value": 400}, "reference": "s1"}]}"""), JsonNode.class);
 
-        assertThat(request.path("additionalData").toString()).isEqualTo("{\"riskdata.x\":\"1\",\"manualCapture\":\"true\"}");
-        assertThat(request.path("paymentMethod").toString()).isEqualTo("{\"type\":\"sepadirectdebit\",\"storedPaymentMethodId\":\"pm_1\"}");
+        assertThat(request.path("additionalData").toString())
+                .isEqualTo("{\"riskdata.x\":\"1\",\"manualCapture\":\"true\"}");
+        assertThat(request.path("paymentMethod").toString())
+                .isEqualTo("{\"type\":\"sepadirectdebit\",\"storedPaymentMethodId\":\"pm_1\"}");
         assertThat(request.path("recurringProcessingModel").asText()).isEqualTo("Subscription");
         assertThat(request.at("/splits/0/amount/value").asLong()).isEqualTo(400);
     }
@@ -88,7 +106,8 @@ class ProviderOptionsTest {
             adyen  | PAYMENT | {"paymentMethod": {"number": "1"}}                                | .paymentMethod.number
             adyen  | REFUND  | {"reference": "mine"}                                             | .reference
             """)
-    void fieldThatWouldChangeWhatSemelBooksIsRefusedByName(String source, OperationKind kind, String options, String path) {
+    void fieldThatWouldChangeWhatSemelBooksIsRefusedByName(
+            String source, OperationKind kind, String options, String path) {
         assertThatExceptionOfType(UnsupportedException.class)
                 .isThrownBy(() -> body(source, kind, options))
                 .extracting(UnsupportedException::field)
@@ -102,7 +121,12 @@ class ProviderOptionsTest {
                   "client_secret": "pi_1_secret_abc", "description": "Thé", "metadata": {"%s": "x"},
                   "next_action": {"redirect_to_url": {"url": "https://bank.example/?payment_intent_client_secret=pi_1_secret_abc"}}}}}""";
         UnaryOperator<String> stored = body -> new String(
-                SOURCES.require("stripe").adapter().identify(new Request(Map.of(), body.getBytes(UTF_8))).get(0).payload(), UTF_8);
+                SOURCES.require("stripe")
+                        .adapter()
+                        .identify(new Request(Map.of(), body.getBytes(UTF_8)))
+                        .get(0)
+                        .payload(),
+                UTF_8);
 
         assertThat(stored.apply(event.formatted("other"))).isEqualTo(event.formatted("other"));
         assertThat(stored.apply(event.formatted("semel_operation")))

@@ -1,17 +1,10 @@
 package dev.semel.system;
 
-import dev.semel.topics.Topics;
-import dev.semel.topics.Envelope;
-import dev.semel.system.rig.Servers;
-import java.util.function.Function;
-import java.util.concurrent.TimeUnit;
-import dev.semel.testing.Merchant;
 import static dev.semel.system.rig.Deployment.soon;
 import static dev.semel.testing.Installation.API_KEY;
 import static dev.semel.testing.Installation.TOKEN;
 import static dev.semel.testing.Merchant.fresh;
 import static dev.semel.testing.Merchant.order;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -24,12 +17,16 @@ import dev.semel.database.jobs.Upload;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Sandbox;
 import dev.semel.system.rig.Deployment;
+import dev.semel.system.rig.Servers;
 import dev.semel.system.rig.Shop;
 import dev.semel.testing.AdyenRows;
 import dev.semel.testing.Http;
 import dev.semel.testing.Installation;
 import dev.semel.testing.Machine;
+import dev.semel.testing.Merchant;
 import dev.semel.testing.StripeEvents;
+import dev.semel.topics.Envelope;
+import dev.semel.topics.Topics;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.File;
 import java.nio.file.Files;
@@ -39,6 +36,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -205,7 +204,8 @@ class ApiDescriptionTest {
         call(201, "post", "/v1/payments/" + session + "/cancel", "");
         call(201, "post", "/v1/payments/" + session + "/details", "{\"details\": {\"redirectResult\": \"x\"}}");
         shop.awaitWebhooks();
-        soon().until(() -> !get("/v1/changes?limit=1000").findValues("withdrawn").isEmpty());
+        soon().until(() ->
+                !get("/v1/changes?limit=1000").findValues("withdrawn").isEmpty());
         call(400, "get", "/v1/changes?cursor=x", "");
         Stream.of("/v1/payments", "/v1/payments/" + id, "/v1/payments/" + id + "/history", "/v1/balances")
                 .forEach(this::get);
@@ -331,8 +331,13 @@ class ApiDescriptionTest {
         String sandbox = shop.sandbox().url().toString();
         assertThat(run(folder, "node", "client.js", "http://127.0.0.1:" + semel.apiPort(), API_KEY, TOKEN, sandbox))
                 .containsSubsequence(
-                        "PROCESSING true", "typescript 5000", "unreadable_event true", "400 limit",
-                        "checkout SUCCEEDED 2000", "step SUCCEEDED 700", "changes 500");
+                        "PROCESSING true",
+                        "typescript 5000",
+                        "unreadable_event true",
+                        "400 limit",
+                        "checkout SUCCEEDED 2000",
+                        "step SUCCEEDED 700",
+                        "changes 500");
 
         shop.awaitWebhooks();
         assertOtherKafkaClientsRead(folder, Topics::changes);
@@ -359,7 +364,8 @@ class ApiDescriptionTest {
     }
 
     private static boolean isOnPath(String program) {
-        return Stream.of(System.getenv("PATH").split(File.pathSeparator)).anyMatch(bin -> Files.isExecutable(Path.of(bin, program)));
+        return Stream.of(System.getenv("PATH").split(File.pathSeparator))
+                .anyMatch(bin -> Files.isExecutable(Path.of(bin, program)));
     }
 
     private static List<String> run(Path folder, String... command) throws Exception {

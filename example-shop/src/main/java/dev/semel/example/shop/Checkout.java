@@ -15,12 +15,14 @@ import java.util.UUID;
 record Checkout(URI semel, String apiKey, URI shop, OrderFile orders) {
 
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     /** Semel's answer for the order's checkout. Every tab and every reload gets the same one. */
     JsonNode open(Order order) throws IOException {
         JsonNode payment = begin(order);
-        boolean isOver = outcomeOf(payment).equals("FAILED") || payment.at("/next_action/type").asText().equals("expired");
+        boolean isOver = outcomeOf(payment).equals("FAILED")
+                || payment.at("/next_action/type").asText().equals("expired");
         Order next = order.withNewCheckout(order.teapots(), order.source());
         return isOver && replace(order, next) ? begin(next) : payment;
     }
@@ -29,7 +31,8 @@ record Checkout(URI semel, String apiKey, URI shop, OrderFile orders) {
     boolean replace(Order order, Order next) throws IOException {
         JsonNode payment = begin(order);
         boolean isOver = outcomeOf(payment).equals("FAILED")
-                || outcomeOf(post(pathOf(payment, "/cancel"), "cancel-" + keyOf(order), Map.of())).equals("SUCCEEDED");
+                || outcomeOf(post(pathOf(payment, "/cancel"), "cancel-" + keyOf(order), Map.of()))
+                        .equals("SUCCEEDED");
         if (isOver) {
             orders.save(next, false);
         }
@@ -59,7 +62,9 @@ record Checkout(URI semel, String apiKey, URI shop, OrderFile orders) {
         Object step = query.containsKey("redirectResult")
                 ? Map.of("details", Map.of("redirectResult", query.get("redirectResult")))
                 : Map.of();
-        return outcomeOf(post(pathOf(begin(order), "/details"), UUID.randomUUID().toString(), step)).equals("FAILED");
+        return outcomeOf(
+                        post(pathOf(begin(order), "/details"), UUID.randomUUID().toString(), step))
+                .equals("FAILED");
     }
 
     /** An order has one refund, so a second click finds the first. False if it was refused or has failed. */
@@ -94,7 +99,10 @@ record Checkout(URI semel, String apiKey, URI shop, OrderFile orders) {
                 .build();
         try {
             HttpResponse<String> answer = HTTP.send(request, HttpResponse.BodyHandlers.ofString());
-            if (answer.statusCode() >= 400 && (path.equals("/v1/payments") || answer.statusCode() >= 500 || answer.body().contains("key_in_use"))) {
+            if (answer.statusCode() >= 400
+                    && (path.equals("/v1/payments")
+                            || answer.statusCode() >= 500
+                            || answer.body().contains("key_in_use"))) {
                 throw new IOException("Semel answered " + answer.body());
             }
             return JSON.readTree(answer.body());

@@ -9,7 +9,12 @@ import org.jspecify.annotations.Nullable;
  * @param checkouts how many checkouts it has had. Each has its own idempotency key
  * @param paid what Semel last said of the payment that paid it
  */
-record Order(String id, int teapots, String source, int checkouts, @Nullable Paid paid) {
+record Order(
+        String id,
+        int teapots,
+        String source,
+        int checkouts,
+        @Nullable Paid paid) {
 
     static final long PRICE = 25_00;
     static final String CURRENCY = "EUR";

@@ -21,7 +21,9 @@ record OrderFile(Path file) {
     record Content(Map<String, Order> orders, List<String> shipments) {}
 
     Content read() throws IOException {
-        return Files.exists(file) ? JSON.readValue(file.toFile(), Content.class) : new Content(new TreeMap<>(), new ArrayList<>());
+        return Files.exists(file)
+                ? JSON.readValue(file.toFile(), Content.class)
+                : new Content(new TreeMap<>(), new ArrayList<>());
     }
 
     Optional<Order> find(String id) throws IOException {
@@ -36,7 +38,12 @@ record OrderFile(Path file) {
             content.shipments().add(order.id());
         }
         Path next = file.resolveSibling(file.getFileName() + ".next");
-        Files.write(next, JSON.writeValueAsBytes(content), StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.SYNC);
+        Files.write(
+                next,
+                JSON.writeValueAsBytes(content),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.TRUNCATE_EXISTING,
+                StandardOpenOption.SYNC);
         Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
     }
 }

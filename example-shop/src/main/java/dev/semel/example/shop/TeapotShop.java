@@ -65,13 +65,16 @@ public record TeapotShop(OrderFile orders, Checkout checkout, Warehouse warehous
         if (order == null) {
             return Reply.problem(404, "No such order");
         }
-        Map<String, String> query = fields(Objects.toString(request.getRequestURI().getRawQuery(), ""));
+        Map<String, String> query =
+                fields(Objects.toString(request.getRequestURI().getRawQuery(), ""));
         Order.Paid paid = order.paid();
         return switch (action) {
             case "GET" -> new Reply(200, orderPage(order, query));
             case "GET/return" -> toOrder(order.id(), checkout.wasDeclined(order, query) ? "?declined" : "?waiting");
             case "POST/refund" ->
-                paid != null && checkout.refund(order, paid) ? toOrder(order.id(), "?refunding") : Reply.problem(409, "The order cannot be refunded");
+                paid != null && checkout.refund(order, paid)
+                        ? toOrder(order.id(), "?refunding")
+                        : Reply.problem(409, "The order cannot be refunded");
             default -> Reply.problem(404, "No such page");
         };
     }
@@ -95,7 +98,11 @@ public record TeapotShop(OrderFile orders, Checkout checkout, Warehouse warehous
     private String orderPage(Order order, Map<String, String> query) throws IOException {
         Order.Paid paid = order.paid();
         if (paid != null) {
-            return pages.paid(order, paid, Collections.frequency(orders.read().shipments(), order.id()), query.containsKey("refunding"));
+            return pages.paid(
+                    order,
+                    paid,
+                    Collections.frequency(orders.read().shipments(), order.id()),
+                    query.containsKey("refunding"));
         }
         JsonNode nextAction = checkout.open(order).path("next_action");
         if (nextAction.isNull() || query.containsKey("waiting")) {

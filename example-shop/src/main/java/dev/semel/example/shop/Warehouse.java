@@ -29,7 +29,10 @@ record Warehouse(String secret, OrderFile orders) {
         Order order = orders.find(payment.path("order_id").asText()).orElse(null);
         if (order != null && pays(payment, order)) {
             Order.Paid known = order.paid();
-            Order.Paid paid = new Order.Paid(payment.path("id").asText(), payment.path("version").asLong(), payment.path("refunded").asLong());
+            Order.Paid paid = new Order.Paid(
+                    payment.path("id").asText(),
+                    payment.path("version").asLong(),
+                    payment.path("refunded").asLong());
             if (known == null || (known.paymentId().equals(paid.paymentId()) && known.version() < paid.version())) {
                 orders.save(order.with(paid), known == null && paid.refunded() == 0);
             }
@@ -47,7 +50,8 @@ record Warehouse(String secret, OrderFile orders) {
     /** Standard Webhooks has a library for this in most languages. */
     private boolean isSigned(Headers headers, byte[] body) {
         String time = String.valueOf(headers.getFirst("webhook-timestamp"));
-        if (!time.matches("\\d{1,12}") || Math.abs(Instant.now().getEpochSecond() - Long.parseLong(time)) > TOLERANCE_SECONDS) {
+        if (!time.matches("\\d{1,12}")
+                || Math.abs(Instant.now().getEpochSecond() - Long.parseLong(time)) > TOLERANCE_SECONDS) {
             return false;
         }
         try {
@@ -55,7 +59,8 @@ record Warehouse(String secret, OrderFile orders) {
             mac.init(new SecretKeySpec(Base64.getDecoder().decode(secret.replace("whsec_", "")), "HmacSHA256"));
             mac.update((headers.getFirst("webhook-id") + "." + time + ".").getBytes(UTF_8));
             byte[] expected = ("v1," + Base64.getEncoder().encodeToString(mac.doFinal(body))).getBytes(UTF_8);
-            return Stream.of(String.valueOf(headers.getFirst("webhook-signature")).split(" ", -1))
+            return Stream.of(String.valueOf(headers.getFirst("webhook-signature"))
+                            .split(" ", -1))
                     .anyMatch(given -> MessageDigest.isEqual(expected, given.getBytes(UTF_8)));
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);

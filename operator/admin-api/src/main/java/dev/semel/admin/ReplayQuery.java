@@ -35,7 +35,7 @@ public record ReplayQuery(
         @QueryValue @Nullable Long toOffset,
         @QueryValue @Nullable String toTopic,
         @QueryValue boolean toHandler,
-@QueryValue @Nullable String handler,
+        @QueryValue @Nullable String handler,
         @QueryValue boolean dryRun,
         @QueryValue boolean again) {
     public ReplayRequest request(Topics topics, Sources sources, Instant now) {
@@ -52,7 +52,7 @@ public record ReplayQuery(
                 toOffset,
                 toTopic,
                 toHandler,
-handler,
+                handler,
                 dryRun,
                 again,
                 null);

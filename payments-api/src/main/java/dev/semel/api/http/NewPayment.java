@@ -1,7 +1,6 @@
 package dev.semel.api.http;
 
 import dev.semel.common.RawJson;
-import java.util.Map;
 import io.swagger.v3.oas.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +27,11 @@ public record NewPayment(
         @Schema(minimum = "1", maximum = "1000000000000000") long amount,
         String currency,
         @Schema(maxLength = 255) @Nullable String paymentMethod,
-@Schema(defaultValue = "true") @Nullable Boolean confirm,
+        @Schema(defaultValue = "true") @Nullable Boolean confirm,
         @Schema(defaultValue = "true") @Nullable Boolean capture,
         @Schema(maxLength = 255) @Nullable String customer,
         @Schema(maxLength = 80) @Nullable String subAccount,
         @Schema(maxLength = 1024) @Nullable String returnUrl,
         @Nullable Boolean offSession,
         @Nullable Boolean splitPayment,
-@Schema(implementation = Object.class) @Nullable RawJson providerOptions) {}
+        @Schema(implementation = Object.class) @Nullable RawJson providerOptions) {}

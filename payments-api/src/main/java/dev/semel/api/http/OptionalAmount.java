@@ -1,9 +1,8 @@
 package dev.semel.api.http;
 
 import dev.semel.common.RawJson;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.swagger.v3.oas.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How much to capture or refund. An unknown field is refused.
@@ -15,4 +14,5 @@ import io.swagger.v3.oas.annotations.media.Schema;
 public record OptionalAmount(
         @Schema(requiredMode = Schema.RequiredMode.NOT_REQUIRED, minimum = "1", maximum = "1000000000000000")
         long amount,
-@Schema(implementation = Object.class) @Nullable RawJson providerOptions) {}
+
+        @Schema(implementation = Object.class) @Nullable RawJson providerOptions) {}

@@ -1,9 +1,8 @@
 package dev.semel.api.http;
 
 import dev.semel.common.RawJson;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.swagger.v3.oas.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the shopper's browser brought back. Stripe needs none of it. An unknown field is refused.
@@ -14,4 +13,6 @@ import io.swagger.v3.oas.annotations.media.Schema;
  */
 @Schema(additionalProperties = Schema.AdditionalPropertiesValue.FALSE)
 public record StepDetails(
-        @Schema(implementation = Object.class) @Nullable RawJson details, @Nullable String paymentData, @Schema(implementation = Object.class) @Nullable RawJson providerOptions) {}
+        @Schema(implementation = Object.class) @Nullable RawJson details,
+        @Nullable String paymentData,
+        @Schema(implementation = Object.class) @Nullable RawJson providerOptions) {}

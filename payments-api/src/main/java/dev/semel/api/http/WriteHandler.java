@@ -115,7 +115,8 @@ final class WriteHandler {
 
     private Next begin(OperationRecords transaction, Claim claim, WriteRequest request) {
         if (request instanceof WriteRequest.OnPayment later) {
-            return operations.modify(transaction, claim, later.paymentId(), later.input(claim.operationId(), claim.key()));
+            return operations.modify(
+                    transaction, claim, later.paymentId(), later.input(claim.operationId(), claim.key()));
         }
         WriteRequest.Pay pay = (WriteRequest.Pay) request;
         Instruction instruction = new Instruction(
@@ -126,7 +127,9 @@ final class WriteHandler {
                 pay.subAccount(),
                 null,
                 pay.charge(),
-                null, pay.options(), null);
+                null,
+                pay.options(),
+                null);
         return operations.pay(transaction, claim, pay.source().account(), instruction, pay.split());
     }
 

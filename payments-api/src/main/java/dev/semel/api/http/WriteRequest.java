@@ -1,11 +1,11 @@
 package dev.semel.api.http;
 
-import dev.semel.core.operation.OperationInput;
 import dev.semel.common.Json;
 import dev.semel.core.Ids;
 import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
 import dev.semel.core.operation.Instruction;
+import dev.semel.core.operation.OperationInput;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
 import dev.semel.web.Problem;
@@ -81,10 +81,12 @@ sealed interface WriteRequest {
 
         private static void requireCheckout(RequestBody body) {
             if (body.optionalText("payment_method", 255) != null) {
-                throw Problem.badField("payment_method", "must be left out with confirm: false, because the shopper chooses it");
+                throw Problem.badField(
+                        "payment_method", "must be left out with confirm: false, because the shopper chooses it");
             }
             if (body.flag("off_session", false)) {
-                throw Problem.badField("off_session", "must be left out with confirm: false, which needs the shopper's browser");
+                throw Problem.badField(
+                        "off_session", "must be left out with confirm: false, which needs the shopper's browser");
             }
         }
 
@@ -106,7 +108,8 @@ sealed interface WriteRequest {
         private static String token(RequestBody body) {
             String token = body.optionalText("payment_method", 255);
             if (token == null) {
-                throw Problem.badField("payment_method", "is missing. To let the shopper choose one, send confirm: false");
+                throw Problem.badField(
+                        "payment_method", "is missing. To let the shopper choose one, send confirm: false");
             }
             if (CardNumbers.occurIn(token) || !token.matches("[\\w-]+")) {
                 throw Problem.badField(
@@ -159,7 +162,11 @@ sealed interface WriteRequest {
     }
 
     /** A capture, a cancellation or a refund. Without an amount it takes all that is left. */
-    record Modify(OperationKind kind, String paymentId, @Nullable Long amount, @Nullable String options) implements OnPayment {
+    record Modify(
+            OperationKind kind,
+            String paymentId,
+            @Nullable Long amount,
+            @Nullable String options) implements OnPayment {
 
         static Modify parse(OperationKind kind, String paymentId, byte[] json) {
             String id = Query.text("id", paymentId);
@@ -182,7 +189,10 @@ sealed interface WriteRequest {
     }
 
     /** The result of a shopper's step. */
-    record Details(String paymentId, Instruction.StepResult result, @Nullable String options) implements OnPayment {
+    record Details(
+            String paymentId,
+            Instruction.StepResult result,
+            @Nullable String options) implements OnPayment {
 
         private static final int LONGEST_PAYMENT_DATA = 100_000;
 
@@ -190,7 +200,8 @@ sealed interface WriteRequest {
             RequestBody body = new RequestBody(json, StepDetails.class);
             return new Details(
                     Query.text("id", paymentId),
-                    new Instruction.StepResult(body.object("details"), body.optionalText("payment_data", LONGEST_PAYMENT_DATA)),
+                    new Instruction.StepResult(
+                            body.object("details"), body.optionalText("payment_data", LONGEST_PAYMENT_DATA)),
                     body.object(OPTIONS));
         }
 

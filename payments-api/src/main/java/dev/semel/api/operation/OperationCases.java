@@ -64,7 +64,9 @@ final class OperationCases {
             case NOT_NAMED ->
                 "An operator confirmed the authorisation of a " + call
                         + ", but capturing it needs the provider's ID. Have the provider send its webhook again";
-            case NOT_RETURNED -> "A shopper finished a " + call + " that the merchant had cancelled, and Semel could not give the money back";
+            case NOT_RETURNED ->
+                "A shopper finished a " + call
+                        + " that the merchant had cancelled, and Semel could not give the money back";
             case CONTRADICTED ->
                 "An operator decided that a " + call + " had "
                         + (requireNonNull(operation.decision()).succeeded() ? "succeeded" : "failed")

@@ -1,13 +1,11 @@
 package dev.semel.api.operation;
 
-import dev.semel.providers.api.Call;
 import static java.util.Objects.requireNonNull;
 
 import dev.semel.api.idempotency.IdempotencyStore.Claim;
 import dev.semel.common.LostRaceException;
 import dev.semel.common.OutageException;
 import dev.semel.core.Ids;
-import dev.semel.core.OperationKind;
 import dev.semel.core.operation.Attempt;
 import dev.semel.core.operation.Instruction;
 import dev.semel.core.operation.Operation;
@@ -21,6 +19,7 @@ import dev.semel.core.operation.PaymentOperations;
 import dev.semel.core.operation.Reply;
 import dev.semel.core.operation.Step;
 import dev.semel.ledger.events.Cause;
+import dev.semel.providers.api.Call;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -266,14 +265,17 @@ public final class OperationService {
                                 account,
                                 payment.paymentId(),
                                 operation,
-                                operation.state().isSettled() ? Call.NONE : providers.prepare(account, operation.instruction())));
+                                operation.state().isSettled()
+                                        ? Call.NONE
+                                        : providers.prepare(account, operation.instruction())));
             } else if (command instanceof OperationCommand.Book book) {
                 records.book(List.of(OperationEvidence.of(account, book, now)));
             } else if (command instanceof OperationCommand.OpenCase open) {
                 records.openCase(OperationCases.of(account, payment.paymentId(), open.operation(), open.reason()));
             } else if (command instanceof OperationCommand.CloseCase close) {
                 records.closeCase(
-                        OperationCases.id(close.operation().id(), close.reason()), OperationCases.ending(close.operation(), close.reason()));
+                        OperationCases.id(close.operation().id(), close.reason()),
+                        OperationCases.ending(close.operation(), close.reason()));
             } else if (command instanceof AskProvider call) {
                 ask = new Ask(
                         requireNonNull(

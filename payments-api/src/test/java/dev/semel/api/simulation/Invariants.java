@@ -1,6 +1,5 @@
 package dev.semel.api.simulation;
 
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.semel.api.simulation.MemoryRecords.Row;
@@ -24,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What must hold, judged by the model providers' own books. */
@@ -81,7 +81,8 @@ final class Invariants {
         restored = true;
         // The provider never hears of a withdrawal, so nothing can bring a lost one back.
         withdrawn.stream()
-                .filter(operation -> kindOf(operation) == OperationKind.CANCEL && !semel.records.operations.containsKey(operation))
+                .filter(operation ->
+                        kindOf(operation) == OperationKind.CANCEL && !semel.records.operations.containsKey(operation))
                 .forEach(lost -> semel.lostWithoutTrace.addAll(withdrawn));
         answers.keySet()
                 .removeIf(key -> !semel.records.keys.containsKey(key)
@@ -103,7 +104,9 @@ final class Invariants {
         Charge charge = chargeOf(row);
         return charge != null
                 && charge.phase != ModelProvider.Phase.CHALLENGED
-                && (!row.operation().isCheckout() || charge.authorised || charge.phase == ModelProvider.Phase.CANCELLED);
+                && (!row.operation().isCheckout()
+                        || charge.authorised
+                        || charge.phase == ModelProvider.Phase.CANCELLED);
     }
 
     private @Nullable Charge chargeOf(Row row) {
@@ -149,9 +152,10 @@ final class Invariants {
     private boolean isAboutARefusedReturn(MemoryRecords.CaseRow found) {
         return found.opened().kind() == CaseKind.WITHDRAWN_CHECKOUT_PAID
                 && semel.records.operations.values().stream()
-                        .anyMatch(row -> row.lease().paymentId().equals(found.opened().paymentId())
-                                && row.operation().kind() == OperationKind.REFUND
-                                && row.operation().state() == OperationState.FAILED);
+                        .anyMatch(row ->
+                                row.lease().paymentId().equals(found.opened().paymentId())
+                                        && row.operation().kind() == OperationKind.REFUND
+                                        && row.operation().state() == OperationState.FAILED);
     }
 
     /** Where Semel never heard of the provider's other amount, "succeeded" books the one that was asked for. */
@@ -196,7 +200,9 @@ final class Invariants {
         }
         if (operation.kind() == OperationKind.DETAILS) {
             require(
-                    operation.state() != OperationState.SUCCEEDED || operatorErred || tookEffect(operation.instruction().payment()),
+                    operation.state() != OperationState.SUCCEEDED
+                            || operatorErred
+                            || tookEffect(operation.instruction().payment()),
                     "nothing is SUCCEEDED that the provider did not do",
                     operation);
             return;
@@ -255,7 +261,8 @@ final class Invariants {
             boolean hasCase = semel.records.cases.values().stream()
                     .anyMatch(found -> found.open()
                             && (found.operation().equals(row.operation().id())
-                                    || ((row.operation().kind().makesPayment() || row.operation().kind() == OperationKind.DETAILS)
+                                    || ((row.operation().kind().makesPayment()
+                                                    || row.operation().kind() == OperationKind.DETAILS)
                                             && row.lease()
                                                     .paymentId()
                                                     .equals(found.opened().paymentId()))));
@@ -271,7 +278,11 @@ final class Invariants {
         for (Row row : semel.records.operations.values()) {
             require(row.operation().state().isSettled(), "every operation ends", row.operation());
         }
-        semel.providers.values().forEach(provider -> provider.charges.stream().filter(charge -> charge.authorised).forEach(this::checkReturned));
+        semel.providers
+                .values()
+                .forEach(provider -> provider.charges.stream()
+                        .filter(charge -> charge.authorised)
+                        .forEach(this::checkReturned));
         decisions.forEach((operation, succeeded) -> {
             boolean told = semel.records.cases.containsKey(NewCase.id(CaseKind.DECISION_CONTRADICTED, operation));
 
@@ -303,7 +314,8 @@ final class Invariants {
 
     private void checkReturned(Charge charge) {
         boolean kept = charge.phase == ModelProvider.Phase.HELD || charge.captured > charge.refunded;
-        MemoryRecords.CaseRow told = semel.records.cases.get(NewCase.id(CaseKind.WITHDRAWN_CHECKOUT_PAID, charge.operation));
+        MemoryRecords.CaseRow told =
+                semel.records.cases.get(NewCase.id(CaseKind.WITHDRAWN_CHECKOUT_PAID, charge.operation));
         require(
                 !withdrawn.contains(charge.operation) || kept == (told != null && told.open()),
                 "money on a withdrawn checkout goes back, or has a case",

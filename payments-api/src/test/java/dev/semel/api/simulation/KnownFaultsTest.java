@@ -120,8 +120,13 @@ class KnownFaultsTest {
         assertFinds("an order is paid once", (Changed) (state, input, context) -> OperationMachine.step(
                 state,
                 input instanceof OperationInput.Pay pay
-                        ? new OperationInput.Pay(pay.instruction(), pay.idempotencyKey(), pay.split(),
-                                pay.others().stream().filter(other -> other.state() != PaymentState.CREATED).toList())
+                        ? new OperationInput.Pay(
+                                pay.instruction(),
+                                pay.idempotencyKey(),
+                                pay.split(),
+                                pay.others().stream()
+                                        .filter(other -> other.state() != PaymentState.CREATED)
+                                        .toList())
                         : input,
                 context));
     }

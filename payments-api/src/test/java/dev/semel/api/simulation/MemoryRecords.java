@@ -127,7 +127,8 @@ final class MemoryRecords implements OperationRecords {
         List<OperationInput.OrderPayment> others = new ArrayList<>();
         for (MemoryPayment other : payments.values()) {
             Payment payment = other.derived().payment();
-            if (!other.id.equals(paymentId) && !payment.withdrawn()
+            if (!other.id.equals(paymentId)
+                    && !payment.withdrawn()
                     && orderId.equals(payment.references().get(Fact.ReferenceKind.ORDER))) {
                 others.add(new OperationInput.OrderPayment(other.id, payment.state(), false));
             }
@@ -266,7 +267,8 @@ final class MemoryRecords implements OperationRecords {
         Totals totals =
                 requireNonNull(payments.get(paymentId)).derived().payment().totals();
         String next = operation.status().nextAction();
-        return paymentId + " " + operation.state() + " " + (next == null ? "none" : next.contains("expired") ? "expired" : "step") + " "
-                + totals.captured() + " " + totals.refunded();
+        return paymentId + " " + operation.state() + " "
+                + (next == null ? "none" : next.contains("expired") ? "expired" : "step") + " " + totals.captured()
+                + " " + totals.refunded();
     }
 }

@@ -1,11 +1,11 @@
 package dev.semel.api.simulation;
 
-import java.util.HashMap;
-import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.common.Json;
 import dev.semel.testing.Http;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Adyen's Checkout API. It has no look-up, only acknowledges a modification, and keeps a key for seven days. */
@@ -102,23 +102,33 @@ final class ModelAdyen extends ModelProvider {
         long expiresAt = time.now() + SeededWorld.HOUR;
         sessions.put(key, new Session(request, expiresAt));
         unreported.add(key);
-        return new Http(201, json("{'id':'" + nextId("CS") + "','sessionData':'secret','expiresAt':'" + Instant.ofEpochMilli(expiresAt) + "'}"));
+        return new Http(
+                201,
+                json("{'id':'" + nextId("CS") + "','sessionData':'secret','expiresAt':'"
+                        + Instant.ofEpochMilli(expiresAt) + "'}"));
     }
 
     /** Each attempt is a payment of its own. A session takes one at a time, until one succeeds. */
     @Override
     void shopperTries(String operation, String method) {
         Session session = sessions.get(operation);
-        boolean busy = find(charge -> charge.operation.equals(operation) && (charge.authorised || charge.phase == Phase.WAITING)) != null;
+        boolean busy = find(charge ->
+                        charge.operation.equals(operation) && (charge.authorised || charge.phase == Phase.WAITING))
+                != null;
         if (session != null && time.now() < session.expiresAt() && !busy) {
-            charges.stream().filter(charge -> charge.operation.equals(operation)).forEach(this::closeOffer);
+            charges.stream()
+                    .filter(charge -> charge.operation.equals(operation))
+                    .forEach(this::closeOffer);
             attempt(session.request(), operation, method);
         }
     }
 
     /** In this model a step's result is the ID of its payment's operation. */
     private Http finishStep(String operation) {
-        Charge charge = charges.stream().filter(each -> each.operation.equals(operation)).reduce((older, newer) -> newer).orElse(null);
+        Charge charge = charges.stream()
+                .filter(each -> each.operation.equals(operation))
+                .reduce((older, newer) -> newer)
+                .orElse(null);
         if (charge == null || charge.phase == Phase.CANCELLED) {
             return problem(422, "14_004", "validation");
         }
@@ -130,7 +140,9 @@ final class ModelAdyen extends ModelProvider {
 
     private Http pay(JsonNode request, String key) {
         String method = request.at("/paymentMethod/storedPaymentMethodId").asText();
-        return method.contains("unsupported") ? problem(500, "905", "configuration") : resultOf(attempt(request, key, method));
+        return method.contains("unsupported")
+                ? problem(500, "905", "configuration")
+                : resultOf(attempt(request, key, method));
     }
 
     private Charge attempt(JsonNode request, String key, String method) {

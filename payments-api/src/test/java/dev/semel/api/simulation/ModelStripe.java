@@ -100,8 +100,7 @@ final class ModelStripe extends ModelProvider {
     private Http change(String[] path, Map<String, String> form, String key) {
         Charge charge = requireNonNull(find(candidate -> candidate.id.equals(path[3])));
         boolean capturing = path[4].equals("capture");
-        boolean allowed = charge.phase == Phase.HELD
-                || (!capturing && awaitsShopper(charge));
+        boolean allowed = charge.phase == Phase.HELD || (!capturing && awaitsShopper(charge));
         if (!allowed) {
             return invalid(400, "payment_intent_unexpected_state");
         }
@@ -226,7 +225,8 @@ final class ModelStripe extends ModelProvider {
             case CAPTURED -> "succeeded'";
             case CANCELLED -> "canceled'";
         };
-        return json("{'object':'payment_intent','id':'" + charge.id + "','client_secret':'secret','amount':" + charge.amount
+        return json("{'object':'payment_intent','id':'" + charge.id + "','client_secret':'secret','amount':"
+                + charge.amount
                 + ",'amount_received':" + charge.captured
                 + ",'currency':'" + charge.currency.toLowerCase(Locale.ROOT) + "','created':" + charge.created / 1000
                 + ",'metadata':{'order_id':'" + charge.reference + "','semel_operation':'" + charge.operation

@@ -1,7 +1,5 @@
 package dev.semel.api.simulation;
 
-import java.util.function.UnaryOperator;
-import dev.semel.core.operation.OperationInput;
 import static dev.semel.api.simulation.SeededWorld.DAY;
 import static dev.semel.api.simulation.SeededWorld.HOUR;
 import static dev.semel.api.simulation.SeededWorld.MINUTE;
@@ -13,11 +11,13 @@ import dev.semel.api.operation.OperationService;
 import dev.semel.api.simulation.SimulatedSemel.Response;
 import dev.semel.core.OperationKind;
 import dev.semel.core.operation.Instruction;
+import dev.semel.core.operation.OperationInput;
 import dev.semel.core.operation.OperationRefusal;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A shop and its shoppers, paying one order. The shop keeps the manual's rule for keys, and is otherwise reckless. */
@@ -26,9 +26,17 @@ final class SimulatedClient {
     private static final int MOST_REQUESTS = 16;
     private static final int MOST_REPEATS = 5;
     private static final List<String> METHODS = List.of(
-            "pm_ok", "pm_ok", "pm_ok", "pm_challenge", "pm_challenge_details", "pm_declined", "pm_slow", "pm_unsupported");
+            "pm_ok",
+            "pm_ok",
+            "pm_ok",
+            "pm_challenge",
+            "pm_challenge_details",
+            "pm_declined",
+            "pm_slow",
+            "pm_unsupported");
 
-    private static final List<String> CARDS_IN_CHECKOUT = List.of("pm_ok", "pm_ok", "pm_challenge", "pm_declined", "pm_declined", "pm_slow");
+    private static final List<String> CARDS_IN_CHECKOUT =
+            List.of("pm_ok", "pm_ok", "pm_challenge", "pm_declined", "pm_declined", "pm_slow");
 
     /** One thing that the shop intends, under one key. */
     private final class Intention {
@@ -232,7 +240,13 @@ final class SimulatedClient {
         if (amount == null && kind == OperationKind.REFUND) {
             invariants.forAllThatIsLeft.add(claim.operationId());
         }
-        return new Intention(claim, records -> semel.service.modify(records, claim, paymentId, new OperationInput.Modify(claim.operationId(), kind, amount, claim.key(), null)));
+        return new Intention(
+                claim,
+                records -> semel.service.modify(
+                        records,
+                        claim,
+                        paymentId,
+                        new OperationInput.Modify(claim.operationId(), kind, amount, claim.key(), null)));
     }
 
     /** Tries the order with a card that is declined, and answers with the refusal, if any. It follows a hint to cancel. */

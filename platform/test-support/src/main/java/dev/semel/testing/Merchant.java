@@ -1,8 +1,7 @@
 package dev.semel.testing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.net.URLEncoder;
 import static dev.semel.testing.Waiting.soon;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,6 +12,7 @@ import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Paid;
 import dev.semel.sandbox.Sandbox;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +89,8 @@ public class Merchant {
     }
 
     private static URI follow(URI page, String form) {
-        Http.Answer answer = Http.post(page.getPort(), page.toString().replaceFirst("http://[^/]+", ""), Map.of(), form);
+        Http.Answer answer =
+                Http.post(page.getPort(), page.toString().replaceFirst("http://[^/]+", ""), Map.of(), form);
         assertThat(answer.status()).as(answer.body()).isEqualTo(303);
         return URI.create(answer.header("Location"));
     }

@@ -1,11 +1,10 @@
 package dev.semel.testing;
 
-import com.standardwebhooks.exceptions.WebhookVerificationException;
-import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
-import java.net.http.HttpHeaders;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
+import com.standardwebhooks.exceptions.WebhookVerificationException;
 import com.stripe.exception.SignatureVerificationException;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -16,6 +15,7 @@ import dev.semel.sandbox.Webhook;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.http.HttpHeaders;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -88,7 +88,8 @@ public final class OwnHandler implements AutoCloseable {
     public static OwnHandler forStandardWebhooks() {
         return new OwnHandler(call -> {
             try {
-                new com.standardwebhooks.Webhook(STANDARD_SECRET).verify(call.body(), HttpHeaders.of(call.headers(), (name, value) -> true));
+                new com.standardwebhooks.Webhook(STANDARD_SECRET)
+                        .verify(call.body(), HttpHeaders.of(call.headers(), (name, value) -> true));
                 return call.header("webhook-id").equals(call.eventId());
             } catch (WebhookVerificationException | EmptyWebhookSecretException e) {
                 return false;

@@ -85,8 +85,7 @@ public record Grant(
                                 .optional(
                                         "Forwarding works, but after a restore it cannot tell what was sent since the backup."),
                         topic(topics.raw(), READ)
-                                .optional(
-                                        "Forwarding works, but not for events that the clean topic no longer holds."),
+                                .optional("Forwarding works, but not for events that the clean topic no longer holds."),
                         topic(topics.changes(), READ).optional("Forwarding works, but a merchant's webhooks do not."));
             case API ->
                 List.of(

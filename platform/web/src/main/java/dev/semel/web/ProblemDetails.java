@@ -34,7 +34,7 @@ public record ProblemDetails(
                     "provider_refused_key",
                     "provider_unavailable",
                     "try_again",
-"cursor_expired"
+                    "cursor_expired"
                 })
         @Nullable
         String code,

@@ -20,6 +20,7 @@ public final class WorkerPool extends ThreadPoolExecutor implements AutoCloseabl
 
     /** The pool for operators' routes that change something or wait for Kafka. */
     public static final String OPERATE = "operate";
+
     public static final String FEED = "feed";
 
     public WorkerPool(String name, int threads, int queued) {

@@ -1,6 +1,5 @@
 package dev.semel.providers.adyen;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -27,7 +26,6 @@ import dev.semel.providers.api.Endpoint;
 import dev.semel.providers.api.ProviderApi;
 import dev.semel.providers.api.Transport;
 import dev.semel.providers.support.Fields;
-import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -74,7 +72,8 @@ final class AdyenApi implements ProviderApi {
 
     @Override
     public Call prepare(Instruction instruction) {
-        return AdyenCalls.prepare(instruction, merchantAccountOf(instruction), CheckoutUrl.versionAfter(endpoint.basePath()));
+        return AdyenCalls.prepare(
+                instruction, merchantAccountOf(instruction), CheckoutUrl.versionAfter(endpoint.basePath()));
     }
 
     private String merchantAccountOf(Instruction instruction) {
@@ -125,9 +124,12 @@ final class AdyenApi implements ProviderApi {
     /** A session names no payment. Each attempt in it has a reference of its own, and the one that succeeds is the payment. */
     private Reply session(Instruction instruction, Fields reply, Instant at) {
         String id = reply.id("id");
-        ObjectNode action = Json.object().put("type", "session").setAll(reply.copy().retain(SESSION_FIELDS));
+        ObjectNode action =
+                Json.object().put("type", "session").setAll(reply.copy().retain(SESSION_FIELDS));
         List<Fact> facts = List.of(
-                new Fact.Progress(Stage.EXPIRES, reply.time("expiresAt").orElse(endpoint.now().plus(SESSION_LIFETIME))),
+                new Fact.Progress(
+                        Stage.EXPIRES,
+                        reply.time("expiresAt").orElse(endpoint.now().plus(SESSION_LIFETIME))),
                 new Fact.Reference(Fact.ReferenceKind.SUB_ACCOUNT, merchantAccountOf(instruction), 0, at));
         return new Reply.Answered(
                 List.of(finding(Subject.ofOperation(instruction.operation()), id, "session", facts, at)),
@@ -146,9 +148,14 @@ final class AdyenApi implements ProviderApi {
         }
         Reply.Answered result = payment(instruction, payment, reply, at);
         boolean isNamed = !reference.isEmpty() || reply.text("pspReference").equals(instruction.providerId());
-        boolean isThePayment = !OperationKind.isCheckout(payment) || stageOf(reply.id("resultCode")) == Stage.AUTHORIZED;
+        boolean isThePayment =
+                !OperationKind.isCheckout(payment) || stageOf(reply.id("resultCode")) == Stage.AUTHORIZED;
         return new Reply.Answered(
-                isNamed && isThePayment ? result.findings() : List.of(), result.failure(), result.nextAction(), false, null);
+                isNamed && isThePayment ? result.findings() : List.of(),
+                result.failure(),
+                result.nextAction(),
+                false,
+                null);
     }
 
     private static Stage stageOf(String resultCode) {
@@ -177,8 +184,7 @@ final class AdyenApi implements ProviderApi {
         Optional<String> psp =
                 stage == Stage.AUTHORIZED ? Optional.of(reply.id("pspReference")) : reply.optionalId("pspReference");
         List<Finding> findings = psp
-                .map(id -> finding(
-                        new Subject(id, Subject.Link.NAMED, List.of(), operation), id, result, facts, at))
+                .map(id -> finding(new Subject(id, Subject.Link.NAMED, List.of(), operation), id, result, facts, at))
                 .stream()
                 .toList();
         String failure = stage == Stage.FAILED
@@ -202,7 +208,8 @@ final class AdyenApi implements ProviderApi {
                 .filter(text -> !text.isEmpty())
                 .findFirst()
                 .orElse("");
-        return new CaptureRules.Authorisation(name, Set.of(), OperationKind.ofId(operation).equals(Optional.of(OperationKind.AUTHORIZATION)), at);
+        return new CaptureRules.Authorisation(
+                name, Set.of(), OperationKind.ofId(operation).equals(Optional.of(OperationKind.AUTHORIZATION)), at);
     }
 
     /** The reply only acknowledges receipt. A webhook gives the outcome. */

@@ -3,6 +3,7 @@ package dev.semel.providers.adyen;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.semel.common.Json;
@@ -32,7 +33,9 @@ final class AdyenCalls {
             .refusing(Reason.OWN_FIELD, """
                     merchantAccount returnUrl shopperReference details paymentData paymentMethod.storedPaymentMethodId
                     paymentMethod.recurringDetailReference""")
-            .refusing(Reason.CARD_DATA, "card bankAccount paymentMethod.number paymentMethod.cvc paymentMethod.iban paymentMethod.bankAccountNumber");
+            .refusing(
+                    Reason.CARD_DATA,
+                    "card bankAccount paymentMethod.number paymentMethod.cvc paymentMethod.iban paymentMethod.bankAccountNumber");
 
     private AdyenCalls() {}
 
@@ -51,7 +54,8 @@ final class AdyenCalls {
         String path = switch (instruction.kind()) {
             case PAYMENT, AUTHORIZATION -> payment(instruction, requireNonNull(instruction.charge()), body);
             case CAPTURE -> payment + "/captures";
-            case CANCEL -> instruction.providerId() == null ? cancellationByReference(instruction, body) : payment + "/cancels";
+            case CANCEL ->
+                instruction.providerId() == null ? cancellationByReference(instruction, body) : payment + "/cancels";
             case REFUND -> payment + "/refunds";
             case DETAILS -> details(requireNonNull(instruction.step()), body);
         };
@@ -77,20 +81,25 @@ final class AdyenCalls {
         method.putIfAbsent("type", body.textNode("scheme"));
         method.put("storedPaymentMethodId", charge.paymentMethod());
         body.putIfAbsent("shopperInteraction", body.textNode("ContAuth"));
-        body.putIfAbsent("recurringProcessingModel", body.textNode(charge.offSession() ? "UnscheduledCardOnFile" : "CardOnFile"));
+        body.putIfAbsent(
+                "recurringProcessingModel",
+                body.textNode(charge.offSession() ? "UnscheduledCardOnFile" : "CardOnFile"));
         return "/payments";
     }
 
     private static String cancellationByReference(Instruction instruction, ObjectNode body) {
         String unnamed = requireNonNull(instruction.payment());
         body.put("reference", Reference.ofCancellation(instruction.operation(), unnamed));
-        body.put("paymentReference", Reference.of(unnamed, requireNonNull(instruction.charge()).orderId()));
+        body.put(
+                "paymentReference",
+                Reference.of(unnamed, requireNonNull(instruction.charge()).orderId()));
         return "/cancels";
     }
 
     private static String details(Instruction.StepResult step, ObjectNode body) {
         if (step.details() == null) {
-            throw new UnsupportedException("details", "is missing. Give what the shopper brought back, such as {\"redirectResult\": \"…\"}");
+            throw new UnsupportedException(
+                    "details", "is missing. Give what the shopper brought back, such as {\"redirectResult\": \"…\"}");
         }
         body.putRawValue("details", new RawValue(step.details()));
         if (step.paymentData() != null) {

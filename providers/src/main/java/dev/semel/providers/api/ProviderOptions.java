@@ -1,6 +1,7 @@
 package dev.semel.providers.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
@@ -71,14 +72,18 @@ public final class ProviderOptions {
         for (Map.Entry<String, JsonNode> field : node.properties()) {
             String path = parent + field.getKey().strip().toLowerCase(Locale.ROOT);
             // In a form, brackets would name another field than the one that is checked here.
-            if (field.getKey().isBlank() || field.getKey().contains("[") || field.getKey().contains("]")) {
-                throw new UnsupportedException(FIELD, "has a name that is empty or holds a bracket. Nest objects and lists as JSON");
+            if (field.getKey().isBlank()
+                    || field.getKey().contains("[")
+                    || field.getKey().contains("]")) {
+                throw new UnsupportedException(
+                        FIELD, "has a name that is empty or holds a bracket. Nest objects and lists as JSON");
             }
             for (Rule rule : rules) {
                 if (rule.covers(path)) {
                     throw refusal(rule.path().replace("*.", ""), rule.reason().text);
                 }
-                if (!field.getValue().isObject() && rule.path().toLowerCase(Locale.ROOT).startsWith(path + ".")) {
+                if (!field.getValue().isObject()
+                        && rule.path().toLowerCase(Locale.ROOT).startsWith(path + ".")) {
                     throw refusal(rule.path().substring(0, path.length()), "must be an object");
                 }
             }

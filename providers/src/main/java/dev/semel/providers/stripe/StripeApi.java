@@ -1,17 +1,16 @@
 package dev.semel.providers.stripe;
 
-import dev.semel.common.OutageException;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
+import dev.semel.common.OutageException;
 import dev.semel.core.Money;
 import dev.semel.core.OperationKind;
 import dev.semel.core.operation.Finding;
 import dev.semel.core.operation.Instruction;
 import dev.semel.core.operation.Reply;
 import dev.semel.providers.UnreadableException;
-import dev.semel.providers.UnsupportedException;
 import dev.semel.providers.api.Call;
 import dev.semel.providers.api.Endpoint;
 import dev.semel.providers.api.ProviderApi;
@@ -20,9 +19,7 @@ import dev.semel.providers.support.Fields;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +51,9 @@ final class StripeApi implements ProviderApi {
     @Override
     public Reply send(Instruction instruction, Call call, Instant firstSentAt) {
         try {
-            return instruction.kind() == OperationKind.DETAILS ? askAfterStep(instruction, call) : classify(instruction, client.post(call, instruction.operation()));
+            return instruction.kind() == OperationKind.DETAILS
+                    ? askAfterStep(instruction, call)
+                    : classify(instruction, client.post(call, instruction.operation()));
         } catch (Endpoint.NoResponse e) {
             return e.reply();
         } catch (UnreadableException e) {

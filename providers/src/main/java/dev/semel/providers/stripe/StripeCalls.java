@@ -1,6 +1,7 @@
 package dev.semel.providers.stripe;
 
 import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.core.OperationKind;
@@ -29,10 +30,14 @@ final class StripeCalls {
     StripeCalls(String orderKey) {
         this.orderKey = orderKey;
         this.options = new ProviderOptions()
-                .refusing(Reason.AMOUNT, "amount amount_to_capture currency *.request_partial_authorization *.request_overcapture")
+                .refusing(
+                        Reason.AMOUNT,
+                        "amount amount_to_capture currency *.request_partial_authorization *.request_overcapture")
                 .refusing(Reason.REFERENCE, "payment_intent charge origin expand metadata." + OPERATION_KEY)
                 .refusingPath(Reason.REFERENCE, "metadata." + orderKey)
-                .refusing(Reason.CAPTURE, "*.capture_method *.request_multicapture final_capture confirm confirmation_method")
+                .refusing(
+                        Reason.CAPTURE,
+                        "*.capture_method *.request_multicapture final_capture confirm confirmation_method")
                 .refusing(Reason.OWN_FIELD, "payment_method confirmation_token source customer off_session return_url")
                 .refusing(Reason.CARD_DATA, "payment_method_data source_data payment_method_options.card.cvc");
     }
@@ -42,7 +47,8 @@ final class StripeCalls {
         Map<String, Object> form = new HashMap<>();
         given.properties().forEach(field -> flatten(field.getKey(), field.getValue(), form));
         String path = switch (instruction.kind()) {
-            case PAYMENT, AUTHORIZATION -> payment(instruction, METHOD_CHOICES.stream().anyMatch(given::has), form);
+            case PAYMENT, AUTHORIZATION ->
+                payment(instruction, METHOD_CHOICES.stream().anyMatch(given::has), form);
             case REFUND -> refund(instruction, form);
             case CAPTURE -> {
                 form.put("amount_to_capture", StripeFacts.UNITS.fromIso(instruction.money()));
@@ -86,7 +92,8 @@ final class StripeCalls {
         return "/v1/payment_intents";
     }
 
-    private static void confirmWith(String token, Instruction.Charge charge, boolean methodsAreChosen, Map<String, Object> form) {
+    private static void confirmWith(
+            String token, Instruction.Charge charge, boolean methodsAreChosen, Map<String, Object> form) {
         if (!token.matches("[a-z]+_\\w+")) {
             throw new UnsupportedException("payment_method", "must be one of Stripe's tokens, such as pm_…");
         }

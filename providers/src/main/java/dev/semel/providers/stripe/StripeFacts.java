@@ -84,7 +84,8 @@ final class StripeFacts {
         intent.optionalId("latest_charge").ifPresent(aliases::add);
         intent.at("last_payment_error").optionalId("charge").ifPresent(aliases::add);
         references(intent, OWN_METADATA);
-        return madeBy(new Subject(intent.id("id"), Link.NAMED, aliases), operationOn(intent, OperationKind::makesPayment));
+        return madeBy(
+                new Subject(intent.id("id"), Link.NAMED, aliases), operationOn(intent, OperationKind::makesPayment));
     }
 
     Subject madeBy(Subject payment, @Nullable String operation) {
@@ -112,8 +113,8 @@ final class StripeFacts {
         String id = charge.id("id");
         aliases.add(id);
         return charge.optionalId("payment_intent")
-                .map(intent ->
-                        madeBy(new Subject(intent, Link.NAMED, aliases), operationOn(charge, OperationKind::makesPayment)))
+                .map(intent -> madeBy(
+                        new Subject(intent, Link.NAMED, aliases), operationOn(charge, OperationKind::makesPayment)))
                 .orElseGet(() -> new Subject(id, Link.STANDALONE, aliases));
     }
 

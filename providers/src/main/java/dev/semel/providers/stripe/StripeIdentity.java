@@ -1,7 +1,6 @@
 package dev.semel.providers.stripe;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.config.Mode;
@@ -11,6 +10,7 @@ import dev.semel.providers.UnreadableException;
 import dev.semel.providers.support.Fields;
 import dev.semel.providers.support.Identity;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,17 @@ final class StripeIdentity {
     /** Every name that is asked for below. */
     private static final Set<String> READ = Stream.concat(
                     StripeMeaning.FIELDS.stream(),
-                    Stream.of("type", "livemode", "data", "related_object", "payment", "payment_intent", "charge", "client_secret", "metadata", StripeCalls.OPERATION_KEY))
+                    Stream.of(
+                            "type",
+                            "livemode",
+                            "data",
+                            "related_object",
+                            "payment",
+                            "payment_intent",
+                            "charge",
+                            "client_secret",
+                            "metadata",
+                            StripeCalls.OPERATION_KEY))
             .collect(Collectors.toSet());
 
     /** A shorter text could be part of any other. */
@@ -39,7 +49,8 @@ final class StripeIdentity {
     private static byte[] withoutClientSecret(byte[] body, Fields event) {
         Fields intent = event.at("data").at("object");
         String secret = intent.text("client_secret");
-        if (!intent.at("metadata").has(StripeCalls.OPERATION_KEY) || !SECRET.matcher(secret).matches()) {
+        if (!intent.at("metadata").has(StripeCalls.OPERATION_KEY)
+                || !SECRET.matcher(secret).matches()) {
             return body;
         }
         return new String(body, ISO_8859_1).replace(secret, "redacted").getBytes(ISO_8859_1);

@@ -152,6 +152,8 @@ final class StripeLookUps {
         if (operation != null && OperationKind.isCheckout(operation)) {
             return Json.text(action.put("type", "confirm"));
         }
-        return intent.has("next_action") ? Json.text(action.setAll(intent.at("next_action").copy())) : null;
+        return intent.has("next_action")
+                ? Json.text(action.setAll(intent.at("next_action").copy()))
+                : null;
     }
 }

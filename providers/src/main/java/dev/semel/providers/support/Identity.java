@@ -32,7 +32,8 @@ public record Identity(
      *
      * @param payload makes the bytes that are stored
      */
-    public static Event of(byte[] body, Set<String> names, Function<Fields, Identity> reader, Function<Fields, byte[]> payload) {
+    public static Event of(
+            byte[] body, Set<String> names, Function<Fields, Identity> reader, Function<Fields, byte[]> payload) {
         return orUnreadable(body, () -> {
             Fields event = Fields.parse(body, names);
             return reader.apply(event).event(payload.apply(event));

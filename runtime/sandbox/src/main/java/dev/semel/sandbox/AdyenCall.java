@@ -114,7 +114,8 @@ final class AdyenCall implements ReceivedCall {
     SimulatedPayment.Terms terms() {
         String account = merchantAccount();
         Amount amount = amount();
-        boolean manual = gateway == Gateway.ADYEN_MANUAL || body.at("/additionalData/manualCapture").asBoolean();
+        boolean manual = gateway == Gateway.ADYEN_MANUAL
+                || body.at("/additionalData/manualCapture").asBoolean();
         return new SimulatedPayment.Terms(account, amount.value(), amount.currency(), manual, labels());
     }
 

@@ -1,7 +1,7 @@
 package dev.semel.sandbox;
 
-import org.jspecify.annotations.Nullable;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** A payment at Adyen; its ID is the pspReference of its authorisation. */
 final class AdyenPayment extends SimulatedPayment {

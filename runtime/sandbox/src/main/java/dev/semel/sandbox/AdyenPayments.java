@@ -37,7 +37,9 @@ final class AdyenPayments {
 
     static SandboxResponse reply(AdyenPayment payment, ObjectNode result) {
         result.put("merchantReference", payment.terms.labels().reference());
-        return SandboxResponse.of(200, result.set("amount", new AdyenCall.Amount(payment.terms.currency(), payment.terms.amount()).json()));
+        return SandboxResponse.of(
+                200,
+                result.set("amount", new AdyenCall.Amount(payment.terms.currency(), payment.terms.amount()).json()));
     }
 
     Work cancelByReference(AdyenCall call) {

@@ -16,7 +16,12 @@ final class AdyenSessions {
     private static final Duration USUAL_LIFETIME = Duration.ofHours(1);
     private static final Duration LONGEST_LIFETIME = Duration.ofHours(24);
 
-    private record Session(Gateway gateway, SimulatedPayment.Terms terms, String returnUrl, Instant expiresAt, List<AdyenPayment> attempts) {}
+    private record Session(
+            Gateway gateway,
+            SimulatedPayment.Terms terms,
+            String returnUrl,
+            Instant expiresAt,
+            List<AdyenPayment> attempts) {}
 
     private final World world;
     private final Map<String, Session> byData = new HashMap<>();
@@ -28,7 +33,8 @@ final class AdyenSessions {
     Work create(AdyenCall call) {
         SimulatedPayment.Terms terms = call.terms();
         String reference = call.required("reference", "130");
-        Session session = new Session(call.gateway, terms, call.required("returnUrl", "14_030"), expiry(call), new ArrayList<>());
+        Session session =
+                new Session(call.gateway, terms, call.required("returnUrl", "14_030"), expiry(call), new ArrayList<>());
         return turn -> {
             String data = "Ab02b4c0!" + world.ids.stripe("session");
             byData.put(data, session);

@@ -28,9 +28,11 @@ final class AdyenSteps {
 
     static Work details(AdyenCall call) {
         JsonNode details = call.body.path("details");
-        String result = details.path(details.has("threeDSResult") ? "threeDSResult" : "redirectResult").asText();
+        String result = details.path(details.has("threeDSResult") ? "threeDSResult" : "redirectResult")
+                .asText();
         if (!result.startsWith(PREFIX)
-                || !(call.world.books.find(result.substring(PREFIX.length())).orElse(null) instanceof AdyenPayment payment)
+                || !(call.world.books.find(result.substring(PREFIX.length())).orElse(null)
+                        instanceof AdyenPayment payment)
                 || payment.gateway != call.gateway) {
             throw AdyenCall.invalid("14_004", "The details belong to no payment.");
         }

@@ -23,12 +23,15 @@ record ShopperPages(World world) {
     private SandboxResponse pay(StripeForm form, Turn turn) {
         String token = form.required("payment_method");
         TestCard card = TestCard.of(token)
-                .orElseThrow(() -> new Rejection(SandboxResponse.message(400, "No such test payment method. Try pm_card_visa.")));
+                .orElseThrow(() ->
+                        new Rejection(SandboxResponse.message(400, "No such test payment method. Try pm_card_visa.")));
         SimulatedPayment payment = form.text("client_secret")
                 .<SimulatedPayment>flatMap(secret -> confirm(secret, token, form, turn))
                 .or(() -> form.text("sessionData").flatMap(data -> world.sessions.pay(data, card, turn)))
-                .orElseThrow(() -> new Rejection(SandboxResponse.message(404, "No checkout has that client_secret or sessionData.")));
-        boolean hasStep = (payment instanceof StripePayment intent && intent.status == StripePayment.Status.REQUIRES_ACTION)
+                .orElseThrow(() -> new Rejection(
+                        SandboxResponse.message(404, "No checkout has that client_secret or sessionData.")));
+        boolean hasStep = (payment instanceof StripePayment intent
+                        && intent.status == StripePayment.Status.REQUIRES_ACTION)
                 || (payment instanceof AdyenPayment attempt && attempt.status == AdyenPayment.Status.AWAITING_SHOPPER);
         return hasStep ? redirect(Shopper.url(world, payment)) : backToShop(payment, false);
     }
@@ -41,7 +44,8 @@ record ShopperPages(World world) {
         }
         intent.returnUrl = form.text("return_url").orElse(intent.returnUrl);
         if (intent.isConfirmable()) {
-            StripeIntents.putToBank(world, world.stripeAccount(intent.terms.account()).byItself(turn), intent, token, false, turn);
+            StripeIntents.putToBank(
+                    world, world.stripeAccount(intent.terms.account()).byItself(turn), intent, token, false, turn);
         }
         return Optional.of(intent);
     }
@@ -59,15 +63,21 @@ record ShopperPages(World world) {
         if (!wasWaiting) {
             throw notWaiting();
         }
-        ObjectNode answer = SandboxJson.object().put("message", passes ? "Authentication passed." : "Authentication failed.");
+        ObjectNode answer =
+                SandboxJson.object().put("message", passes ? "Authentication passed." : "Authentication failed.");
         return SandboxResponse.of(
-                200, payment instanceof AdyenPayment attempt ? answer.put("redirectResult", AdyenSteps.resultFor(attempt)) : answer);
+                200,
+                payment instanceof AdyenPayment attempt
+                        ? answer.put("redirectResult", AdyenSteps.resultFor(attempt))
+                        : answer);
     }
 
     private static SandboxResponse backToShop(SimulatedPayment payment, boolean afterStep) {
         String query;
         if (payment instanceof AdyenPayment attempt) {
-            query = afterStep ? "redirectResult=" + AdyenSteps.resultFor(attempt) : "resultCode=" + AdyenSteps.resultCode(attempt);
+            query = afterStep
+                    ? "redirectResult=" + AdyenSteps.resultFor(attempt)
+                    : "resultCode=" + AdyenSteps.resultCode(attempt);
         } else {
             query = "payment_intent=" + payment.id + "&redirect_status="
                     + switch (((StripePayment) payment).status) {
@@ -77,7 +87,9 @@ record ShopperPages(World world) {
                     };
         }
         String url = payment.returnUrl;
-        return url == null ? SandboxResponse.message(200, query) : redirect(url + (url.contains("?") ? "&" : "?") + query);
+        return url == null
+                ? SandboxResponse.message(200, query)
+                : redirect(url + (url.contains("?") ? "&" : "?") + query);
     }
 
     private static SandboxResponse redirect(String url) {

@@ -1,9 +1,9 @@
 package dev.semel.sandbox;
 
-import org.jspecify.annotations.Nullable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One payment's page in a provider's books. Amounts are in the provider's units. */
 abstract class SimulatedPayment {

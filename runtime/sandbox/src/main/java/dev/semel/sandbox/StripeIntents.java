@@ -2,7 +2,6 @@ package dev.semel.sandbox;
 
 import dev.semel.sandbox.StripePayment.Status;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +37,11 @@ final class StripeIntents {
                             "description",
                             "automatic_payment_methods",
                             "confirmation_method",
-"amount_details", "application_fee_amount", "on_behalf_of", "transfer_data", "transfer_group",
+                            "amount_details",
+                            "application_fee_amount",
+                            "on_behalf_of",
+                            "transfer_data",
+                            "transfer_group",
                             "statement_descriptor",
                             "statement_descriptor_suffix"))
             .collect(Collectors.toUnmodifiableSet());
@@ -109,7 +112,9 @@ final class StripeIntents {
         call.form.allowOnly(Set.of(
                 "amount_to_capture",
                 "final_capture",
-"amount_details", "application_fee_amount", "transfer_data",
+                "amount_details",
+                "application_fee_amount",
+                "transfer_data",
                 "metadata",
                 "statement_descriptor",
                 "statement_descriptor_suffix"));
@@ -156,10 +161,17 @@ final class StripeIntents {
         putToBank(call.world, call.stripe(turn), payment, token, shopperAbsent, turn);
         return payment.declineCode == null
                 ? SandboxResponse.of(200, call.render(payment))
-                : StripeErrors.reply(402, StripeJson.cardError(payment).set("payment_intent", StripeJson.intent(payment)));
+                : StripeErrors.reply(
+                        402, StripeJson.cardError(payment).set("payment_intent", StripeJson.intent(payment)));
     }
 
-    static void putToBank(World world, StripeLifecycle stripe, StripePayment payment, String token, boolean shopperAbsent, Turn turn) {
+    static void putToBank(
+            World world,
+            StripeLifecycle stripe,
+            StripePayment payment,
+            String token,
+            boolean shopperAbsent,
+            Turn turn) {
         StripeAccount account = world.stripeAccount(payment.terms.account());
         payment.paymentMethod = token;
         payment.card = TestCard.of(token).orElseThrow().in(turn);

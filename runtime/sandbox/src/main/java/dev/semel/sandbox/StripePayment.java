@@ -57,7 +57,6 @@ final class StripePayment extends SimulatedPayment {
     @Nullable
     String description;
 
-
     @Nullable
     String declineCode;
 
@@ -78,7 +77,9 @@ final class StripePayment extends SimulatedPayment {
     }
 
     boolean isConfirmable() {
-        return status == Status.REQUIRES_PAYMENT_METHOD || status == Status.REQUIRES_CONFIRMATION || status == Status.REQUIRES_ACTION;
+        return status == Status.REQUIRES_PAYMENT_METHOD
+                || status == Status.REQUIRES_CONFIRMATION
+                || status == Status.REQUIRES_ACTION;
     }
 
     Charge latestCharge() {

@@ -10,7 +10,14 @@ final class StripeRefunds {
 
     static Work create(StripeCall call) {
         StripeForm form = call.form;
-        form.allowOnly(Set.of("payment_intent", "charge", "amount", "reason", "metadata", "refund_application_fee", "reverse_transfer"));
+        form.allowOnly(Set.of(
+                "payment_intent",
+                "charge",
+                "amount",
+                "reason",
+                "metadata",
+                "refund_application_fee",
+                "reverse_transfer"));
         Optional<StripeAccount.Part<StripePayment.Charge>> charge =
                 form.text("charge").map(id -> call.account.charges.get(id, "charge"));
         StripePayment payment = charge.map(StripeAccount.Part::payment)

@@ -1,6 +1,5 @@
 package dev.semel.sandbox;
 
-import java.util.function.Function;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
@@ -8,6 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** What the simulated providers share. Their state is read and changed only while synchronized on {@link #books}. */
 final class World {

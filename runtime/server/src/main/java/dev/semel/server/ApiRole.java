@@ -1,6 +1,5 @@
 package dev.semel.server;
 
-import dev.semel.ledger.outbox.ChangeFeed;
 import dev.semel.admin.EventTail;
 import dev.semel.admin.FlowSampler;
 import dev.semel.admin.Gauges;
@@ -22,6 +21,7 @@ import dev.semel.forwarder.Redelivery;
 import dev.semel.importer.Importer;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.general.Periods;
+import dev.semel.ledger.outbox.ChangeFeed;
 import dev.semel.providers.source.Sources;
 import dev.semel.reconciliation.ImportUndo;
 import dev.semel.reconciliation.Reconciler;
@@ -93,7 +93,7 @@ final class ApiRole {
                 gate,
                 pipeline,
                 new Merchants(credentials),
- lifecycle.add(new ChangeFeed(cluster, prompt)),
+                lifecycle.add(new ChangeFeed(cluster, prompt)),
                 operators,
                 new EventTail(cluster),
                 new WebhookSender(sources, webhooks, context.clock()),

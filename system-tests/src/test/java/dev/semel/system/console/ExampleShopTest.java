@@ -1,8 +1,9 @@
 package dev.semel.system.console;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static dev.semel.testing.Waiting.soon;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.microsoft.playwright.BrowserContext;
@@ -30,7 +31,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -56,7 +56,8 @@ class ExampleShopTest {
     @Test
     void hurriedShopperPaysOnceInTheBrowser(@TempDir Path folder) {
         Path program = Chromium.findOrSkip();
-        Stream.of("WEBHOOKS", "API", "KAFKA", "DATABASE").forEach(name -> settings.put("SHOP_" + name + "_PORT", "" + Machine.freePort()));
+        Stream.of("WEBHOOKS", "API", "KAFKA", "DATABASE")
+                .forEach(name -> settings.put("SHOP_" + name + "_PORT", "" + Machine.freePort()));
         Program shop = open(folder);
         try (Chromium chromium = Chromium.start(program)) {
             BrowserContext browser = chromium.browser().newContext();
@@ -66,10 +67,14 @@ class ExampleShopTest {
 
             String token = shop.output().replaceFirst("(?s).*with the token (\\w+).*", "$1");
             // Stripe took 50.00 once. Adyen took 25.00 on the old tab too, and gave that back unasked.
-            soon().untilAsserted(() -> assertThat(Http.get(Integer.parseInt(settings.get("SHOP_API_PORT")), "/admin/balances", Map.of("Authorization", "Bearer " + token))
+            soon().untilAsserted(() -> assertThat(Http.get(
+                                    Integer.parseInt(settings.get("SHOP_API_PORT")),
+                                    "/admin/balances",
+                                    Map.of("Authorization", "Bearer " + token))
                             .json()
                             .path("data"))
-                    .extracting(row -> row.path("source").asText() + " " + row.path("captured") + " " + row.path("refunded"))
+                    .extracting(row ->
+                            row.path("source").asText() + " " + row.path("captured") + " " + row.path("refunded"))
                     .containsExactlyInAnyOrder("shop-stripe 5000 5000", "shop-adyen 7500 7500"));
         } finally {
             System.out.println(shop.stop());
@@ -112,10 +117,12 @@ class ExampleShopTest {
 
     /** A browser may merge two quick clicks into one request, so the first one's request is sent by itself. */
     private static void clickTwice(Page page, String name) {
-        Locator button = page.getByRole(AriaRole.BUTTON, new Page.GetByRoleOptions().setName(name).setExact(true));
+        Locator button = page.getByRole(
+                AriaRole.BUTTON, new Page.GetByRoleOptions().setName(name).setExact(true));
         URI action = URI.create((String) button.evaluate("button => button.form.action"));
         String form = (String) button.evaluate("button => new URLSearchParams(new FormData(button.form)).toString()");
-        assertThat(Http.post(action.getPort(), action.getPath(), Map.of(), form).status()).isEqualTo(303);
+        assertThat(Http.post(action.getPort(), action.getPath(), Map.of(), form).status())
+                .isEqualTo(303);
         button.dblclick();
     }
 
@@ -125,28 +132,36 @@ class ExampleShopTest {
             Deployment semel = merchant.semel();
             connect(merchant, folder);
             semel.start();
-            AtomicReference<Program> shop = new AtomicReference<>(open(folder));
+            Program shop = open(folder);
             try {
                 Map<String, JsonNode> checkouts = new TreeMap<>();
-                IntStream.range(0, 12).forEach(i -> checkouts.put("order-" + i, checkOut("order-" + i, i % 2 == 0 ? "stripe" : "adyen")));
+                IntStream.range(0, 12)
+                        .forEach(i ->
+                                checkouts.put("order-" + i, checkOut("order-" + i, i % 2 == 0 ? "stripe" : "adyen")));
                 List<String> orders = List.copyOf(checkouts.keySet());
                 Consumer<String> pay = order -> merchant.payInBrowser(checkouts.get(order), "pm_card_visa");
 
                 orders.subList(0, 4).forEach(pay);
-                soon().pollInterval(Duration.ofMillis(5)).until(() -> !shipments(folder).isEmpty());
-                shop.get().kill();
+                soon().pollInterval(Duration.ofMillis(5))
+                        .until(() -> !shipments(folder).isEmpty());
+                shop.kill();
                 orders.subList(4, 7).forEach(pay);
                 semel.program().kill();
                 orders.subList(7, 9).forEach(pay);
-                shop.set(open(folder));
+                shop = open(folder);
                 semel.start();
-                assertThat(checkOut(orders.get(9), null)).as("a reload after the kills").isEqualTo(checkouts.get(orders.get(9)));
+                assertThat(checkOut(orders.get(9), null))
+                        .as("a reload after the kills")
+                        .isEqualTo(checkouts.get(orders.get(9)));
                 pay.accept(orders.get(9));
 
                 soon().until(() -> shipments(folder).size() >= 10);
                 merchant.awaitWebhooks();
-                assertThat(semel.run("replay", "--from", "changes", "--to-handler", "--handler", "shop:shipping").status()).isZero();
-                assertThat(semel.run("forward", "status", "--wait", "2m").status()).isZero();
+                assertThat(semel.run("replay", "--from", "changes", "--to-handler", "--handler", "shop:shipping")
+                                .status())
+                        .isZero();
+                assertThat(semel.run("forward", "status", "--wait", "2m").status())
+                        .isZero();
 
                 assertThat(shipments(folder)).containsExactlyInAnyOrderElementsOf(orders.subList(0, 10));
                 assertThat(merchant.sandbox().books().debits()).hasSize(10);
@@ -154,7 +169,7 @@ class ExampleShopTest {
                 assertKeptSecret(semel, checkouts.values());
                 semel.assertWhole();
             } finally {
-                shop.get().kill();
+                shop.kill();
             }
         }
     }
@@ -162,21 +177,32 @@ class ExampleShopTest {
     private void connect(Shop merchant, Path folder) {
         Deployment semel = merchant.semel();
         ObjectNode sources = semel.section("/sources");
-        Map.of(Gateway.STRIPE, "shop-stripe", Gateway.ADYEN_AUTOMATIC, "shop-adyen").forEach((gateway, name) -> {
-            sources.set(name, sources.remove(Installation.sourceOf(gateway)));
-            merchant.sandbox().webhooks().sendTo(gateway, URI.create("http://127.0.0.1:" + semel.webhookPort() + "/webhooks/" + name), Installation.SECRET);
-        });
+        Map.of(Gateway.STRIPE, "shop-stripe", Gateway.ADYEN_AUTOMATIC, "shop-adyen")
+                .forEach((gateway, name) -> {
+                    sources.set(name, sources.remove(Installation.sourceOf(gateway)));
+                    merchant.sandbox()
+                            .webhooks()
+                            .sendTo(
+                                    gateway,
+                                    URI.create("http://127.0.0.1:" + semel.webhookPort() + "/webhooks/" + name),
+                                    Installation.SECRET);
+                });
         semel.section("/merchants/shop/webhooks/shipping")
                 .put("url", "http://127.0.0.1:" + port + "/changes")
                 .put("secret", OwnHandler.STANDARD_SECRET)
                 .put("first-wait", "100ms")
                 .put("longest-wait", "1s");
         settings.putAll(Map.of(
-                "SHOP_SEMEL_URL", "http://127.0.0.1:" + semel.apiPort(),
-                "SHOP_SANDBOX_URL", merchant.sandbox().url().toString(),
-                "SHOP_API_KEY", Installation.API_KEY,
-                "SHOP_WEBHOOK_SECRET", OwnHandler.STANDARD_SECRET,
-                "SHOP_DATA", folder.toString()));
+                "SHOP_SEMEL_URL",
+                "http://127.0.0.1:" + semel.apiPort(),
+                "SHOP_SANDBOX_URL",
+                merchant.sandbox().url().toString(),
+                "SHOP_API_KEY",
+                Installation.API_KEY,
+                "SHOP_WEBHOOK_SECRET",
+                OwnHandler.STANDARD_SECRET,
+                "SHOP_DATA",
+                folder.toString()));
     }
 
     /** What the order's page gives the provider's component. With a provider, the order is placed first. */
@@ -184,8 +210,12 @@ class ExampleShopTest {
         if (provider != null) {
             Http.post(port, "/orders/" + order, Map.of(), "teapots=1&source=shop-" + provider);
         }
-        String page = soon().until(() -> Http.get(port, "/orders/" + order, Map.of()).body(), html -> html.contains("mount("));
-        return Json.object().set("next_action", Json.read(page.replaceFirst("(?s).*\"payment\"\\), (\\{.*}), .*", "$1"), JsonNode.class));
+        String page = soon().until(
+                        () -> Http.get(port, "/orders/" + order, Map.of()).body(), html -> html.contains("mount("));
+        return Json.object()
+                .set(
+                        "next_action",
+                        Json.read(page.replaceFirst("(?s).*\"payment\"\\), (\\{.*}), .*", "$1"), JsonNode.class));
     }
 
     private static List<String> shipments(Path folder) {
@@ -197,14 +227,17 @@ class ExampleShopTest {
     }
 
     private static void assertKeptSecret(Deployment semel, Collection<JsonNode> checkouts) {
-        StringBuilder seen = new StringBuilder(semel.log()).append(semel.program().output());
-        Stream.<Function<Topics, String>>of(Topics::raw, Topics::clean, Topics::repeats, Topics::changes, Topics::forwardLog)
+        StringBuilder seen =
+                new StringBuilder(semel.log()).append(semel.program().output());
+        Stream.<Function<Topics, String>>of(
+                        Topics::raw, Topics::clean, Topics::repeats, Topics::changes, Topics::forwardLog)
                 .flatMap(topic -> semel.records(topic).stream())
                 .forEach(record -> seen.append(record.value() == null ? "" : new String(record.value(), UTF_8)));
         Visitor operator = Visitor.signedIn(semel, Installation.TOKEN);
         for (JsonNode payment : semel.all("/admin/payments")) {
             String id = payment.path("id").asText();
-            seen.append(semel.get("/admin/payments/" + id + "/history")).append(semel.get("/v1/payments/" + id + "/history"));
+            seen.append(semel.get("/admin/payments/" + id + "/history"))
+                    .append(semel.get("/v1/payments/" + id + "/history"));
             Http.Answer page = operator.get("/console/payments/" + id);
             assertThat(page.status()).isEqualTo(200);
             seen.append(page.body());
@@ -212,7 +245,9 @@ class ExampleShopTest {
         assertThat(seen).contains("client_secret");
         checkouts.forEach(checkout -> {
             JsonNode action = checkout.path("next_action");
-            assertThat(seen.indexOf(action.path(action.has("sessionData") ? "sessionData" : "client_secret").textValue())).isNegative();
+            assertThat(seen.indexOf(action.path(action.has("sessionData") ? "sessionData" : "client_secret")
+                            .textValue()))
+                    .isNegative();
         });
     }
 }

@@ -1,6 +1,5 @@
 package dev.semel.core.operation;
 
-import java.util.Set;
 import dev.semel.core.Ids;
 import dev.semel.core.OperationKind;
 import dev.semel.core.Payment;
@@ -11,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a new operation must not do, given the past of its order or its payment. */
@@ -98,11 +98,13 @@ final class Guards {
             return wrongState(id, books, "was not begun through this API, so it has no step to finish");
         }
         boolean unanswered = maker.isUndecided() && maker.state() != OperationState.PROCESSING;
-        if (maker.state() == OperationState.NOT_RUN || (unanswered && draft.provider().providerId() == null)) {
+        if (maker.state() == OperationState.NOT_RUN
+                || (unanswered && draft.provider().providerId() == null)) {
             return wrongState(id, books, "has not been confirmed by the provider");
         }
         return draft.operations().stream()
-                .filter(other -> other.kind() == OperationKind.CANCEL && !other.state().isSettled() && maker.isUndecided())
+                .filter(other ->
+                        other.kind() == OperationKind.CANCEL && !other.state().isSettled() && maker.isUndecided())
                 .findFirst()
                 .map(cancellation -> unresolved(draft.state(), cancellation));
     }
@@ -135,7 +137,7 @@ final class Guards {
             return new OperationRefusal(
                     Reason.OPERATION_UNRESOLVED,
                     "A " + (other.kind() == OperationKind.DETAILS ? "shopper's step" : other.kind())
- + " of this payment is still unresolved",
+                            + " of this payment is still unresolved",
                     payment.paymentId());
         }
         String refund = Ids.refund(payment.account(), other.id());

@@ -25,8 +25,15 @@ public record Instruction(
         @Nullable String options,
         @Nullable StepResult step) {
 
-    public Instruction(String operation, OperationKind kind, long amount, String currency, @Nullable String subAccount,
-            @Nullable String providerId, @Nullable Charge charge, @Nullable String payment) {
+    public Instruction(
+            String operation,
+            OperationKind kind,
+            long amount,
+            String currency,
+            @Nullable String subAccount,
+            @Nullable String providerId,
+            @Nullable Charge charge,
+            @Nullable String payment) {
         this(operation, kind, amount, currency, subAccount, providerId, charge, payment, null, null);
     }
 
@@ -35,7 +42,8 @@ public record Instruction(
      *
      * @param details a JSON object
      */
-    public record StepResult(@Nullable String details, @Nullable String paymentData) {}
+    public record StepResult(
+            @Nullable String details, @Nullable String paymentData) {}
 
     /** The payment method is a token of the provider's, never a card number. A checkout has none. */
     public record Charge(
@@ -46,7 +54,8 @@ public record Instruction(
             boolean offSession) {}
 
     public Instruction with(@Nullable String providerOptions, @Nullable StepResult result) {
-        return new Instruction(operation, kind, amount, currency, subAccount, providerId, charge, payment, providerOptions, result);
+        return new Instruction(
+                operation, kind, amount, currency, subAccount, providerId, charge, payment, providerOptions, result);
     }
 
     public Money money() {

@@ -100,7 +100,9 @@ public record Operation(
 
     /** Whether it is the cancellation of a checkout that the provider has not named, and so cannot close. */
     boolean isWithdrawal() {
-        return kind() == OperationKind.CANCEL && instruction.payment() != null && OperationKind.isCheckout(instruction.payment());
+        return kind() == OperationKind.CANCEL
+                && instruction.payment() != null
+                && OperationKind.isCheckout(instruction.payment());
     }
 
     /** Whether it still waits for its outcome, and nobody has given one in the provider's place. */

@@ -20,12 +20,19 @@ public sealed interface OperationInput {
 
     /** A client asks for a capture, a cancellation or a refund. Without an amount it takes all that is left. */
     record Modify(
-            String operation, OperationKind kind, @Nullable Long amount, String idempotencyKey, @Nullable String options)
+            String operation,
+            OperationKind kind,
+            @Nullable Long amount,
+            String idempotencyKey,
+            @Nullable String options)
             implements OperationInput {}
 
     /** A client hands over the result of a shopper's step. */
-    record Details(String operation, Instruction.StepResult result, String idempotencyKey, @Nullable String options)
-            implements OperationInput {}
+    record Details(
+            String operation,
+            Instruction.StepResult result,
+            String idempotencyKey,
+            @Nullable String options) implements OperationInput {}
 
     /** The books may hold new evidence, such as a webhook. */
     record Review() implements OperationInput {}

@@ -35,9 +35,10 @@ public final class OwnFacts {
                         operation.id(),
                         operation.instruction().money(),
                         outcome(state, operation, provider)));
-            case CAPTURE, CANCEL, DETAILS -> operation.isWithdrawal()
-                    ? List.of(new Fact.Progress(Fact.Stage.WITHDRAWN, operation.createdAt()))
-                    : List.of();
+            case CAPTURE, CANCEL, DETAILS ->
+                operation.isWithdrawal()
+                        ? List.of(new Fact.Progress(Fact.Stage.WITHDRAWN, operation.createdAt()))
+                        : List.of();
         };
     }
 
@@ -104,7 +105,8 @@ public final class OwnFacts {
         if (!decision.succeeded()) {
             return List.of(
                     operation.kind().makesPayment()
-                            ? new Fact.Progress(operation.isCheckout() ? Fact.Stage.ABANDONED : Fact.Stage.FAILED, decision.at())
+                            ? new Fact.Progress(
+                                    operation.isCheckout() ? Fact.Stage.ABANDONED : Fact.Stage.FAILED, decision.at())
                             : new Fact.Answer(operation.id(), Fact.Outcome.REJECTED, decision.at()));
         }
         Instant at = operation.createdAt();

@@ -1,9 +1,9 @@
 package dev.semel.core.operation;
 
 import dev.semel.core.OperationKind;
-import org.jspecify.annotations.Nullable;
 import dev.semel.core.operation.Operation.Status;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the replies to one ask do to their operation. What the provider's facts prove is laid over this afterwards. */
 final class Replies {
@@ -66,7 +66,10 @@ final class Replies {
                 && answered.amount() != null
                 && !answered.amount().equals(operation.instruction().money());
         return heard.with(new Status(
-                OperationState.PROCESSING, differs ? OTHER_AMOUNT : answered.failure(), stepOf(heard, answered.nextAction()), false));
+                OperationState.PROCESSING,
+                differs ? OTHER_AMOUNT : answered.failure(),
+                stepOf(heard, answered.nextAction()),
+                false));
     }
 
     /** An operation is SENDING only until anyone else takes it up, so its one send is all that there ever was. */

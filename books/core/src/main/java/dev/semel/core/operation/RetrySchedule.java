@@ -27,7 +27,9 @@ final class RetrySchedule {
         long longest =
                 age.compareTo(EAGER_FOR) < 0 ? EAGER_GAP_MILLIS : Math.min(age.toMillis() / 4, LONGEST_GAP_MILLIS);
         // Most checkouts are abandoned, and asking hourly about each would use up the account's allowance of reads.
-        longest = operation.isCheckout() && operation.state() == OperationState.PROCESSING ? CHECKOUT_GAP_MILLIS : longest;
+        longest = operation.isCheckout() && operation.state() == OperationState.PROCESSING
+                ? CHECKOUT_GAP_MILLIS
+                : longest;
         // The first gaps are short at any age, because an outage or a clock step can age an operation without an ask.
         long gap = Math.min(2_000L << Math.min(operation.retry().asks(), 16), longest);
         Instant jittered = askedAt.plusMillis((long) (gap * (1 + context.jitter()) / 2));

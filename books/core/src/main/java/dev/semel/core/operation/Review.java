@@ -224,7 +224,8 @@ final class Review {
     /** An expired checkout stays open, because its last attempt, or the webhook about it, may still be under way. */
     private Operation markedIfExpired(Operation payment) {
         boolean expired = provider.providerId() == null
-                && provider.has(Fact.Progress.class, end -> end.stage() == Fact.Stage.EXPIRES && !now.isBefore(end.at()));
+                && provider.has(
+                        Fact.Progress.class, end -> end.stage() == Fact.Stage.EXPIRES && !now.isBefore(end.at()));
         return expired ? payment.with(new Status(payment.state(), null, EXPIRED, false)) : payment;
     }
 

@@ -1,6 +1,7 @@
 package dev.semel.core.operation;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.semel.core.OperationKind;
 import dev.semel.core.operation.Operation.Status;
 import java.util.List;
@@ -16,13 +17,16 @@ final class ShopperSteps {
     /** Whether a step can still decide the payment. Sending one can debit the card, so none is sent otherwise. */
     static boolean isAwaited(StepDraft draft) {
         return !draft.hasOpenChange()
-                && draft.maker().filter(maker -> maker.isUndecided() && !tookEffect(draft, maker)).isPresent();
+                && draft.maker()
+                        .filter(maker -> maker.isUndecided() && !tookEffect(draft, maker))
+                        .isPresent();
     }
 
     /** A checkout is exempt: what is paid on it after its cancellation is given back. */
     static boolean mayOvertakeCancellation(Operation operation) {
         return operation.kind() == OperationKind.DETAILS
-                && !OperationKind.isCheckout(requireNonNull(operation.instruction().payment()))
+                && !OperationKind.isCheckout(
+                        requireNonNull(operation.instruction().payment()))
                 && (operation.state() == OperationState.SENDING || operation.state() == OperationState.UNKNOWN)
                 && operation.retry().nextAt() != null;
     }
@@ -52,7 +56,10 @@ final class ShopperSteps {
         for (Operation step : List.copyOf(draft.operations())) {
             if (step.kind() == OperationKind.DETAILS && draft.isUnderReview(step)) {
                 Operation judged = step.with(statusOf(draft, step));
-                draft.put(judged.state() == OperationState.UNKNOWN ? judged : judged.with(judged.retry().noMoreSends().at(null)));
+                draft.put(
+                        judged.state() == OperationState.UNKNOWN
+                                ? judged
+                                : judged.with(judged.retry().noMoreSends().at(null)));
             }
         }
     }

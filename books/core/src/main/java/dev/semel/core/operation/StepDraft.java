@@ -1,6 +1,5 @@
 package dev.semel.core.operation;
 
-import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.semel.core.Fact;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A payment's operations during one step. The commands follow from how they differ at its end. */
@@ -155,7 +155,9 @@ final class StepDraft {
 
     Instruction instruction(String id, OperationKind kind, long amount, Payment books) {
         String providerId = provider().providerId();
-        Instruction made = providerId == null || kind == OperationKind.DETAILS ? maker().orElseThrow().instruction() : null;
+        Instruction made = providerId == null || kind == OperationKind.DETAILS
+                ? maker().orElseThrow().instruction()
+                : null;
         return new Instruction(
                 id,
                 kind,

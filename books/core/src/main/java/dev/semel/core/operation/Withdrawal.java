@@ -38,7 +38,9 @@ final class Withdrawal {
     private static boolean giveBack(StepDraft draft, Operation checkout) {
         Payment books = draft.books();
         boolean held = books.state() == PaymentState.AUTHORIZED;
-        long amount = held ? books.amount() : Guards.left(OperationKind.REFUND, books) - books.totals().chargedBack();
+        long amount = held
+                ? books.amount()
+                : Guards.left(OperationKind.REFUND, books) - books.totals().chargedBack();
         boolean underWay = draft.has(other -> !other.state().isSettled()
                 && (other.kind() == OperationKind.CANCEL || other.kind() == OperationKind.REFUND));
         if (amount <= 0 || underWay) {

@@ -215,7 +215,8 @@ class OperationMachineTest {
     void unansweredPaymentCannotBeCancelledBecauseASendCouldOvertakeThat() {
         pay(ADYEN, LOST);
 
-        Step step = feed(new OperationInput.Modify(OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key", null));
+        Step step = feed(
+                new OperationInput.Modify(OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key", null));
 
         assertThat(requireNonNull(step.refusal()).reason()).isEqualTo(OperationRefusal.Reason.WRONG_STATE);
     }
@@ -224,8 +225,8 @@ class OperationMachineTest {
     void unnamedPaymentThatWasAnsweredWithoutAStepCanBeCancelled() {
         pay(ADYEN, new Reply.Answered(List.of(), null, null, false, null));
 
-        assertThat(sends(feed(
-                        new OperationInput.Modify(OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key", null))))
+        assertThat(sends(feed(new OperationInput.Modify(
+                        OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key", null))))
                 .isTrue();
     }
 
@@ -235,8 +236,8 @@ class OperationMachineTest {
         feed(new OperationInput.Decide(PAY, false));
         feed(new OperationInput.TakeBack(PAY));
 
-        assertThat(sends(feed(
-                        new OperationInput.Modify(OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key", null))))
+        assertThat(sends(feed(new OperationInput.Modify(
+                        OperationKind.CANCEL.id("key"), OperationKind.CANCEL, null, "key", null))))
                 .isTrue();
     }
 

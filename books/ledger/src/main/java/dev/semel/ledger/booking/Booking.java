@@ -1,12 +1,10 @@
 package dev.semel.ledger.booking;
 
-import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.semel.common.LostRaceException;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
-import dev.semel.database.Columns;
 import dev.semel.database.Sql;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.cases.NewCase;
@@ -14,6 +12,7 @@ import dev.semel.ledger.events.Evidence;
 import dev.semel.ledger.events.ProviderKey;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

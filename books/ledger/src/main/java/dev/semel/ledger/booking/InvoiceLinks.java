@@ -19,8 +19,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.jdbi.v3.core.mapper.Nested;
+import org.jspecify.annotations.Nullable;
 
 /** The subscriptions that invoices belong to, as one batch sees them. A renewal has its subscription from its invoice. */
 final class InvoiceLinks {
@@ -46,9 +46,11 @@ final class InvoiceLinks {
 
     /** Locks the invoices that a batch names, and stores its new links. Answers with the payments that these may change. */
     List<String> take(List<Evidence> batch) {
-        Set<ProviderKey> named = batch.stream().flatMap(InvoiceLinks::invoicesIn).collect(Collectors.toCollection(TreeSet::new));
+        Set<ProviderKey> named =
+                batch.stream().flatMap(InvoiceLinks::invoicesIn).collect(Collectors.toCollection(TreeSet::new));
         // An update that changes nothing still locks the row.
-        LOCKS.insert(sql, named, "ON CONFLICT (invoice_id, account) DO UPDATE SET account = excluded.account WHERE false");
+        LOCKS.insert(
+                sql, named, "ON CONFLICT (invoice_id, account) DO UPDATE SET account = excluded.account WHERE false");
         read(named);
         for (Evidence evidence : batch) {
             evidence.reading(Reading.AboutInvoice.class)
@@ -61,10 +63,14 @@ final class InvoiceLinks {
         }
         LINKS.insert(
                 sql,
-                added.entrySet().stream().map(link -> new Link(link.getKey(), subscriptionIn(link.getValue()))).toList(),
+                added.entrySet().stream()
+                        .map(link -> new Link(link.getKey(), subscriptionIn(link.getValue())))
+                        .toList(),
                 "ON CONFLICT DO NOTHING");
         return sql.list(
-                "SELECT id FROM payments WHERE invoice_id = ANY(?) AND merged_into IS NULL", String.class, ProviderKey.ids(added.keySet()));
+                "SELECT id FROM payments WHERE invoice_id = ANY(?) AND merged_into IS NULL",
+                String.class,
+                ProviderKey.ids(added.keySet()));
     }
 
     private static Stream<ProviderKey> invoicesIn(Evidence evidence) {
@@ -73,7 +79,9 @@ final class InvoiceLinks {
                 .flatMap(fact -> fact instanceof Fact.Reference reference && reference.kind() == ReferenceKind.INVOICE
                         ? Stream.of(reference.value())
                         : Stream.empty());
-        return Stream.concat(referenced, evidence.reading(Reading.AboutInvoice.class).stream().map(Reading.AboutInvoice::invoiceId))
+        return Stream.concat(
+                        referenced,
+                        evidence.reading(Reading.AboutInvoice.class).stream().map(Reading.AboutInvoice::invoiceId))
                 .map(invoice -> new ProviderKey(evidence.key().account(), invoice));
     }
 
@@ -85,7 +93,11 @@ final class InvoiceLinks {
     private void read(Collection<ProviderKey> invoices) {
         List<ProviderKey> unread = invoices.stream().filter(read::add).toList();
         if (!unread.isEmpty()) {
-            sql.list("SELECT invoice_id AS id, account, subscription_id FROM invoices WHERE invoice_id = ANY(?)", Link.class, ProviderKey.ids(unread))
+            sql
+                    .list(
+                            "SELECT invoice_id AS id, account, subscription_id FROM invoices WHERE invoice_id = ANY(?)",
+                            Link.class,
+                            ProviderKey.ids(unread))
                     .stream()
                     .filter(link -> !added.containsKey(link.invoice()))
                     .forEach(link -> stored.put(link.invoice(), link.subscriptionId()));

@@ -28,7 +28,8 @@ public record Ledger(Accounts accounts, Clock clock, PaymentListener listener) {
     private Postings begin(Sql sql) {
         // A plan made while the tables were empty would otherwise scan them whole, until they are next analysed.
         long versionFloor = sql.number("SELECT version_floor, set_config('enable_seqscan', 'off', true) FROM relay");
-        return new Postings(accounts, new InvoiceLinks(sql), clock.instant().truncatedTo(ChronoUnit.MILLIS), versionFloor);
+        return new Postings(
+                accounts, new InvoiceLinks(sql), clock.instant().truncatedTo(ChronoUnit.MILLIS), versionFloor);
     }
 
     /**

@@ -155,7 +155,8 @@ final class PaymentDraft {
         boolean changed = before == null
                 || !payment.equals(before.payment())
                 || listed != before.listed()
-                || (before.equals(stored) && postings.invoices().newLinkOf(before).isPresent())
+                || (before.equals(stored)
+                        && postings.invoices().newLinkOf(before).isPresent())
                 || !Objects.equals(providerId, before.providerId());
         long version = postings.versionAfter(before == null ? 0 : before.version(), changed);
         PaymentRow after = new PaymentRow(

@@ -3,6 +3,7 @@ package dev.semel.ledger.outbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
+
 import dev.semel.common.BadInputException;
 import dev.semel.common.OutageException;
 import dev.semel.common.RawJson;
@@ -53,7 +54,11 @@ public final class ChangeFeed implements AutoCloseable {
      * @param hasMore whether to ask again at once. It can be true on an empty page
      */
     public record ChangePage(
-            @ArraySchema(schema = @Schema(implementation = PublishedChange.class)) List<RawJson> data, String nextCursor, boolean hasMore) {}
+            @ArraySchema(schema = @Schema(implementation = PublishedChange.class))
+            List<RawJson> data,
+
+            String nextCursor,
+            boolean hasMore) {}
 
     /** The feed cannot go on from a cursor without leaving changes out. The message says why. */
     public static final class ExpiredCursorException extends RuntimeException {
@@ -92,15 +97,22 @@ public final class ChangeFeed implements AutoCloseable {
 
     private ChangePage read(LogReader reader, String merchant, @Nullable String cursor, int limit) {
         String topic = cluster.topics().changes();
-        TopicDescription log = AdminCalls.answer(admin.describeTopics(List.of(topic)).allTopicNames(), TIMEOUT).get(topic);
+        TopicDescription log = AdminCalls.answer(
+                        admin.describeTopics(List.of(topic)).allTopicNames(), TIMEOUT)
+                .get(topic);
         String topicId = requireNonNull(log).topicId().toString();
-        List<TopicPartition> partitions = IntStream.range(0, log.partitions().size()).mapToObj(number -> new TopicPartition(topic, number)).toList();
+        List<TopicPartition> partitions = IntStream.range(0, log.partitions().size())
+                .mapToObj(number -> new TopicPartition(topic, number))
+                .toList();
         Map<TopicPartition, Long> beginnings = reader.beginnings(partitions);
         Map<TopicPartition, Long> ends = reader.ends(partitions);
-        Map<TopicPartition, Long> from = cursor == null ? beginnings : cursor.equals(NOW) ? ends : offsetsOf(cursor, topicId, partitions);
+        Map<TopicPartition, Long> from =
+                cursor == null ? beginnings : cursor.equals(NOW) ? ends : offsetsOf(cursor, topicId, partitions);
         requireHeld(from, beginnings, ends);
-        // After the ends, and from the database: another instance may have added an account whose changes lie before them.
-        Set<String> accounts = new HashSet<>(database.transaction(Accounts::stored).of(merchant));
+        // After the ends, and from the database: another instance may have added an account whose changes lie before
+        // them.
+        Set<String> accounts =
+                new HashSet<>(database.transaction(Accounts::stored).of(merchant));
         FeedReading reading = new FeedReading(reader, accounts, partitions, from, ends);
         List<RawJson> changes = new ArrayList<>();
         for (long bytes = 0; changes.size() < limit && bytes < MOST_BYTES; ) {
@@ -116,20 +128,25 @@ public final class ChangeFeed implements AutoCloseable {
 
     private static Map<TopicPartition, Long> offsetsOf(String text, String topicId, List<TopicPartition> partitions) {
         FeedCursor cursor = FeedCursor.parse(text)
-                .orElseThrow(() -> new BadInputException("cursor must be the next_cursor of an earlier answer, or " + NOW));
+                .orElseThrow(
+                        () -> new BadInputException("cursor must be the next_cursor of an earlier answer, or " + NOW));
         if (!cursor.topicId().equals(topicId) || cursor.offsets().size() != partitions.size()) {
             throw new ExpiredCursorException("it is from another installation, or the changes topic was replaced");
         }
-        return partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> cursor.offsets().get(partition.partition())));
+        return partitions.stream()
+                .collect(Collectors.toMap(
+                        partition -> partition, partition -> cursor.offsets().get(partition.partition())));
     }
 
-    private static void requireHeld(Map<TopicPartition, Long> from, Map<TopicPartition, Long> beginnings, Map<TopicPartition, Long> ends) {
+    private static void requireHeld(
+            Map<TopicPartition, Long> from, Map<TopicPartition, Long> beginnings, Map<TopicPartition, Long> ends) {
         from.forEach((partition, offset) -> {
             if (offset < beginnings.getOrDefault(partition, 0L)) {
                 throw new ExpiredCursorException("changes that came after it are no longer kept");
             }
             if (offset > ends.getOrDefault(partition, 0L)) {
-                throw new ExpiredCursorException("it lies past the newest change, as after Kafka is restored from a backup");
+                throw new ExpiredCursorException(
+                        "it lies past the newest change, as after Kafka is restored from a backup");
             }
         });
     }

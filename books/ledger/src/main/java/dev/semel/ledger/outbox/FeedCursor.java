@@ -17,7 +17,9 @@ record FeedCursor(String topicId, List<Long> offsets) {
 
     /** It ends in a check, so that a cursor that was cut short or mistyped cannot pass for another place. */
     String text() {
-        String place = offsets.stream().map(offset -> Long.toString(offset, RADIX)).collect(Collectors.joining(".", topicId + ".", "."));
+        String place = offsets.stream()
+                .map(offset -> Long.toString(offset, RADIX))
+                .collect(Collectors.joining(".", topicId + ".", "."));
         return place + Ids.digest(place).substring(0, CHECK_LENGTH);
     }
 
@@ -27,8 +29,11 @@ record FeedCursor(String topicId, List<Long> offsets) {
             return Optional.empty();
         }
         try {
-            List<Long> offsets = parts.subList(1, parts.size() - 1).stream().map(part -> Long.parseLong(part, RADIX)).toList();
-            return Optional.of(new FeedCursor(parts.get(0), offsets)).filter(cursor -> cursor.text().equals(text));
+            List<Long> offsets = parts.subList(1, parts.size() - 1).stream()
+                    .map(part -> Long.parseLong(part, RADIX))
+                    .toList();
+            return Optional.of(new FeedCursor(parts.get(0), offsets))
+                    .filter(cursor -> cursor.text().equals(text));
         } catch (NumberFormatException e) {
             return Optional.empty();
         }

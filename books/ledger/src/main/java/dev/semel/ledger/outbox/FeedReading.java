@@ -1,6 +1,7 @@
 package dev.semel.ledger.outbox;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.semel.topics.Envelope;
 import dev.semel.topics.LogReader;
 import java.time.Instant;
@@ -34,7 +35,12 @@ final class FeedReading {
     private final Map<TopicPartition, Deque<Change>> waiting = new LinkedHashMap<>();
     private int scanned;
 
-    FeedReading(LogReader reader, Set<String> accounts, List<TopicPartition> partitions, Map<TopicPartition, Long> from, Map<TopicPartition, Long> ends) {
+    FeedReading(
+            LogReader reader,
+            Set<String> accounts,
+            List<TopicPartition> partitions,
+            Map<TopicPartition, Long> from,
+            Map<TopicPartition, Long> ends) {
         this.reader = reader;
         this.accounts = accounts;
         this.partitions = partitions;

@@ -2,10 +2,7 @@ package dev.semel.ledger.outbox;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.semel.common.Json;
 import dev.semel.common.OperatorException;
-import dev.semel.core.PaymentState;
 import dev.semel.ledger.events.Cause;
 import dev.semel.ledger.query.PaymentView;
 import java.io.ByteArrayInputStream;
@@ -36,7 +33,6 @@ public record OutboxMessage(
         @Nullable String paidOrder,
         byte[] value) {
     private static final byte FORMAT = 1;
-
 
     static OutboxMessage of(PaymentChange change) {
         PaymentView before = change.before();

@@ -17,7 +17,11 @@ import org.jspecify.annotations.Nullable;
  */
 @Schema(name = "Change")
 public record PublishedChange(
-        @Schema(implementation = PaymentView.class) Object payment, @Nullable PaymentState previousState, Cause cause, String eventId, long version) {
+        @Schema(implementation = PaymentView.class) Object payment,
+        @Nullable PaymentState previousState,
+        Cause cause,
+        String eventId,
+        long version) {
 
     /** Keeps any payment's change far below Kafka's limit on a record, past which it would block the outbox for good. */
     private static final int MOST_LISTED = 500;
@@ -29,7 +33,11 @@ public record PublishedChange(
     public static byte[] json(PaymentChange change) {
         PaymentView before = change.before();
         return Json.bytes(new PublishedChange(
-                bounded(change.after()), before == null ? null : before.state(), change.cause(), change.eventId(), change.after().version()));
+                bounded(change.after()),
+                before == null ? null : before.state(),
+                change.cause(),
+                change.eventId(),
+                change.after().version()));
     }
 
     private static Object bounded(PaymentView payment) {
@@ -44,5 +52,4 @@ public record PublishedChange(
     private static List<?> last(List<?> items) {
         return items.subList(Math.max(0, items.size() - MOST_LISTED), items.size());
     }
-
 }

@@ -38,7 +38,7 @@ public record PaymentRow(
             List<String> aliases,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean imported,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean incompleteHistory,
-@JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean withdrawn) {}
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean withdrawn) {}
 
     public static final Map<ReferenceKind, String> REFERENCE_COLUMNS = new EnumMap<>(Map.of(
             ReferenceKind.SUB_ACCOUNT, "sub_account",
@@ -91,7 +91,8 @@ public record PaymentRow(
                     references,
                     details.doubts,
                     details.imported,
-                    details.incompleteHistory, details.withdrawn);
+                    details.incompleteHistory,
+                    details.withdrawn);
             return new PaymentRow(
                     id,
                     account,
@@ -155,6 +156,7 @@ public record PaymentRow(
                 payment.doubts(),
                 aliases,
                 payment.imported(),
-                payment.incompleteHistory(), payment.withdrawn()));
+                payment.incompleteHistory(),
+                payment.withdrawn()));
     }
 }

@@ -49,7 +49,10 @@ public record PaymentView(
         @Nullable String customerId,
         boolean imported,
         boolean incompleteHistory,
-@JsonInclude(JsonInclude.Include.NON_DEFAULT) @Schema(defaultValue = "false") boolean withdrawn,
+
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) @Schema(defaultValue = "false")
+        boolean withdrawn,
+
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String mergedInto,
         long version,
         Instant createdAt,
@@ -58,7 +61,6 @@ public record PaymentView(
     public record Refund(String id, @Nullable String providerId, long amount, RefundState state) {}
 
     public record Dispute(String id, String providerId, long amount, long chargedBack, DisputeState state) {}
-
 
     public static PaymentView of(PaymentRow row, Accounts accounts, @Nullable String subscriptionId) {
         Payment payment = row.payment();
@@ -87,7 +89,8 @@ public record PaymentView(
                 subscriptionId,
                 row.reference(ReferenceKind.CUSTOMER),
                 payment.imported(),
-                payment.incompleteHistory(), payment.withdrawn(),
+                payment.incompleteHistory(),
+                payment.withdrawn(),
                 row.mergedInto(),
                 row.version(),
                 row.createdAt(),

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class UnfinishedWork {
     /** In these the books are right. Any other kind counts, so a new one cannot be overlooked. */
     private static final List<String> HARMLESS = Stream.of(
-                    CaseKind.UNDELIVERED_EVENT, CaseKind.ORDER_PAID_TWICE, CaseKind.DECISION_CONTRADICTED, CaseKind.WITHDRAWN_CHECKOUT_PAID)
+                    CaseKind.UNDELIVERED_EVENT,
+                    CaseKind.ORDER_PAID_TWICE,
+                    CaseKind.DECISION_CONTRADICTED,
+                    CaseKind.WITHDRAWN_CHECKOUT_PAID)
             .map(CaseKind::name)
             .toList();
 

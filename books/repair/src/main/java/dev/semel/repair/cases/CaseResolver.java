@@ -78,7 +78,7 @@ public record CaseResolver(Cluster cluster, Books books, Sources sources, CaseAc
                     DOUBLE_BOOKED -> true;
             case CONFLICTING_EVENT,
                     DECISION_CONTRADICTED,
- WITHDRAWN_CHECKOUT_PAID,
+                    WITHDRAWN_CHECKOUT_PAID,
                     ORDER_PAID_TWICE,
                     UNRECOGNISED_LINE,
                     UNEXPLAINED_AMOUNT,

@@ -1,10 +1,10 @@
 package dev.semel.repair.replay;
 
-import java.util.function.Supplier;
 import dev.semel.database.Database;
 import dev.semel.database.jobs.RunningJob;
 import dev.semel.ledger.booking.BookingResult;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Hands one copy of each event to a queue in the database, in the transaction that saves the checkpoint. */
@@ -17,7 +17,7 @@ record QueueDestination(ReplayRequest request, String topic, Database database, 
             List<ConsumerRecord<byte[], byte[]>> firsts =
                     ReplayDeduplicator.among(sql, job, records, request.from() == ReplayRequest.Origin.CHANGES);
             Supplier<Integer> adding = () -> queue.add(sql, topic, firsts, request.handler());
-int taken = request.dryRun() ? sql.rehearse(adding) : adding.get();
+            int taken = request.dryRun() ? sql.rehearse(adding) : adding.get();
             ReplayJob.Progress next = progress.with(progress.effects().plus(taken, BookingResult.NOTHING));
             job.save(sql, next);
             return next;

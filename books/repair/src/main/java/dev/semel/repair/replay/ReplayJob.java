@@ -1,6 +1,5 @@
 package dev.semel.repair.replay;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -25,6 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 
 /** The job that reads a range of a topic again. */
 public record ReplayJob(Cluster cluster, Books books, Sources sources, Queue handler) implements JobHandler {

@@ -33,7 +33,7 @@ public record ReplayRequest(
         @Nullable Long toOffset,
         @Nullable String toTopic,
         boolean toHandler,
-@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String handler,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String handler,
         boolean dryRun,
 
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) @Schema(defaultValue = "false")
@@ -68,7 +68,7 @@ public record ReplayRequest(
                 toOffset,
                 toTopic,
                 toHandler,
-handler,
+                handler,
                 false,
                 again,
                 previewId);
@@ -86,7 +86,9 @@ handler,
                 !again || toTopic != null,
                 "Only a replay to a topic can be sent again. The handler is always sent the whole range");
         require(handler == null || toHandler, "A handler can be named only in a replay to the handler");
-require(from != Origin.CHANGES || toTopic != null || toHandler, "Payment changes can only be replayed to a topic or to the merchants' webhooks");
+        require(
+                from != Origin.CHANGES || toTopic != null || toHandler,
+                "Payment changes can only be replayed to a topic or to the merchants' webhooks");
         require(from != Origin.CHANGES || type == null, "Payment changes have no event type");
 
         if (source != null) {

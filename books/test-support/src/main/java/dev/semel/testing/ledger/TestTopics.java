@@ -1,11 +1,5 @@
 package dev.semel.testing.ledger;
 
-import dev.semel.ledger.outbox.ChangesTopic;
-import dev.semel.ledger.outbox.Outbox;
-import dev.semel.topics.AdminCalls;
-import java.util.stream.Collectors;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.RecordsToDelete;
 import static dev.semel.testing.Waiting.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,9 +8,12 @@ import dev.semel.common.RoleName;
 import dev.semel.config.TopicSettings;
 import dev.semel.core.Fingerprint;
 import dev.semel.ledger.events.ProviderKey;
+import dev.semel.ledger.outbox.ChangesTopic;
+import dev.semel.ledger.outbox.Outbox;
 import dev.semel.ledger.payloads.EventReader;
 import dev.semel.testing.Machine;
 import dev.semel.testing.TestKafka;
+import dev.semel.topics.AdminCalls;
 import dev.semel.topics.Cluster;
 import dev.semel.topics.Envelope;
 import dev.semel.topics.LogReader;
@@ -33,6 +30,9 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -112,7 +112,8 @@ public final class TestTopics implements AutoCloseable {
     public void empty(Function<Topics, String> topic) {
         try (Admin admin = cluster.admin()) {
             AdminCalls.answer(admin.deleteRecords(AdminCalls.partitions(admin, topic.apply(cluster.topics())).stream()
-                            .collect(Collectors.toMap(partition -> partition, partition -> RecordsToDelete.beforeOffset(-1))))
+                            .collect(Collectors.toMap(
+                                    partition -> partition, partition -> RecordsToDelete.beforeOffset(-1))))
                     .all());
         }
     }
