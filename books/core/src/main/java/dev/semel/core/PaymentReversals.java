@@ -133,6 +133,10 @@ public final class PaymentReversals {
                         won,
                         Integer.MAX_VALUE,
                         transfer -> won.hadBegunBy(transfer) && !transfer.at().isAfter(won.wonAt)));
+        if (all.stream().anyMatch(won -> !won.reversals.isEmpty())) {
+            doubts.add(
+                    "a dispute was won after its money was reversed, and is booked as returned though no event says so");
+        }
         room -= sum(freeReversals);
         unpaid(standing)
                 .forEach(lost -> claim(lost, 1, transfer -> transfer.amount().equals(lost.loss)));
