@@ -29,7 +29,7 @@ final class Fixtures {
     static String settings(String provider, String secrets) {
         return "provider: %s, mode: test, secrets: %s".formatted(provider, secrets)
                 + switch (provider) {
-                    case "stripe", "razorpay", "paddle", "paystack", "gocardless", "checkout", "mollie" -> "";
+                    case "stripe", "razorpay", "paddle", "paystack", "gocardless", "checkout", "mollie", "paypal" -> "";
                     case "adyen" -> ", capture: automatic";
                     case "square" -> ", url: '" + URL + "'";
                     case "standard-webhooks" -> ", " + MAPPING + "}";

@@ -253,7 +253,7 @@ class ProviderContractTest {
                 .events(signed(Fixtures.of(provider), Example.PAYMENT))
                 .get(0);
         URI handler = URI.create(Fixtures.URL);
-        if (provider.equals("hmac")) {
+        if (provider.equals("hmac") || provider.equals("paypal")) {
             assertThatThrownBy(() -> Signing.of(provider, new Secret(OTHER_SECRET), handler))
                     .hasMessageContaining("choose standard-webhooks");
             return;

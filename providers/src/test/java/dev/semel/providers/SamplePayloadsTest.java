@@ -120,6 +120,18 @@ class SamplePayloadsTest {
         contact.created.thin  Ignored
         example.event         Ignored
         """;
+    private static final String PAYPAL = """
+            CHECKOUT.ORDER.APPROVED              Ignored
+            CUSTOMER.DISPUTE.CREATED             00D10444LD479031K PROCESSING 0 0 0 USD
+            CUSTOMER.DISPUTE.RESOLVED            6C589962JJ4368547 PROCESSING 0 0 998 USD
+            PAYMENT.CAPTURE.COMPLETED            5B223658W54364539 SUCCEEDED 131 0 0 GBP
+            PAYMENT.CAPTURE.DECLINED             24B76447NN600461P FAILED 0 0 0 USD
+            PAYMENT.CAPTURE.PENDING              02T21492PP3782704 PROCESSING 0 0 0 USD
+            PAYMENT.CAPTURE.REFUNDED             0JF852973C016714D PROCESSING 0 99 0 USD
+            PAYMENT.CAPTURE.REFUNDED.v1          5LK72275CG489890D PROCESSING 0 15 0 USD
+            PAYMENT.CAPTURE.REVERSED             4L335234718889942 PROCESSING 0 0 251 USD
+            PAYMENT.SALE.COMPLETED.subscription  7D51924877811803R SUCCEEDED 499 0 0 USD
+            """;
     private static final GoCardlessMock API = new GoCardlessMock();
 
     @AfterAll
@@ -135,6 +147,11 @@ class SamplePayloadsTest {
     @TestFactory
     List<DynamicTest> paddle() throws IOException {
         return samples("paddle", "secrets: key", PADDLE);
+    }
+
+    @TestFactory
+    List<DynamicTest> paypal() throws IOException {
+        return samples("paypal", "secrets: key", PAYPAL);
     }
 
     @TestFactory

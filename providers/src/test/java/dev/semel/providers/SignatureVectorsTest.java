@@ -20,7 +20,7 @@ import org.junit.jupiter.api.TestFactory;
 
 class SignatureVectorsTest {
     /** Their own tests check a signature that another program made. */
-    private static final Set<String> WITHOUT_PUBLIC_VECTOR = Set.of("hmac", "checkout", "mollie");
+    private static final Set<String> WITHOUT_PUBLIC_VECTOR = Set.of("hmac", "checkout", "mollie", "paypal");
 
     @TestFactory
     List<DynamicTest> everyVectorGivesItsResult() throws IOException {

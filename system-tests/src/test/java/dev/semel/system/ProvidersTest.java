@@ -63,7 +63,7 @@ class ProvidersTest {
                 .putObject("api")
                 .put("key", "sandbox_token")
                 .put("url", "http://127.0.0.1:" + apis.getAddress().getPort());
-        Stream.of("razorpay", "paddle", "paystack", "gocardless", "standard-webhooks", "checkout", "mollie")
+        Stream.of("razorpay", "paddle", "paystack", "gocardless", "standard-webhooks", "checkout", "mollie", "paypal")
                 .forEach(provider -> semel.source(provider, "shop", provider));
         semel.source("classic", "shop", "mollie")
                 .put("classic-per-minute", 3)
@@ -89,7 +89,7 @@ class ProvidersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"razorpay", "square", "paddle", "paystack", "hmac", "checkout", "mollie"})
+    @ValueSource(strings = {"razorpay", "square", "paddle", "paystack", "hmac", "checkout", "mollie", "paypal"})
     void examplesSentBackwardsAndTwiceAreBookedOnce(String source) {
         send(source, "dispute");
         send(source, "refund");

@@ -51,6 +51,8 @@ class DatedBooksTest {
         config.source("checkout", "shop", "checkout");
         config.source("mollie", "shop", "mollie");
         config.source("paddle", "shop", "paddle");
+        config.source("paypal", "shop", "paypal");
+        config.source("paypal-held", "shop", "paypal");
         config.source("razorpay", "shop", "razorpay");
         config.source("square", "shop", "square").put("url", "https://shop.example/webhooks/square");
         return new TestLedger(config);
@@ -101,7 +103,9 @@ class DatedBooksTest {
 
     /** What is lost cannot be known. What arrived must count by its own date, and nothing may be made up. */
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "STRIPE_UNLINKED")
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"STRIPE_UNLINKED", "PAYPAL_HELD"})
     void anyLossLeavesEveryDateIndependentOfOrderAndWithinTheTruth(StoryWebhooks provider) {
         List<Story> stories = Stream.generate(() -> new Story(random, provider.features))
                 .limit(PAYMENTS)

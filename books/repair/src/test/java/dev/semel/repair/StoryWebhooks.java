@@ -22,7 +22,15 @@ enum StoryWebhooks {
     RAZORPAY("razorpay", Feature.PENDING_REFUNDS, Feature.FAILING_REFUNDS),
     SQUARE("square", Feature.PENDING_REFUNDS, Feature.FAILING_REFUNDS),
     CHECKOUT("checkout", Feature.SEVERAL_CAPTURES, Feature.PENDING_REFUNDS, Feature.FAILING_REFUNDS),
-    MOLLIE("mollie", Feature.SEVERAL_CAPTURES, Feature.PENDING_REFUNDS, Feature.FAILING_REFUNDS);
+    MOLLIE("mollie", Feature.SEVERAL_CAPTURES, Feature.PENDING_REFUNDS, Feature.FAILING_REFUNDS),
+    PAYPAL("paypal", Feature.PENDING_REFUNDS, Feature.FAILING_REFUNDS),
+    /** Refunds and disputes name a capture, and are merged into its authorisation once the capture's event has come. */
+    PAYPAL_HELD(
+            "paypal-held",
+            Feature.SEVERAL_CAPTURES,
+            Feature.FAILING_CAPTURES,
+            Feature.PENDING_REFUNDS,
+            Feature.FAILING_REFUNDS);
 
     final String source;
 
@@ -41,6 +49,7 @@ enum StoryWebhooks {
             case PADDLE -> List.of(paddle(step, payment));
             case RAZORPAY -> List.of(razorpay(story, step, payment));
             case SQUARE -> square(story, step, payment);
+            case PAYPAL, PAYPAL_HELD -> paypal(step, payment);
             case MOLLIE -> mollie(story, step, payment);
             case CHECKOUT -> checkout(story, step, payment);
         };
@@ -272,6 +281,41 @@ enum StoryWebhooks {
                         step.kind() == Kind.DISPUTE
                                 ? event.formatted("chargeback.received", part)
                                 : event.formatted("chargeback.reversed", part + ", 'reversedAt': '" + step.at() + "'"));
+        };
+    }
+
+    private List<String> paypal(Step step, String payment) {
+        String event =
+                "{'id': 'WH-%s-%d-%%1$s', 'event_type': '%%1$s', 'resource': {'create_time': '%s', 'update_time': '%s', %%2$s}}"
+                        .formatted(payment, step.at().getEpochSecond(), step.begunAt(), step.at());
+        String money = "{'currency_code': 'EUR', 'value': '%s'}".formatted(BigDecimal.valueOf(step.amount(), 2));
+        String own = "'id': '%s', 'status': '%s', 'amount': " + money
+                + ", 'links': [{'rel': 'up', 'href': 'https://api.paypal.com/v2/%s'}]";
+        String lastCapture = this == PAYPAL ? payment : payment + "c0";
+        String ofCapture = "payments/captures/" + lastCapture;
+        String dispute =
+                "'dispute_id': 'PP-%s', 'dispute_amount': %s, 'disputed_transactions': [{'seller_transaction_id': '%s'}], 'status': 'RESOLVED', 'dispute_outcome': {'outcome_code': 'RESOLVED_%%s_FAVOUR'}"
+                        .formatted(payment, money, lastCapture);
+        return switch (step.kind()) {
+            case CAPTURE, CAPTURE_FAILS -> {
+                String status = step.kind() == Kind.CAPTURE ? "COMPLETED" : "DECLINED";
+                yield List.of(event.formatted(
+                        "PAYMENT.CAPTURE." + status,
+                        this == PAYPAL
+                                ? own.formatted(payment, status, "checkout/orders/O" + payment)
+                                : own.formatted(payment + step.id(), status, "payments/authorizations/" + payment)));
+            }
+            case REFUND_PENDS, REFUND, REFUND_FAILS ->
+                List.of(event.formatted(
+                        "PAYMENT." + refundStatus(step, "REFUND.PENDING", "CAPTURE.REFUNDED", "REFUND.FAILED"),
+                        own.formatted(
+                                payment + step.id(), refundStatus(step, "PENDING", "COMPLETED", "FAILED"), ofCapture)));
+            case DISPUTE ->
+                List.of(
+                        event.formatted(
+                                "PAYMENT.CAPTURE.REVERSED", own.formatted(payment + step.id(), "COMPLETED", ofCapture)),
+                        event.formatted("CUSTOMER.DISPUTE.RESOLVED", dispute.formatted("BUYER")));
+            case DISPUTE_WON -> List.of(event.formatted("CUSTOMER.DISPUTE.RESOLVED", dispute.formatted("SELLER")));
         };
     }
 

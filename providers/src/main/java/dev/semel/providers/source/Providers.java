@@ -8,6 +8,7 @@ import dev.semel.providers.generic.GenericAdapter;
 import dev.semel.providers.gocardless.GoCardlessAdapter;
 import dev.semel.providers.mollie.MollieAdapter;
 import dev.semel.providers.paddle.PaddleAdapter;
+import dev.semel.providers.paypal.PayPalAdapter;
 import dev.semel.providers.paystack.PaystackAdapter;
 import dev.semel.providers.razorpay.RazorpayAdapter;
 import dev.semel.providers.signature.Claim;
@@ -25,6 +26,7 @@ public final class Providers {
             GenericAdapter.HMAC,
             MollieAdapter.PROVIDER,
             PaddleAdapter.PROVIDER,
+            PayPalAdapter.PROVIDER,
             PaystackAdapter.PROVIDER,
             RazorpayAdapter.PROVIDER,
             SquareAdapter.PROVIDER,
