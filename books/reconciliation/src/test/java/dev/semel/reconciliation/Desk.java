@@ -87,9 +87,15 @@ final class Desk implements AutoCloseable {
     }
 
     Desk(Gateway gateway, String settings, String ofOther) {
-        String provider = gateway == Gateway.STRIPE
-                ? "stripe"
-                : "adyen, capture: " + (gateway == Gateway.ADYEN_MANUAL ? "manual" : "automatic");
+        this(
+                gateway == Gateway.STRIPE
+                        ? "stripe"
+                        : "adyen, capture: " + (gateway == Gateway.ADYEN_MANUAL ? "manual" : "automatic"),
+                settings,
+                ofOther);
+    }
+
+    Desk(String provider, String settings, String ofOther) {
         Map.Entry<Sources, SourceReports> read = ConfigFile.parse(
                 "test",
                 "sources: {account: {%s, %s}, other: {%1$s, %s}}"

@@ -31,7 +31,8 @@ public final class PayPalAdapter extends AbstractAdapter {
             PayPalAdapter::new,
             url -> ANY_SOURCES,
             "the webhook's ID from the app's list of webhooks, which is not the app's client ID or secret",
-            List.of());
+            List.of(),
+            new PayPalDashboard());
 
     private static final String ORDER_FIELDS = "order-id-from";
 

@@ -42,12 +42,8 @@ public record Report(Sheet sheet, ReportFormat format) implements LineFeed {
     }
 
     private static BadInputException unknown(Header header) {
-        boolean paypal = header.has("Reference Txn ID", "Id. de referencia de trans.");
         return header.problem(
-                (paypal
-                                ? "this is a PayPal activity download or statement, which Semel reads only by a column mapping."
-                                : "no header of a known report was found, and so no column that identifies a payment.")
-                        + " Export Adyen's Settlement details report or Stripe's itemized balance or payout report, or describe the columns under report.columns in the source's settings");
+                "no header of a known report was found, and so no column that identifies a payment. Export Adyen's Settlement details report, Stripe's itemized balance or payout report or PayPal's activity download, or describe the columns under report.columns in the source's settings");
     }
 
     @Override

@@ -64,9 +64,9 @@ class ReportTest {
             stripe/dashboard_payments_2016           | Stripe's payments export          | Export the itemized
             stripe/dashboard_payments_2024           | Stripe's payments export          | Export the itemized
             stripe/dashboard_payments_2024_semicolon | Stripe's payments export          | Export the itemized
-            paypal/activity_en                       | PayPal                            | report.columns
-            paypal/statement_en                      | PayPal                            | report.columns
-            paypal/statement_es                      | PayPal                            | report.columns
+            paypal/activity_en                       | a PayPal report                   | Name another source
+            paypal/statement_en                      | a PayPal report                   | Name another source
+            paypal/statement_es                      | a PayPal report                   | Name another source
             """)
     void refusesEachOtherPublicFileByName(String name, String what, String remedy) {
         String text = sample(name);
