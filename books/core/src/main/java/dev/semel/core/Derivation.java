@@ -28,7 +28,7 @@ public final class Derivation {
     }
 
     private Derivation(@Nullable String providerId, Collection<Fact> known) {
-        reversals = new PaymentReversals(known);
+        reversals = new PaymentReversals(providerId, known);
         caveats = new Caveats(reversals.facts());
         facts = new Facts(caveats.facts());
         captures = new Captures(facts);

@@ -75,6 +75,7 @@ public final class PaymentReversals {
         }
     }
 
+    private final @Nullable String paymentId;
     private final Collection<Fact> known;
     private final Map<String, DisputeCase> disputes = new TreeMap<>();
     private final Set<String> reversalIds = new HashSet<>();
@@ -82,7 +83,8 @@ public final class PaymentReversals {
     private final List<Transfer> freeRefunds = new ArrayList<>();
     private final Set<String> doubts = new TreeSet<>();
 
-    public PaymentReversals(Collection<Fact> known) {
+    public PaymentReversals(@Nullable String paymentId, Collection<Fact> known) {
+        this.paymentId = paymentId;
         this.known = known;
         for (Fact fact : known) {
             if (fact instanceof Fact.Caveat caveat && caveat.kind() == Fact.CaveatKind.PAYMENT_REVERSAL) {
@@ -189,7 +191,7 @@ public final class PaymentReversals {
 
     /** The facts, with each reversal under its dispute's ID. */
     public Collection<Fact> facts() {
-        if (disputes.isEmpty()) {
+        if (disputes.isEmpty() && reversalIds.isEmpty()) {
             return known;
         }
         List<Fact> facts = new ArrayList<>();
@@ -213,6 +215,10 @@ public final class PaymentReversals {
         for (Fact fact : known) {
             if (!(fact instanceof Dispute report)) {
                 facts.add(fact);
+            } else if (report.idMayBePayments() && paymentId != null) {
+                // An accepted line has the ID that the payment had then, which a merge may have changed.
+                facts.add(new Dispute(
+                        paymentId, report.amount(), report.state(), report.funds(), report.step(), true, report.at()));
             } else if (!claimed.contains(report.id())) {
                 facts.add(withoutRepeatedLoss(report));
             }
@@ -233,9 +239,10 @@ public final class PaymentReversals {
     }
 
     private long captured() {
-        return sum(firstOfEach(all(Fact.Capture.class)
-                .filter(capture -> capture.outcome() == Outcome.SUCCEEDED)
-                .map(capture -> new Transfer(capture.id(), capture.amount(), capture.at()))));
+        return new Captures(new Facts(known.stream()
+                        .filter(fact -> !(fact instanceof Fact.Caveat))
+                        .toList()))
+                .total();
     }
 
     private <T extends Fact> Stream<T> all(Class<T> kind) {

@@ -111,6 +111,36 @@ class PayPalBooksTest {
         }
     }
 
+    @Test
+    void acceptedLinesCountOnceWhenTheirWebhooksComeAndNameAnAuthorisation() {
+        try (Desk desk = new Desk("paypal", "", "")) {
+            desk.reconcile(WITHOUT_IMPACT + """
+                    2024-03-01,12:00:00,GMT,Website Payment,Completed,USD,50.00,0.00,50.00,C1,A1
+                    2024-03-03,12:00:00,GMT,Payment Refund,Completed,USD,-5.00,0.00,-5.00,F1,C1
+                    2024-03-05,12:00:00,GMT,Chargeback,Completed,USD,-20.00,0.00,-20.00,R1,C1
+                    """).discrepancies().forEach(found -> desk.accept(found.caseId()));
+            Map<String, Long> truth = Map.of(
+                    "SALES USD",
+                    -50_00L,
+                    "REFUNDS USD",
+                    5_00L,
+                    "CHARGEBACKS USD",
+                    20_00L,
+                    "PROVIDER_CLEARING USD",
+                    25_00L);
+            assertThat(new BooksView(desk.books).balances()).isEqualTo(truth);
+
+            for (String late : List.of(
+                    event(1, "CAPTURE.COMPLETED", "C1", "50.00", "authorizations/A1"),
+                    event(5, "CAPTURE.REVERSED", "R1", "20.00", "captures/C1"),
+                    lost("C1", "20.00"),
+                    event(3, "CAPTURE.REFUNDED", "F1", "5.00", "captures/C1"))) {
+                desk.deliver(late);
+                assertThat(new BooksView(desk.books).balances()).isEqualTo(truth);
+            }
+        }
+    }
+
     /** The expected amounts are the last values in the file's own column Balance, which Semel does not read. */
     @Test
     void aPublicActivityDownloadComesToPayPalsOwnBalances() throws IOException {

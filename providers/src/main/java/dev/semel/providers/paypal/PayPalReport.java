@@ -94,15 +94,17 @@ final class PayPalReport implements ReportFormat {
                 && row.text(column(IMPACT)).isEmpty()
                 && NOT_YET_PAID.contains(Header.key(row.text(column(STATUS))));
         LineKind booked = unsure ? LineKind.UNRECOGNISED : kind;
+        Line.Names names = names(row, kind, gross);
+        String payout = kind == LineKind.PAYOUT ? names.movement() : "";
         return new Line(
                 row.line(),
                 new Line.Key(key(row), Line.Key.Strength.COMPLETE),
                 booked,
                 unsure ? type + " (pending)" : type,
-                names(row, kind, gross),
+                names,
                 dates.instant(row, column(DATE), column(TIME), zoneOf(row)),
                 new Money(Math.abs(gross), currency),
-                Line.Settlement.of(booked, currency, gross, -minorUnits(row, FEE), minorUnits(row, NET), ""),
+                Line.Settlement.of(booked, currency, gross, -minorUnits(row, FEE), minorUnits(row, NET), payout),
                 0,
                 booked == LineKind.UNRECOGNISED ? 0 : 1);
     }

@@ -36,7 +36,7 @@ final class LedgerMovements {
     private LedgerMovements(PaymentSnapshot snapshot) {
         this.snapshot = snapshot;
         this.journal = Derivation.of(snapshot.providerId(), snapshot.facts()).entries();
-        this.facts = new PaymentReversals(snapshot.facts())
+        this.facts = new PaymentReversals(snapshot.providerId(), snapshot.facts())
                 .facts().stream()
                         .filter(Fact.Monetary.class::isInstance)
                         .map(Fact.Monetary.class::cast)
