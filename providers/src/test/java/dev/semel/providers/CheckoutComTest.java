@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class CheckoutTest {
+class CheckoutComTest {
     private final Endpoint checkout = Fixtures.of("checkout", "key");
 
     @Test
@@ -181,7 +181,7 @@ class CheckoutTest {
                 day, type, NOW.plus(Duration.ofDays(day)));
     }
 
-    /** From Checkout.com's page of event types: all of its gateway and dispute groups, and some of each other group. */
+    /** From copies of Checkout.com's list: its gateway and dispute groups, and some of each other group. */
     @Nested
     class Types extends EventTypesContract {
         @Override
