@@ -47,6 +47,7 @@ public final class Semel {
             ForwardCommand.class,
             SignatureCommand.class,
             JobsCommand.class,
+            EraseCommand.class,
             AuditCommand.class);
 
     private Semel() {}

@@ -163,6 +163,7 @@ class ApiDescriptionTest {
         call(200, "post", "/admin/positions/reset?dry_run=true", "");
         semel.sql(sql ->
                 sql.update("INSERT INTO forgotten_payments VALUES ('pay_lost', 'stripe', NULL, 'lost', 'SUCCEEDED')"));
+        call(200, "post", "/admin/erasures", "{\"customer\": \"cus_gone\", \"reason\": \"ticket 7\"}");
         get("/admin/writes");
         call(200, "post", "/admin/writes/release?payment=pay_lost&reason=refunded", "");
         call(400, "post", "/admin/writes/release?reason=nothing+is+held", "");

@@ -1,6 +1,7 @@
 package dev.semel.core;
 
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,13 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Fact {
     /** When it was true, by the provider's clock. */
     Instant at();
+
+    /** The ID of the customer that a fact names, if it names one. */
+    static Optional<String> customerIn(Fact fact) {
+        return fact instanceof Reference reference && reference.kind() == ReferenceKind.CUSTOMER
+                ? Optional.of(reference.value())
+                : Optional.empty();
+    }
 
     /** A fact that states an amount. */
     sealed interface Monetary extends Fact {

@@ -2,6 +2,7 @@ package dev.semel.core;
 
 import dev.semel.core.Fact.ReferenceKind;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -39,5 +40,14 @@ public record Payment(
      */
     public static Payment derive(@Nullable String providerId, Collection<Fact> known) {
         return Derivation.of(providerId, known).payment();
+    }
+
+    /** The same payment with another value, or none, for one reference. */
+    public Payment with(ReferenceKind kind, @Nullable String value) {
+        Map<ReferenceKind, String> changed = new EnumMap<>(ReferenceKind.class);
+        changed.putAll(references);
+        changed.compute(kind, (key, before) -> value);
+        return new Payment(
+                state, amount, totals, refunds, disputes, changed, doubts, imported, incompleteHistory, withdrawn);
     }
 }

@@ -16,6 +16,7 @@ import dev.semel.database.jobs.Jobs;
 import dev.semel.database.jobs.RunningJob;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.booking.BookingResult;
+import dev.semel.ledger.booking.ErasedCustomers;
 import dev.semel.ledger.booking.RepeatPolicy;
 import dev.semel.ledger.events.Evidence;
 import dev.semel.ledger.query.ImportQueries;
@@ -101,10 +102,15 @@ public record Importer(Books books, Sources sources) implements JobHandler {
         Map<String, ImportQueries.Stored> stored =
                 ledger.evidence(older.stream().map(OpeningEvidence::eventId).toList());
         Instant now = books.now();
-        List<Evidence> news = older.stream()
+        List<Evidence> rows = older.stream()
                 .flatMap(payment ->
                         OpeningEvidence.of(payment, account, export, stored.get(OpeningEvidence.eventId(payment)), now)
                                 .stream())
+                .toList();
+        // A row that differs only by naming an erased customer is unchanged.
+        List<Evidence> news = ErasedCustomers.leftOutOf(sql, rows).stream()
+                .filter(row -> !OpeningEvidence.asStored(row)
+                        .equals(stored.get(row.key().id())))
                 .toList();
         BookingResult booked = books.ledger().book(sql, RepeatPolicy.REPLACE, news);
 

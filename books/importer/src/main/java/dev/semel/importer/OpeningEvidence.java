@@ -58,6 +58,12 @@ final class OpeningEvidence {
                 List.of(new Reading.AboutPayment(subject, facts, payment.createdAt(), null))));
     }
 
+    static ImportQueries.Stored asStored(Evidence evidence) {
+        return new ImportQueries.Stored(
+                evidence.fingerprint(),
+                evidence.reading(Reading.AboutPayment.class).orElseThrow().facts());
+    }
+
     private static List<Fact> facts(ImportedPayment payment, ExportWindow export, List<Fact> before) {
         List<Fact> facts = new ArrayList<>(List.of(
                 new Fact.Requested(payment.amount(), false, payment.createdAt()),

@@ -1,9 +1,13 @@
 package dev.semel.api.idempotency;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
 import dev.semel.common.LostRaceException;
 import dev.semel.database.Sql;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -68,6 +72,31 @@ public final class IdempotencyStore {
                         claim.key(),
                         claim.operationId())
                 .orElse(answer);
+    }
+
+    /** Takes the customer and the shopper's step out of the answers to these payments' calls. Answers with how many changed. */
+    public static int removeCustomer(Sql sql, Collection<String> paymentIds, String customer) {
+        int changed = 0;
+        for (Claim claim : sql.list("""
+                SELECT k.merchant, k.key, k.operation_id, k.fingerprint, k.answer
+                FROM operations o JOIN accounts a USING (account)
+                JOIN idempotency_keys k ON k.merchant = a.merchant AND k.key = o.idempotency_key AND k.operation_id = o.id
+                WHERE o.payment_id = ANY(?) AND k.answer IS NOT NULL ORDER BY k.merchant, k.key
+                """, Claim.class, paymentIds)) {
+            ObjectNode answer = Json.read(requireNonNull(claim.answer()), ObjectNode.class);
+            boolean namesCustomer = customer.equals(answer.path("customer_id").textValue());
+            if (namesCustomer || answer.hasNonNull("next_action")) {
+                if (namesCustomer) {
+                    answer.putNull("customer_id");
+                }
+                changed += sql.update(
+                        "UPDATE idempotency_keys SET answer = ? WHERE merchant = ? AND key = ?",
+                        Json.text(answer.putNull("next_action")),
+                        claim.merchant(),
+                        claim.key());
+            }
+        }
+        return changed;
     }
 
     public static void free(Sql sql, Claim claim) {

@@ -72,17 +72,18 @@ public final class OperationStore {
 
     static OperationLease begin(Sql sql, String account, String paymentId, Operation operation, Call call) {
         Operation.Retry retry = operation.retry();
-        return sql.first(
+        boolean erased = OperationErasure.covers(sql, account, paymentId, operation.instruction());
+        OperationLease lease = sql.first(
                         """
                         INSERT INTO operations AS stored (id, account, payment_id, idempotency_key, split, captured_before, instruction,
-                            call, created_at, state, failure, resendable, open_sends, next_at, case_reason, wait_began, wait_ends, lease_until)
-                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, now(), now(),
+                            call, created_at, state, failure, resendable, open_sends, next_at, case_reason, erased, wait_began, wait_ends, lease_until)
+                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, now(), now(),
                             CASE WHEN ? THEN now() + ?::interval ELSE '-infinity' END)
                         ON CONFLICT (id) DO UPDATE
                         SET captured_before = excluded.captured_before, instruction = excluded.instruction, call = excluded.call,
                             created_at = excluded.created_at, state = excluded.state, failure = excluded.failure,
                             resendable = excluded.resendable, open_sends = excluded.open_sends, asks = 0, next_at = excluded.next_at,
-                            case_reason = excluded.case_reason, wait_began = now(), wait_ends = now(),
+                            case_reason = excluded.case_reason, erased = excluded.erased, wait_began = now(), wait_ends = now(),
                             lease = stored.lease + 1, lease_until = excluded.lease_until
                         WHERE stored.state = 'NOT_RUN'
                         RETURNING\s""" + LEASE,
@@ -102,22 +103,28 @@ public final class OperationStore {
                         retry.openSends(),
                         retry.nextAt(),
                         operation.caseReason(),
+                        erased,
                         operation.state() == OperationState.SENDING,
                         LeasedTable.LENGTH.toString())
                 .orElseThrow(() -> new LostRaceException("The operation began meanwhile"));
+        if (erased && operation.state().isSettled()) {
+            OperationErasure.clearSettled(sql, List.of(operation.id()));
+        }
+        return lease;
     }
 
     static void save(Sql sql, Operation operation, Instant now) {
         Operation.Status status = operation.status();
         Operation.Retry retry = operation.retry();
-        sql.update(
+        boolean mustBeCleared = sql.one(
                 """
                 UPDATE operations SET state = ?, failure = ?, next_action = ?, provisional = ?, resendable = ?, open_sends = ?,
                     asks = ?, next_at = ?, decision = ?, case_reason = ?, woken = false,
                     wait_began = CASE WHEN next_at = ? THEN wait_began ELSE now() END,
                     wait_ends = CASE WHEN next_at = ? THEN wait_ends ELSE now() + (?::timestamptz - ?::timestamptz) END
-                WHERE id = ?
+                WHERE id = ? RETURNING erased AND NOT unresolved
                 """,
+                Boolean.class,
                 status.state(),
                 status.failure(),
                 status.nextAction(),
@@ -133,6 +140,9 @@ public final class OperationStore {
                 retry.nextAt(),
                 now,
                 operation.id());
+        if (mustBeCleared) {
+            OperationErasure.clearSettled(sql, List.of(operation.id()));
+        }
     }
 
     public static Optional<OperationLease> take(Sql sql, String id) {

@@ -1,5 +1,6 @@
 package dev.semel.server;
 
+import dev.semel.admin.ApiCustomerCalls;
 import dev.semel.admin.EventTail;
 import dev.semel.admin.FlowSampler;
 import dev.semel.admin.Gauges;
@@ -36,6 +37,8 @@ import dev.semel.repair.backfill.BackfillJob;
 import dev.semel.repair.backfill.BackfillSchedule;
 import dev.semel.repair.cases.CaseJob;
 import dev.semel.repair.cases.CaseResolver;
+import dev.semel.repair.erasure.Erasure;
+import dev.semel.repair.erasure.KafkaCopy;
 import dev.semel.repair.mend.MendJob;
 import dev.semel.repair.replay.ReplayJob;
 import dev.semel.repair.restore.WriteGate;
@@ -101,6 +104,7 @@ final class ApiRole {
                 resolver,
                 reconciler,
                 importer,
+                new Erasure(books, new ApiCustomerCalls(), now -> KafkaCopy.in(cluster, now)),
                 periods,
                 new MonthExport(
                         books.withDeadline(Database.LONG_WORK),

@@ -58,6 +58,12 @@ public record Instruction(
                 operation, kind, amount, currency, subAccount, providerId, charge, payment, providerOptions, result);
     }
 
+    /** Without the customer, and without what may describe them: their token, the return URL and the provider's own fields. */
+    public Instruction anonymous() {
+        Charge order = charge == null ? null : new Charge(charge.orderId(), null, null, null, charge.offSession());
+        return new Instruction(operation, kind, amount, currency, subAccount, providerId, order, payment);
+    }
+
     public Money money() {
         return Money.of(amount, currency);
     }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and locks the payments that a batch touches, and writes what has become of them. */
 final class DraftStore {
-    private static final Columns<PaymentRow> PAYMENTS = paymentColumns();
+    static final Columns<PaymentRow> PAYMENTS = paymentColumns();
 
     private record Alias(@Nested ProviderKey name, String paymentId) {}
 

@@ -1,5 +1,6 @@
 package dev.semel.ledger.booking;
 
+import dev.semel.core.Fact;
 import dev.semel.core.Fingerprint;
 import dev.semel.core.Reading;
 import dev.semel.database.Columns;
@@ -87,6 +88,22 @@ public record EventRow(
                         .orElse(null),
                 evidence.receivedAt(),
                 evidence.place());
+    }
+
+    EventRow withFacts(List<Fact> others) {
+        return new EventRow(
+                key,
+                type,
+                origin,
+                fingerprintText,
+                outcome,
+                note,
+                paymentId,
+                FactCodec.encode(others),
+                providerAmount,
+                occurredAt,
+                receivedAt,
+                place);
     }
 
     /** Whether the other row says the same, wherever its payload was read from. */

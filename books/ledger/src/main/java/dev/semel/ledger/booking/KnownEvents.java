@@ -50,7 +50,7 @@ public final class KnownEvents {
         Map<ProviderKey, String> named = DraftStore.paymentsNamed(
                 sql, batch.stream().map(KnownEvents::subjectOf).toList());
         Map<Evidence, String> differing = new LinkedHashMap<>();
-        for (Evidence evidence : batch) {
+        for (Evidence evidence : ErasedCustomers.leftOutOf(sql, batch)) {
             EventRow row = stored.get(evidence.key());
             String payment = named.getOrDefault(
                     new ProviderKey(evidence.key().account(), subjectOf(evidence)), subjectOf(evidence));

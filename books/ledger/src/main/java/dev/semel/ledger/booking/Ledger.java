@@ -22,10 +22,10 @@ public record Ledger(Accounts accounts, Clock clock, PaymentListener listener) {
         if (batch.isEmpty()) {
             return BookingResult.NOTHING;
         }
-        return new Booking(sql, policy, begin(sql), listener).run(batch);
+        return new Booking(sql, policy, begin(sql), listener).run(ErasedCustomers.leftOutOf(sql, batch));
     }
 
-    private Postings begin(Sql sql) {
+    Postings begin(Sql sql) {
         // A plan made while the tables were empty would otherwise scan them whole, until they are next analysed.
         long versionFloor = sql.number("SELECT version_floor, set_config('enable_seqscan', 'off', true) FROM relay");
         return new Postings(

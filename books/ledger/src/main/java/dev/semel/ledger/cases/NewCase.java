@@ -1,10 +1,12 @@
 package dev.semel.ledger.cases;
 
+import dev.semel.core.Fact;
 import dev.semel.core.Ids;
 import dev.semel.core.Reading;
 import dev.semel.ledger.events.Evidence;
 import dev.semel.ledger.events.FactWording;
 import dev.semel.ledger.events.ProviderKey;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +66,12 @@ public record NewCase(
                 event.receivedAt(),
                 event.place(),
                 reading.map(about -> about.subject().id()).orElse(null),
-                reading.map(about -> FactWording.of(about.facts())).orElse(null));
+                reading.map(about -> FactWording.of(withoutCustomer(about.facts())))
+                        .orElse(null));
+    }
+
+    /** A customer decides no case, and a case could open after its customer was erased. */
+    private static List<Fact> withoutCustomer(List<Fact> facts) {
+        return facts.stream().filter(fact -> Fact.customerIn(fact).isEmpty()).toList();
     }
 }

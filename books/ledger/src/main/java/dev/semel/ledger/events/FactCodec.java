@@ -48,6 +48,11 @@ public final class FactCodec {
         return Json.text(rows);
     }
 
+    /** A text that stored facts contain if, and only if, they name the customer. */
+    public static String mentionOf(String customer) {
+        return Json.text(ReferenceKind.CUSTOMER) + "," + Json.text(customer) + ",";
+    }
+
     private static Instant authorizedAt(List<Fact> facts) {
         for (Fact fact : facts) {
             if (fact instanceof Progress progress && progress.stage() == Stage.AUTHORIZED) {

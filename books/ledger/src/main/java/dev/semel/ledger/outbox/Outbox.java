@@ -1,5 +1,6 @@
 package dev.semel.ledger.outbox;
 
+import dev.semel.common.Json;
 import dev.semel.core.Ids;
 import dev.semel.database.Sql;
 import java.time.Instant;
@@ -55,6 +56,22 @@ public final class Outbox {
                 rows.values().stream()
                         .flatMap(changes -> OutboxMessage.unpack(changes).stream())
                         .toList());
+    }
+
+    /** Takes a customer's ID out of the changes that wait. They keep their versions and their order. */
+    public static void removeCustomer(Sql sql, List<String> accounts, String customer) {
+        sql.map(
+                        "SELECT id, changes FROM outbox WHERE position(? IN changes) > 0 ORDER BY id FOR UPDATE",
+                        Long.class,
+                        byte[].class,
+                        Json.bytes(customer))
+                .forEach((id, changes) -> sql.update(
+                        "UPDATE outbox SET changes = ? WHERE id = ?",
+                        OutboxMessage.pack(OutboxMessage.unpack(changes).stream()
+                                .map(message ->
+                                        accounts.contains(message.account()) ? message.without(customer) : message)
+                                .toList()),
+                        id));
     }
 
     public static void delete(Sql sql, Round round) {

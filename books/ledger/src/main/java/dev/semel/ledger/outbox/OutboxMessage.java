@@ -2,6 +2,8 @@ package dev.semel.ledger.outbox;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.semel.common.Json;
 import dev.semel.common.OperatorException;
 import dev.semel.ledger.events.Cause;
 import dev.semel.ledger.query.PaymentView;
@@ -47,6 +49,16 @@ public record OutboxMessage(
                 after.updatedAt(),
                 paysOrder ? after.orderId() : null,
                 PublishedChange.json(change));
+    }
+
+    OutboxMessage without(String customer) {
+        ObjectNode change = Json.read(value, ObjectNode.class);
+        ObjectNode payment = change.withObjectProperty("payment");
+        if (!customer.equals(payment.path("customer_id").textValue())) {
+            return this;
+        }
+        payment.putNull("customer_id");
+        return new OutboxMessage(paymentId, account, version, cause, at, paidOrder, Json.bytes(change));
     }
 
     static byte[] pack(List<OutboxMessage> messages) {

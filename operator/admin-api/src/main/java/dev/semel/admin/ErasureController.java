@@ -1,0 +1,30 @@
+package dev.semel.admin;
+
+import static dev.semel.web.Authenticator.CALLER;
+
+import dev.semel.ledger.Books;
+import dev.semel.repair.erasure.Erasure;
+import dev.semel.repair.erasure.ErasureRequest;
+import dev.semel.repair.erasure.ErasureResult;
+import dev.semel.web.IfMalformed;
+import dev.semel.web.WorkerPool;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.annotation.Body;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Post;
+import io.micronaut.http.annotation.RequestAttribute;
+import io.micronaut.scheduling.annotation.ExecuteOn;
+
+/** The route that erases a customer. The ID travels in the body, so that no proxy logs it. */
+@OperatorApi
+@Controller(value = "/admin/erasures", produces = MediaType.ALL, consumes = MediaType.ALL)
+@ExecuteOn(WorkerPool.OPERATE)
+record ErasureController(Books books, Erasure erasure) {
+    /** Erase what the database holds about a customer, keep the money, and say what Kafka still holds. */
+    @Post
+    ErasureResult eraseCustomer(
+            @RequestAttribute(CALLER) String operator,
+            @Body @IfMalformed("The body must be JSON with customer and reason") ErasureRequest request) {
+        return books.transaction(sql -> erasure.erase(sql, operator, request));
+    }
+}
