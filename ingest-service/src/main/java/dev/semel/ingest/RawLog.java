@@ -101,9 +101,7 @@ final class RawLog implements AutoCloseable {
         }
 
         try {
-            producer.send(
-                    source.envelope(event).toRawRecord(topic, receivedAt, event.payload()),
-                    (metadata, failure) -> sent(append, failure));
+            producer.send(source.rawRecord(topic, event, receivedAt), (metadata, failure) -> sent(append, failure));
         } catch (RuntimeException e) {
             sent(append, e);
         }

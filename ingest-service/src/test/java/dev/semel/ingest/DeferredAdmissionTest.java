@@ -35,7 +35,7 @@ class DeferredAdmissionTest {
                 Adapter.class.getClassLoader(),
                 new Class<?>[] {Adapter.class},
                 (self, method, arguments) -> new Admission.Deferred(verdict));
-        Source source = new Source("slow", "slow", "shop", "slow", Mode.TEST, null, deferring);
+        Source source = new Source("slow", "slow", "shop", "slow", Mode.TEST, null, deferring, null);
         WebhookHandler handler =
                 new WebhookHandler(sources, null, new IngestCounters(sources, metrics), Clock.systemUTC());
 

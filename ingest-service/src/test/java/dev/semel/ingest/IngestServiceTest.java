@@ -47,6 +47,19 @@ class IngestServiceTest {
     }
 
     @Test
+    void aRedactingSourceStoresNoPersonalData() {
+        String body = with(paid("evt_private", "pi_private", 100), "receipt_email", "ada@example.com")
+                .toString();
+
+        assertThat(semel.deliver("private", Gateway.STRIPE, body).status()).isEqualTo(200);
+
+        assertThat(semel.rawRecords())
+                .filteredOn(record -> Envelope.of(record).eventId().equals("evt_private"))
+                .extracting(record -> new String(record.value(), UTF_8))
+                .containsExactly(body.replace("\"ada@example.com\"", "null"));
+    }
+
+    @Test
     void authenticBodyThatIsNoEventIsKeptAndMarkedUnreadable() {
         assertThat(semel.deliver("stripe", Gateway.STRIPE, "not JSON").status()).isEqualTo(200);
 

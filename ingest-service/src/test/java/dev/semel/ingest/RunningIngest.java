@@ -36,6 +36,7 @@ final class RunningIngest implements Installation, AutoCloseable {
 
     private RunningIngest(TestConfig config, Cluster cluster) {
         this.cluster = cluster;
+        config.source("private", "shop", "stripe").put("redact", true);
         Sources sources = config.read(root ->
                 Sources.read(root, Settings.read(root).credentials().merchants().keySet()));
         service = new IngestService(new Address("127.0.0.1", port), sources, cluster, metrics, Clock.systemUTC());

@@ -77,15 +77,26 @@ record Endpoint(Source source) {
         return events.get(0);
     }
 
+    /** Every event that any provider's test reads must read the same once it is redacted. */
     List<Reading> read(Event event) {
-        return source.read(source.envelope(event), event.payload(), NOW);
+        List<Reading> readings = source.read(source.envelope(event), event.payload(), NOW);
+        if (event.unreadable() == null) {
+            assertThat(source.read(source.envelope(event), redacted(event), NOW))
+                    .as("after redaction")
+                    .isEqualTo(readings);
+        }
+        return readings;
     }
 
-    /** With the look-up that a job would make. */
+    byte[] redacted(Event event) {
+        return source.adapter().redaction().applyTo(event.payload());
+    }
+
+    /** With the look-up that a job would make. It gets the redacted event, which must be enough. */
     List<Reading> readInFull(Event event) {
         List<Reading> readings = read(event);
         return readings.contains(new Reading.Incomplete())
-                ? source.adapter().events().orElseThrow().complete(event.payload(), NOW)
+                ? source.adapter().events().orElseThrow().complete(redacted(event), NOW)
                 : readings;
     }
 

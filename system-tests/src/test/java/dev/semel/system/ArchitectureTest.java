@@ -130,7 +130,7 @@ class ArchitectureTest {
                 .that(describe(
                         "are providers",
                         slice -> !slice.getNamePart(1)
-                                .matches("adapter|api|diagnosis|imports|report|signature|source|support")))
+                                .matches("adapter|api|diagnosis|imports|redaction|report|signature|source|support")))
                 .should()
                 .notDependOnEachOther()
                 .check(CODE);

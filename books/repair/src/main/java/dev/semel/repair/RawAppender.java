@@ -24,8 +24,8 @@ public final class RawAppender {
         try (Producer<byte[], byte[]> producer = cluster.producer(
                 Map.of("max.block.ms", 10_000, "request.timeout.ms", 10_000, "delivery.timeout.ms", 20_000))) {
             List<Future<RecordMetadata>> sent = events.stream()
-                    .map(event -> producer.send(
-                            source.envelope(event).toRawRecord(cluster.topics().raw(), now, event.payload())))
+                    .map(event ->
+                            producer.send(source.rawRecord(cluster.topics().raw(), event, now)))
                     .toList();
             for (Future<RecordMetadata> each : sent) {
                 each.get();

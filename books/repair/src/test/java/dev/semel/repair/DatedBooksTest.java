@@ -3,6 +3,7 @@ package dev.semel.repair;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.core.Movement;
 import dev.semel.ledger.query.Balances;
 import dev.semel.ledger.query.JournalExport;
@@ -39,14 +40,14 @@ class DatedBooksTest {
     private static final int PAYMENTS = Integer.getInteger("semel.payments", 12);
 
     @AutoClose
-    private static final TestLedger complete = ledger();
+    private static final TestLedger complete = ledger(true);
 
     @AutoClose
-    private static final TestLedger lossy = ledger();
+    private static final TestLedger lossy = ledger(false);
 
     private final Random random = new Random(SEED);
 
-    private static TestLedger ledger() {
+    private static TestLedger ledger(boolean redact) {
         TestConfig config = new TestConfig();
         config.source("checkout", "shop", "checkout");
         config.source("mollie", "shop", "mollie");
@@ -55,6 +56,7 @@ class DatedBooksTest {
         config.source("paypal-held", "shop", "paypal");
         config.source("razorpay", "shop", "razorpay");
         config.source("square", "shop", "square").put("url", "https://shop.example/webhooks/square");
+        config.section("/sources").forEach(source -> ((ObjectNode) source).put("redact", redact));
         return new TestLedger(config);
     }
 

@@ -1,10 +1,15 @@
 package dev.semel.repair;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.semel.common.Json;
 import dev.semel.database.Sql;
+import dev.semel.providers.Request;
+import dev.semel.providers.source.Source;
 import dev.semel.repair.erasure.CustomerCalls;
 import dev.semel.repair.erasure.Erasure;
 import dev.semel.repair.erasure.ErasureRequest;
@@ -13,6 +18,7 @@ import dev.semel.repair.erasure.KafkaCopy;
 import dev.semel.testing.StripeEvents;
 import dev.semel.testing.TestConfig;
 import dev.semel.topics.Cluster;
+import dev.semel.topics.Topics;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -32,6 +38,33 @@ class ErasureReplayTest {
             return new ErasedCalls(0, 0, List.of());
         }
     };
+
+    /** A backfill and a retried case both append in this way. */
+    @Test
+    void aFetchedEventIsRedactedAndIsBookedWithoutItsErasedCustomer() {
+        TestConfig config = new TestConfig();
+        config.section("/sources/stripe").put("redact", true);
+        try (Workshop semel = new Workshop(config)) {
+            Erasure erasure = new Erasure(semel.ledger.books(), NO_CALLS, any -> List.of());
+            semel.ledger.sql(sql -> erasure.erase(sql, "ana", new ErasureRequest("cus_Ada", "ticket 7", null, false)));
+            ObjectNode missed = StripeEvents.paid("evt_1", "pi_1", 5_000);
+            StripeEvents.object(missed).put("customer", "cus_Ada").put("receipt_email", "ada@example.com");
+            Source source = semel.ledger.sources().require("stripe");
+
+            RawAppender.append(
+                    semel.topics.cluster(),
+                    source,
+                    source.adapter().identify(new Request(Map.of(), Json.bytes(missed))),
+                    Instant.now());
+            semel.replay(Map.of("from", "raw"));
+
+            assertThat(semel.topics.records(Topics::raw))
+                    .extracting(record -> new String(record.value(), UTF_8))
+                    .containsExactly(missed.toString().replace("\"ada@example.com\"", "null"));
+            assertThat(semel.ledger.payment("pi_1").path("captured").asLong()).isEqualTo(5_000);
+            assertThat(semel.ledger.history("pi_1").toString()).doesNotContain("cus_Ada");
+        }
+    }
 
     @Test
     void aReplayBringsNothingBackAndKafkasCopiesAreReported() {

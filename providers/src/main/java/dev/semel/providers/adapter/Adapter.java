@@ -11,6 +11,7 @@ import dev.semel.providers.api.BalanceApi;
 import dev.semel.providers.api.EventApi;
 import dev.semel.providers.api.ProviderApi;
 import dev.semel.providers.api.ReportApi;
+import dev.semel.providers.redaction.Redaction;
 import dev.semel.providers.signature.Verifier;
 import java.time.Instant;
 import java.util.List;
@@ -39,6 +40,9 @@ public interface Adapter {
      * @throws UnreadableException if the event lacks what its type promises
      */
     List<Reading> read(byte[] event, Instant receivedAt);
+
+    /** What stays of an event where its source redacts: all that reading it needs, and nothing that describes a person. */
+    Redaction redaction();
 
     /** What it means that an event came again. Nothing, unless two different events can share this ID. */
     default List<Reading> readRepeat(String eventId, Instant receivedAt) {

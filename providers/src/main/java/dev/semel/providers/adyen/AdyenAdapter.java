@@ -15,6 +15,7 @@ import dev.semel.providers.adapter.AbstractAdapter;
 import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.api.ProviderApi;
 import dev.semel.providers.api.ReportApi;
+import dev.semel.providers.redaction.Redaction;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -99,6 +100,11 @@ public final class AdyenAdapter extends AbstractAdapter {
             return List.of(new Reading.Ignored(ReportApi.ANNOUNCEMENT));
         }
         return List.of(new AdyenFacts(items.get(0), capture, receivedAt).read());
+    }
+
+    @Override
+    public Redaction redaction() {
+        return AdyenRedaction.of();
     }
 
     @Override

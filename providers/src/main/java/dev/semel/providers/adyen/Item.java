@@ -99,8 +99,11 @@ final class Item {
 
     /** Whether Adyen made this capture by itself, after an earlier one had failed. */
     boolean isRecapture() {
-        return text(REASON).equalsIgnoreCase(RECAPTURED)
-                || text(REASON).equalsIgnoreCase("Transaction Auto-recaptured");
+        return namesRecapture(text(REASON));
+    }
+
+    static boolean namesRecapture(String reason) {
+        return reason.equalsIgnoreCase(RECAPTURED) || reason.equalsIgnoreCase("Transaction Auto-recaptured");
     }
 
     @Nullable

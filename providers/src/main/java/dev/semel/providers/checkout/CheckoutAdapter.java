@@ -9,6 +9,7 @@ import dev.semel.providers.Request;
 import dev.semel.providers.adapter.AbstractAdapter;
 import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
+import dev.semel.providers.redaction.Redaction;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
 import dev.semel.providers.signature.HeaderScheme;
@@ -89,6 +90,11 @@ public final class CheckoutAdapter extends AbstractAdapter {
         return CheckoutDisputes.TYPES.contains(type)
                 ? CheckoutDisputes.read(type, event.at("data"), at)
                 : Statement.ignoredType();
+    }
+
+    @Override
+    public Redaction redaction() {
+        return CheckoutRedaction.of(orderKey);
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.semel.providers.UnreadableException;
 import dev.semel.providers.adapter.Adapter;
 import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
+import dev.semel.providers.redaction.Redaction;
 import dev.semel.providers.signature.HeaderScheme;
 import dev.semel.providers.signature.Scheme;
 import dev.semel.providers.signature.Verifier;
@@ -93,6 +94,12 @@ public final class GenericAdapter implements Adapter {
         } catch (UnreadableException e) {
             return Adapter.super.sign(body, now);
         }
+    }
+
+    /** Nothing is known of a sender's other fields, beyond the three that Standard Webhooks recommends. */
+    @Override
+    public Redaction redaction() {
+        return Redaction.keeping("", "id type timestamp").identifiedBy().withValuesAt(mapping.allPointers());
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.semel.providers.support.Identity;
 import dev.semel.providers.support.Statement;
 import dev.semel.providers.support.Texts;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +62,17 @@ record Mapping(
                         .booked(rules.keySet())
                         .movesNoMoney(mapped.isEmpty() ? List.of("*") : ignored)
                         .build());
+    }
+
+    List<String> allPointers() {
+        List<String> all = new ArrayList<>(eventId);
+        all.addAll(type);
+        if (live != null) {
+            all.add(live);
+        }
+        all.addAll(pointers.values());
+        rules.values().forEach(rule -> all.addAll(rule.pointers().values()));
+        return all;
     }
 
     String idOf(Fields event) {

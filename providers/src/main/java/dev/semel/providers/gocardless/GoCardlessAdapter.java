@@ -15,6 +15,7 @@ import dev.semel.providers.adapter.AbstractAdapter;
 import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.api.EventApi;
+import dev.semel.providers.redaction.Redaction;
 import dev.semel.providers.support.ExampleValues;
 import dev.semel.providers.support.Fields;
 import dev.semel.providers.support.Identity;
@@ -46,11 +47,12 @@ public final class GoCardlessAdapter extends AbstractAdapter {
                     scheme_identifiers.* subscriptions.*""")
             .build();
 
+    private final String orderKey;
     private final @Nullable EventApi lookUps;
 
     private GoCardlessAdapter(Section source, Origin origin) {
         super(source, new GoCardlessScheme(), TYPES);
-        String orderKey = orderKey(source);
+        this.orderKey = orderKey(source);
         this.lookUps = source.has("api")
                 ? new GoCardlessLookUps(new GoCardlessClient(source.section("api"), origin.mode()), orderKey)
                 : null;
@@ -104,6 +106,11 @@ public final class GoCardlessAdapter extends AbstractAdapter {
     @Override
     public Optional<EventApi> events() {
         return Optional.ofNullable(lookUps);
+    }
+
+    @Override
+    public Redaction redaction() {
+        return GoCardlessRedaction.of(orderKey);
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.semel.providers.adapter.AbstractAdapter;
 import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.api.EventApi;
+import dev.semel.providers.redaction.Redaction;
 import dev.semel.providers.signature.Scheme;
 import dev.semel.providers.signature.Verifier;
 import dev.semel.providers.support.Allowance;
@@ -149,6 +150,11 @@ public final class MollieAdapter extends AbstractAdapter {
                 .or(() -> ClassicWebhook.ofForm(body))
                 .map(webhook -> verifier().withBasicAuth(webhook.toRequest()))
                 .orElseGet(() -> super.sign(body, now));
+    }
+
+    @Override
+    public Redaction redaction() {
+        return MollieRedaction.of(orderKey);
     }
 
     @Override

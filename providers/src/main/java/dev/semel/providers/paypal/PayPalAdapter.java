@@ -14,6 +14,7 @@ import dev.semel.providers.adapter.AbstractAdapter;
 import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.api.EventApi;
 import dev.semel.providers.paypal.PayPalFacts.OrderField;
+import dev.semel.providers.redaction.Redaction;
 import dev.semel.providers.signature.Scheme;
 import dev.semel.providers.support.ExampleValues;
 import dev.semel.providers.support.Fields;
@@ -72,6 +73,11 @@ public final class PayPalAdapter extends AbstractAdapter {
     @Override
     public Optional<EventApi> events() {
         return Optional.ofNullable(readBack);
+    }
+
+    @Override
+    public Redaction redaction() {
+        return PayPalRedaction.of();
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.semel.providers.Request;
 import dev.semel.providers.adapter.AbstractAdapter;
 import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
+import dev.semel.providers.redaction.Redaction;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
 import dev.semel.providers.signature.HeaderScheme;
@@ -116,6 +117,11 @@ public final class PaystackAdapter extends AbstractAdapter {
         Statement statement = new Statement(refund.group("payment"), receivedAt);
         statement.caveat(Fact.CaveatKind.REFUND_REPEATED, refund.group("refund"));
         return statement.readings();
+    }
+
+    @Override
+    public Redaction redaction() {
+        return PaystackRedaction.of(orderKey);
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.semel.providers.Request;
 import dev.semel.providers.adapter.AbstractAdapter;
 import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
+import dev.semel.providers.redaction.Redaction;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
 import dev.semel.providers.signature.HeaderScheme;
@@ -101,6 +102,11 @@ public final class RazorpayAdapter extends AbstractAdapter {
     @Override
     public List<Reading> read(byte[] event, Instant receivedAt) {
         return RazorpayEvent.read(Fields.parse(event), orderKey, receivedAt);
+    }
+
+    @Override
+    public Redaction redaction() {
+        return RazorpayRedaction.of(orderKey);
     }
 
     @Override

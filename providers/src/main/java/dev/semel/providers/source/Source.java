@@ -11,11 +11,13 @@ import dev.semel.providers.Request;
 import dev.semel.providers.SecretLabel;
 import dev.semel.providers.UnreadableException;
 import dev.semel.providers.adapter.Adapter;
+import dev.semel.providers.redaction.Redaction;
 import dev.semel.providers.signature.SigningSecret;
 import dev.semel.topics.Envelope;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param account the provider account. Events and payments are keyed by it, so sources can share one or be renamed.
  * @param start when Semel began to receive the account's events, if it has payments from before
+ * @param redaction null where payloads are stored as they came
  */
 public record Source(
         String name,
@@ -31,7 +34,8 @@ public record Source(
         String provider,
         Mode mode,
         @Nullable Instant start,
-        Adapter adapter) {
+        Adapter adapter,
+        @Nullable Redaction redaction) {
 
     private static final Set<Refusal> UNRECOGNISED =
             Set.of(Refusal.MISSING_SIGNATURE, Refusal.MALFORMED_SIGNATURE, Refusal.MALFORMED_BODY);
@@ -52,6 +56,15 @@ public record Source(
     /** The signing secrets that this process was given. */
     public List<SecretLabel> secrets() {
         return adapter.verifier().secrets().stream().map(SigningSecret::label).toList();
+    }
+
+    /**
+     * The only way onto the raw topic. The event was identified by its whole payload, so its ID and its fingerprint are
+     * the same whether or not the source redacts.
+     */
+    public ProducerRecord<byte[], byte[]> rawRecord(String topic, Event event, Instant receivedAt) {
+        byte[] payload = redaction == null ? event.payload() : redaction.applyTo(event.payload());
+        return envelope(event).toRawRecord(topic, receivedAt, payload);
     }
 
     public Envelope envelope(Event event) {

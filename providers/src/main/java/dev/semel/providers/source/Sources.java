@@ -9,6 +9,7 @@ import dev.semel.config.Values;
 import dev.semel.providers.Origin;
 import dev.semel.providers.adapter.Adapter;
 import dev.semel.providers.adapter.Provider;
+import dev.semel.providers.redaction.Redaction;
 import dev.semel.topics.Envelope;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -24,6 +25,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The configured sources. Every role of a process holds this one object, whose content a reload swaps. */
 public final class Sources {
@@ -90,8 +92,23 @@ public final class Sources {
             return Optional.empty();
         }
         Adapter adapter = provider.get().adapter().apply(section, new Origin(account, mode.orElse(Mode.TEST)));
+        Redaction redaction = redaction(section, adapter);
         return merchant.flatMap(owner ->
-                mode.map(it -> new Source(name, account, owner, provider.get().name(), it, start, adapter)));
+                mode.map(it -> new Source(name, account, owner, provider.get().name(), it, start, adapter, redaction)));
+    }
+
+    private static @Nullable Redaction redaction(Section source, Adapter adapter) {
+        List<String> kept = source.has("redact-keep") ? source.list("redact-keep", Sources::pointer) : List.of();
+        return source.optional("redact", Values::flag).orElse(false)
+                ? adapter.redaction().withAllAt(kept)
+                : null;
+    }
+
+    private static String pointer(String value) {
+        if (!value.startsWith("/")) {
+            throw new IllegalArgumentException("must be a JSON pointer, such as /data/object/metadata/cart_id");
+        }
+        return value;
     }
 
     private static String among(Set<String> known, String value, String what) {

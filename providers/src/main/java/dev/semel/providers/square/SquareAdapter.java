@@ -10,6 +10,7 @@ import dev.semel.providers.Request;
 import dev.semel.providers.adapter.AbstractAdapter;
 import dev.semel.providers.adapter.EventTypes;
 import dev.semel.providers.adapter.Provider;
+import dev.semel.providers.redaction.Redaction;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
 import dev.semel.providers.signature.HeaderScheme;
@@ -96,6 +97,11 @@ public final class SquareAdapter extends AbstractAdapter {
     @Override
     public List<Reading> read(byte[] event, Instant receivedAt) {
         return SquareEvent.read(Fields.parse(event), receivedAt);
+    }
+
+    @Override
+    public Redaction redaction() {
+        return SquareRedaction.of();
     }
 
     @Override

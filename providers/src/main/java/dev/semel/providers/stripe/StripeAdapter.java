@@ -11,6 +11,7 @@ import dev.semel.providers.adapter.Provider;
 import dev.semel.providers.api.BalanceApi;
 import dev.semel.providers.api.EventApi;
 import dev.semel.providers.api.ProviderApi;
+import dev.semel.providers.redaction.Redaction;
 import dev.semel.providers.signature.Encoding;
 import dev.semel.providers.signature.HeaderField;
 import dev.semel.providers.signature.HeaderScheme;
@@ -62,6 +63,11 @@ public final class StripeAdapter extends AbstractAdapter {
     @Override
     public List<Reading> read(byte[] event, Instant receivedAt) {
         return new StripeEvent(Fields.parse(event), orderKey, receivedAt).read(events != null);
+    }
+
+    @Override
+    public Redaction redaction() {
+        return StripeRedaction.of(orderKey);
     }
 
     @Override

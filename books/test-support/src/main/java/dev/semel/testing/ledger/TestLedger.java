@@ -159,7 +159,7 @@ public final class TestLedger implements AutoCloseable {
                                 0,
                                 0,
                                 source.envelope(event).eventKey(),
-                                event.payload(),
+                                source.rawRecord("nowhere", event, now).value(),
                                 source.envelope(event).toHeaders(),
                                 Optional.empty()))
                         .toList();
