@@ -11,6 +11,17 @@
   <artifactId>cli</artifactId>
   <description>The semel command: its options, its calls to the operator API, and its printing.</description>
 
+  <dependencyManagement>
+    <dependencies>
+      <!-- Otherwise a test library picks the version that is shipped, and the bill of materials names another. -->
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.14.0</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.semel</groupId>
@@ -73,7 +84,30 @@
           </execution>
         </executions>
       </plugin>
-    <plugin>
+      <plugin>
+        <groupId>org.cyclonedx</groupId>
+        <artifactId>cyclonedx-maven-plugin</artifactId>
+        <version>2.9.1</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>makeBom</goal>
+            </goals>
+            <configuration>
+              <projectType>application</projectType>
+              <outputName>semel.cdx</outputName>
+              <outputFormat>json</outputFormat>
+              <!-- Only what lies in lib/. -->
+              <includeProvidedScope>false</includeProvidedScope>
+              <includeSystemScope>false</includeSystemScope>
+              <skipAttach>true</skipAttach>
+              <skipNotDeployed>false</skipNotDeployed>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.7.1</version>
         <executions>
