@@ -121,9 +121,11 @@ class ProviderErrorsTest {
                 header == null ? Map.of() : Map.of(header.replaceFirst("=.*", ""), header.replaceFirst(".*=", "")),
                 body == null ? "<html>A proxy's page</html>".getBytes(UTF_8) : Json.bytes(body)));
         for (OperationKind kind : OperationKind.values()) {
+            // At Stripe a shopper's step is only a read, so no failure of it can have had an effect.
+            boolean onlyReads = api.equals(STRIPE) && kind == OperationKind.DETAILS;
             assertThat(meaning(StubProvider.send(api, kind)))
                     .as(kind.toString())
-                    .isEqualTo(proves);
+                    .isEqualTo(onlyReads ? "not run" : proves);
         }
     }
 

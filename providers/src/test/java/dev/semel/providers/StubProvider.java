@@ -79,7 +79,9 @@ final class StubProvider implements AutoCloseable {
                 null,
                 kind.makesPayment() ? null : "pi_1",
                 kind.makesPayment() ? new Instruction.Charge("order", "pm_1", null, null, false) : null,
-                null);
+                kind == OperationKind.DETAILS ? OperationKind.PAYMENT.id("test") : null,
+                null,
+                kind == OperationKind.DETAILS ? new Instruction.StepResult("{\"redirectResult\": \"x\"}", null) : null);
         return api.send(instruction, api.prepare(instruction), Endpoint.NOW);
     }
 
