@@ -24,7 +24,10 @@ record ErasureController(Books books, Erasure erasure) {
     @Post
     ErasureResult eraseCustomer(
             @RequestAttribute(CALLER) String operator,
-            @Body @IfMalformed("The body must be JSON with customer and reason") ErasureRequest request) {
+            @Body
+                    @IfMalformed(
+                            "The body must be JSON with customer and reason, and no other field but merchant and dry_run")
+                    ErasureRequest request) {
         return books.transaction(sql -> erasure.erase(sql, operator, request));
     }
 }

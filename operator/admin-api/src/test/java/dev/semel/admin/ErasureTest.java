@@ -268,6 +268,21 @@ class ErasureTest {
     }
 
     @Test
+    void itMovesNoMoneyEvenWhereAPaymentsFactsWouldNowGiveOtherTotals() {
+        ledger.book(paid("evt_s1", "pi_stale", "cus_Stale"));
+        String restate = "UPDATE events SET facts = replace(facts, ?, ?) WHERE event_id = 'evt_s1'";
+        ledger.sql(sql -> sql.update(restate, ",5000,", ",7000,"));
+        JsonNode journal = ledger.history("pi_stale").path("journal");
+
+        erase("cus_Stale");
+
+        assertThat(columnsWith("cus_Stale")).isEmpty();
+        assertThat(ledger.payment("pi_stale").path("captured").asLong()).isEqualTo(5_000);
+        assertThat(ledger.history("pi_stale").path("journal")).isNotEmpty().isEqualTo(journal);
+        ledger.sql(sql -> sql.update(restate, ",7000,", ",5000,"));
+    }
+
+    @Test
     void anErasureWaitsForABookingThatBeganBeforeIt() {
         List<Evidence> late = evidence(paid("evt_r1", "pi_r1", "cus_Racer"));
         CompletableFuture<ErasureResult> erased = ledger.sql(sql -> {
@@ -331,6 +346,16 @@ class ErasureTest {
                 .hasMessageContaining(error)
                 .hasMessageNotContaining("cus_Refused");
         assertThat(columnsWith(ErasedCustomers.digest("cus_Refused"))).isEmpty();
+    }
+
+    @Test
+    void aMisspeltFieldIsRefused() {
+        ErasureRequest request = new ErasureRequest("cus_Refused", "ticket 7", null, true);
+        String body = Json.text(request);
+
+        assertThat(Json.read(body, ErasureRequest.class)).isEqualTo(request);
+        assertThatThrownBy(() -> Json.read(body.replace("dry_run", "dryrun"), ErasureRequest.class))
+                .hasMessageContaining("no such field");
     }
 
     private ErasureResult erase(String customer) {

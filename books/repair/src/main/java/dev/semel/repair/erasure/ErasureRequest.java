@@ -2,6 +2,7 @@ package dev.semel.repair.erasure;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonAnySetter;
 import dev.semel.common.BadInputException;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Locale;
@@ -25,6 +26,13 @@ public record ErasureRequest(
     public ErasureRequest {
         customer = requireNonNullElse(customer, "");
         reason = requireNonNullElse(reason, "");
+    }
+
+    /** A misspelt dry_run or merchant would otherwise erase more than was meant, for good. */
+    @JsonAnySetter
+    @SuppressWarnings("DoNotCallSuggester") // Only Jackson calls it.
+    void refuseUnknownField(String name, @Nullable Object value) {
+        throw new IllegalArgumentException("An erasure has no such field");
     }
 
     /** Throws {@link BadInputException}, which never quotes the customer's ID. */
