@@ -33,7 +33,8 @@ public record OrderSummary(Page<PaymentView> payments) {
         long charged = count(payment -> payment.captured() > 0);
         if (payments.nextCursor() != null) {
             return "This order has more than %d payments. Of the newest, %d captured money."
-                    .formatted(MOST_PAYMENTS, charged);
+                            .formatted(MOST_PAYMENTS, charged)
+                    + withdrawals();
         }
         long refunded = count(payment -> payment.captured() > 0 && payment.refunded() >= payment.captured());
         long held = count(payment -> payment.state() == PaymentState.AUTHORIZED);
@@ -43,12 +44,29 @@ public record OrderSummary(Page<PaymentView> payments) {
                         : "This order was charged " + DisplayFormat.times(charged) + ".")
                 + (refunded == 0 ? "" : " Refunded in full: " + DisplayFormat.count(refunded, "payment") + ".")
                 + (held == 0 ? "" : " Authorised and not captured: " + DisplayFormat.count(held, "payment") + ".")
-                + (undecided == 0 ? "" : " No outcome yet: " + DisplayFormat.count(undecided, "payment") + ".");
+                + (undecided == 0 ? "" : " No outcome yet: " + DisplayFormat.count(undecided, "payment") + ".")
+                + withdrawals();
+    }
+
+    private String withdrawals() {
+        long owed = withdrawn(OrderSummary::holdsMoney);
+        long returned = withdrawn(payment -> payment.captured() > 0 && !holdsMoney(payment));
+        return (owed == 0
+                        ? ""
+                        : " Not counted: %s whose money is being given back."
+                                .formatted(DisplayFormat.count(owed, "withdrawn checkout")))
+                + (returned == 0
+                        ? ""
+                        : " Not counted: %s whose money was given back."
+                                .formatted(DisplayFormat.count(returned, "withdrawn checkout")));
     }
 
     public String tone() {
         long holding = count(payment -> payment.captured() > payment.refunded());
-        return holding > 1 || count(OrderSummary::isUndecided) > 0 || payments.nextCursor() != null
+        return holding > 1
+                        || withdrawn(OrderSummary::holdsMoney) > 0
+                        || count(OrderSummary::isUndecided) > 0
+                        || payments.nextCursor() != null
                 ? "warn"
                 : holding == 1 ? "good" : "plain";
     }
@@ -58,7 +76,23 @@ public record OrderSummary(Page<PaymentView> payments) {
                 .contains(payment.state());
     }
 
+    private static boolean holdsMoney(PaymentView payment) {
+        return payment.state() == PaymentState.AUTHORIZED
+                || payment.captured() > payment.refunded() + payment.chargedBack();
+    }
+
+    /** A withdrawn checkout pays no order, so it is left out. */
     private long count(Predicate<PaymentView> which) {
-        return payments.data().stream().filter(which).count();
+        return payments.data().stream()
+                .filter(payment -> !payment.withdrawn())
+                .filter(which)
+                .count();
+    }
+
+    private long withdrawn(Predicate<PaymentView> which) {
+        return payments.data().stream()
+                .filter(PaymentView::withdrawn)
+                .filter(which)
+                .count();
     }
 }
