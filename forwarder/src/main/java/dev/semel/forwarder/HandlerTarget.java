@@ -6,6 +6,7 @@ import dev.semel.config.Secret;
 import dev.semel.config.Section;
 import dev.semel.config.Values;
 import dev.semel.providers.Request;
+import dev.semel.providers.signature.KeyForm;
 import dev.semel.providers.source.Signing;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** Where a handler listens, and what makes it accept a request. */
 final class HandlerTarget {
     private static final String STANDARD = "standard-webhooks";
+    /** The least that Standard Webhooks specifies. A source's forward setting must take whatever secret its handler has. */
+    private static final int SHORTEST_WEBHOOK_KEY = 24;
 
     private final URI url;
     private final Signing.Signer signer;
@@ -33,17 +36,29 @@ final class HandlerTarget {
     static Optional<HandlerTarget> read(Section forward, String provider) {
         return readSigning(
                 forward,
-                forward.optional("signing", value -> scheme(value, provider)).orElse(provider));
+                forward.optional("signing", value -> scheme(value, provider)).orElse(provider),
+                Values::secret);
     }
 
     static Optional<HandlerTarget> readStandard(Section webhook) {
-        return readSigning(webhook, STANDARD);
+        return readSigning(webhook, STANDARD, HandlerTarget::webhookSecret);
     }
 
-    private static Optional<HandlerTarget> readSigning(Section forward, String scheme) {
+    private static Secret webhookSecret(String value) {
+        Secret secret = Values.secret(value);
+        if (KeyForm.BASE64.bytesOf(secret).length < SHORTEST_WEBHOOK_KEY) {
+            throw new IllegalArgumentException(
+                    "must hold at least %d bytes. Make one with: echo whsec_$(openssl rand -base64 32)"
+                            .formatted(SHORTEST_WEBHOOK_KEY));
+        }
+        return secret;
+    }
+
+    private static Optional<HandlerTarget> readSigning(
+            Section forward, String scheme, Function<String, Secret> secrets) {
         Optional<URI> url = forward.required("url", Values::url);
         Optional<Signing.Signer> signer = forward.required("secret", value -> {
-                    Secret secret = Values.secret(value);
+                    Secret secret = secrets.apply(value);
                     return url.map(known -> Signing.of(scheme, secret, known));
                 })
                 .flatMap(Function.identity());

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -52,6 +53,31 @@ class HandlersTest {
                 .hasMessageNotContaining("not-hex");
         assertThatThrownBy(() -> read("stripe", "url: 'file:///hook'"))
                 .hasMessageContainingAll("forward.url must be an http", "forward.secret is missing");
+    }
+
+    @Test
+    void onlyAMerchantsWebhookNeedsASecretOf24Bytes() throws IOException {
+        String endpoint = "url: 'http://127.0.0.1/hook', secret: 'whsec_%s'";
+        String tooShort = endpoint.formatted(Base64.getEncoder().encodeToString(new byte[23]));
+        String enough = endpoint.formatted(Base64.getEncoder().encodeToString(new byte[24]));
+
+        assertThatThrownBy(() -> readWebhook(tooShort))
+                .hasMessageContaining("shipping.secret must hold at least 24 bytes");
+        assertThat(readWebhook(enough).target()).isNotNull();
+        assertThat(read("stripe", tooShort + ", signing: standard-webhooks").target())
+                .isNotNull();
+    }
+
+    private static Handler readWebhook(String settings) {
+        return ConfigFile.parse(
+                        "semel.yaml",
+                        """
+                        sources: {shop: {merchant: shop, provider: stripe, mode: test, secrets: AB12}}
+                        merchants: {shop: {webhooks: {shipping: {%s}}}}
+                        """.formatted(settings),
+                        Map.of(),
+                        root -> Handlers.read(root, Sources.read(root, Set.of("shop"))))
+                .named("shop:shipping");
     }
 
     @Test
