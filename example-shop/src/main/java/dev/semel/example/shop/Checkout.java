@@ -18,6 +18,12 @@ record Checkout(URI semel, String apiKey, URI shop, OrderFile orders) {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
+    enum Return {
+        PAYING,
+        DECLINED,
+        UNPAID
+    }
+
     /** Semel's answer for the order's checkout. Every tab and every reload gets the same one. */
     JsonNode open(Order order) throws IOException {
         JsonNode payment = begin(order);
@@ -53,18 +59,24 @@ record Checkout(URI semel, String apiKey, URI shop, OrderFile orders) {
                         "provider_options", Map.of("metadata", Map.of("teapots", Integer.toString(order.teapots())))));
     }
 
-    /** For a shopper who is back from the provider. True if the card was declined. */
-    boolean wasDeclined(Order order, Map<String, String> query) throws IOException {
+    /** For a shopper who is back from the provider. This only chooses the next page: nothing ships on a browser's word. */
+    Return afterReturn(Order order, Map<String, String> query) throws IOException {
+        JsonNode payment = begin(order);
+        if (outcomeOf(payment).equals("FAILED")) {
+            return Return.UNPAID;
+        }
         if (query.containsKey("resultCode")) {
-            // Adyen needed no step. This only chooses the next page: nothing ships on a browser's word.
-            return query.get("resultCode").equals("Refused");
+            // Adyen needed no step.
+            return query.get("resultCode").equals("Refused") ? Return.DECLINED : Return.PAYING;
         }
         Object step = query.containsKey("redirectResult")
                 ? Map.of("details", Map.of("redirectResult", query.get("redirectResult")))
                 : Map.of();
-        return outcomeOf(
-                        post(pathOf(begin(order), "/details"), UUID.randomUUID().toString(), step))
-                .equals("FAILED");
+        JsonNode answer = post(pathOf(payment, "/details"), UUID.randomUUID().toString(), step);
+        if (outcomeOf(answer).equals("FAILED")) {
+            return answer.path("state").asText().equals("CANCELED") ? Return.UNPAID : Return.DECLINED;
+        }
+        return answer.has("operation") && !answer.hasNonNull("next_action") ? Return.PAYING : Return.UNPAID;
     }
 
     /** An order has one refund, so a second click finds the first. False if it was refused or has failed. */

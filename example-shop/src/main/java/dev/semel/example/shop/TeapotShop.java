@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLDecoder;
@@ -38,7 +39,15 @@ public record TeapotShop(OrderFile orders, Checkout checkout, Warehouse warehous
                 new Checkout(URI.create(setting("SHOP_SEMEL_URL")), setting("SHOP_API_KEY"), address, orders),
                 new Warehouse(setting("SHOP_WEBHOOK_SECRET"), orders),
                 new ShopPages(URI.create(setting("SHOP_SANDBOX_URL"))));
-        HttpServer server = HttpServer.create(new InetSocketAddress(address.getHost(), address.getPort()), 64);
+        HttpServer server = HttpServer.create();
+        try {
+            server.bind(new InetSocketAddress(address.getHost(), address.getPort()), 64);
+        } catch (BindException e) {
+            System.err.printf(
+                    "The shop cannot listen on port %d: %s. Set SHOP_PORT to a free port.%n",
+                    address.getPort(), e.getMessage());
+            System.exit(1);
+        }
         server.createContext("/", shop::serve);
         server.start();
         System.out.println("The shop is open: " + address);
@@ -70,7 +79,14 @@ public record TeapotShop(OrderFile orders, Checkout checkout, Warehouse warehous
         Order.Paid paid = order.paid();
         return switch (action) {
             case "GET" -> new Reply(200, orderPage(order, query));
-            case "GET/return" -> toOrder(order.id(), checkout.wasDeclined(order, query) ? "?declined" : "?waiting");
+            case "GET/return" ->
+                toOrder(
+                        order.id(),
+                        switch (checkout.afterReturn(order, query)) {
+                            case PAYING -> "?waiting";
+                            case DECLINED -> "?declined";
+                            case UNPAID -> "";
+                        });
             case "POST/refund" ->
                 paid != null && checkout.refund(order, paid)
                         ? toOrder(order.id(), "?refunding")

@@ -22,6 +22,9 @@ import dev.semel.testing.Installation;
 import dev.semel.testing.Machine;
 import dev.semel.testing.OwnHandler;
 import dev.semel.topics.Topics;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -141,6 +144,12 @@ class ExampleShopTest {
                 List<String> orders = List.copyOf(checkouts.keySet());
                 Consumer<String> pay = order -> merchant.payInBrowser(checkouts.get(order), "pm_card_visa");
 
+                for (String unpaid : orders.subList(10, 12)) {
+                    assertThat(Http.get(port, "/orders/" + unpaid + "/return", Map.of())
+                                    .header("Location"))
+                            .as("a return without a payment leads back to the checkout")
+                            .isEqualTo("/orders/" + unpaid);
+                }
                 orders.subList(0, 4).forEach(pay);
                 soon().pollInterval(Duration.ofMillis(5))
                         .until(() -> !shipments(folder).isEmpty());
@@ -171,6 +180,21 @@ class ExampleShopTest {
             } finally {
                 shop.kill();
             }
+        }
+    }
+
+    @Test
+    void takenPortNamesItsSetting(@TempDir Path folder) throws IOException {
+        Stream.of("SEMEL_URL", "SANDBOX_URL", "API_KEY", "WEBHOOK_SECRET")
+                .forEach(name -> settings.put("SHOP_" + name, "unused"));
+        settings.put("SHOP_DATA", folder.toString());
+        try (ServerSocket taken = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            Program shop = Program.shell(folder, settings, RUN);
+
+            soon().until(() -> !shop.isAlive());
+            assertThat(shop.output())
+                    .contains("port " + taken.getLocalPort(), "Set SHOP_PORT")
+                    .doesNotContain("Exception");
         }
     }
 
