@@ -39,7 +39,7 @@ public record NewCase(
                 key.account(),
                 key.id(),
                 null,
-                "An authentic event is not booked: " + cause,
+                "An event could not be booked in full: " + cause,
                 delivery(event));
     }
 
