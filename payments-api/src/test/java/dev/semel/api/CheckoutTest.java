@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.CaseState;
+import dev.semel.ledger.outbox.Outbox;
 import dev.semel.sandbox.BalanceMovement;
 import dev.semel.sandbox.Fault;
 import dev.semel.sandbox.Gateway;
@@ -43,6 +44,19 @@ class CheckoutTest extends ApiTestBase {
         JsonNode cancelled = shop.settle(refused.json().path("cancel_path").asText(), fresh(), "");
         assertThat(cancelled.at("/operation/state").asText()).isEqualTo("SUCCEEDED");
         assertThat(cancelled.path("state").asText()).isEqualTo("CANCELED");
+    }
+
+    /** The state and the withdrawn flag of each change that the payment has published. */
+    private List<String> changesOf(JsonNode payment) {
+        return ledger
+                .sql(sql -> Outbox.withRows(sql, sql.list("SELECT id::text FROM outbox", String.class)))
+                .announcements()
+                .stream()
+                .filter(message -> message.paymentId().equals(payment.path("id").asText()))
+                .map(message -> Json.read(message.value(), JsonNode.class).path("payment"))
+                .map(changed -> changed.path("state").asText() + " "
+                        + changed.path("withdrawn").asBoolean())
+                .toList();
     }
 
     private static String detailsFrom(URI back) {
@@ -143,6 +157,42 @@ class CheckoutTest extends ApiTestBase {
     }
 
     @Test
+    void withdrawnCheckoutGoesStraightToCanceledAndSaysSoToASecondClick() {
+        JsonNode begun = begin(fresh(), checkout(Gateway.ADYEN_AUTOMATIC));
+
+        shop.settle(path(begun, "/cancel"), fresh(), "");
+        Http.Answer again = shop.post(path(begun, "/cancel"), fresh(), "");
+
+        // The second change adds the merchant account that Adyen's reply names.
+        assertThat(changesOf(begun)).containsExactly("CREATED false", "CREATED false", "CANCELED true");
+        assertThat(again.status()).isEqualTo(409);
+        assertThat(again.body()).contains("is CANCELED, and cannot be cancelled again");
+    }
+
+    @Test
+    void withdrawalChecksItsOptionsThoughItMakesNoCall() {
+        JsonNode begun = begin(fresh(), checkout(Gateway.ADYEN_AUTOMATIC));
+
+        Http.Answer refused = shop.post(path(begun, "/cancel"), fresh(), "{\"provider_options\": {\"amount\": 1}}");
+
+        assertThat(refused.status()).isEqualTo(400);
+        assertThat(refused.json().path("field").asText()).isEqualTo("provider_options.amount");
+        assertThat(semel.get(path(begun, "")).path("state").asText()).isEqualTo("CREATED");
+    }
+
+    @Test
+    void adyenCheckoutWithoutAReturnUrlIsRefusedAndLeavesItsKeyFree() {
+        String key = fresh();
+        ObjectNode order = checkout(Gateway.ADYEN_AUTOMATIC);
+
+        Http.Answer refused = shop.pay(key, order.deepCopy().without("return_url"));
+
+        assertThat(refused.status()).isEqualTo(400);
+        assertThat(refused.json().path("field").asText()).isEqualTo("return_url");
+        begin(key, order);
+    }
+
+    @Test
     void expiredSessionSaysSoAndIsReplaced() {
         String key = fresh();
         ObjectNode order = checkout(Gateway.ADYEN_AUTOMATIC);
@@ -228,12 +278,30 @@ class CheckoutTest extends ApiTestBase {
 
         assertThat(refused.status()).isEqualTo(400);
         assertThat(refused.json().path("provider_code").asText()).isEqualTo("details_of_another_payment");
+        assertThat(refused.body()).contains("may have completed").doesNotContain("Nothing happened");
         assertThat(semel.get(path(dear, "")).path("state").asText()).isEqualTo("PROCESSING");
         assertThat(shop.post(path(dear, "/details"), fresh(), "")
                         .json()
                         .path("field")
                         .asText())
                 .isEqualTo("details");
+    }
+
+    @Test
+    void detailsOfACancelledPaymentThatReachAdyenThroughAnotherLeaveTheBooksRight() {
+        ObjectNode order = order(Gateway.ADYEN_AUTOMATIC, "pm_sandbox_redirect");
+        JsonNode cancelled = redirected(fresh(), order);
+        String details = detailsFrom(answerBank(cancelled, true));
+        cancelHolder(order);
+        JsonNode other = redirected(fresh(), order(Gateway.ADYEN_AUTOMATIC, "pm_sandbox_redirect"));
+
+        Http.Answer refused = shop.post(path(other, "/details"), fresh(), details);
+        shop.awaitWebhooks();
+
+        assertThat(refused.status()).isEqualTo(400);
+        assertThat(semel.get(path(other, "")).path("state").asText()).isEqualTo("PROCESSING");
+        assertThat(shop.debitsOf(order)).isEmpty();
+        assertThat(semel.get(path(cancelled, "")).path("state").asText()).isEqualTo("CANCELED");
     }
 
     @Test

@@ -87,7 +87,7 @@ class ProviderOptionsTest {
             stripe | PAYMENT | {"currency": "usd"}                                               | .currency
             stripe | PAYMENT | {"confirm": false}                                                | .confirm
             stripe | PAYMENT | {"capture_method": "manual"}                                      | .capture_method
-            stripe | PAYMENT | {"payment_method_options": {"card": {"capture_method": "manual"}}} | .capture_method
+            stripe | PAYMENT | {"payment_method_options": {"card": {"capture_method": "manual"}}} | .payment_method_options.card.capture_method
             stripe | PAYMENT | {"metadata": {"cart": "B-1"}}                                     | .metadata.cart
             stripe | PAYMENT | {"metadata": ""}                                                  | .metadata
             stripe | PAYMENT | {"metadata[semel_operation]": "x"}                                |
@@ -99,11 +99,14 @@ class ProviderOptionsTest {
             adyen  | PAYMENT | {"amount": {"value": 1}}                                          | .amount
             adyen  | PAYMENT | {"merchantAccount": "Other"}                                      | .merchantAccount
             adyen  | PAYMENT | {"captureDelayHours": 48}                                         | .captureDelayHours
-            adyen  | PAYMENT | {"additionalData": {"manualCapture": "true"}}                     | .manualCapture
+            adyen  | PAYMENT | {"additionalData": {"manualCapture": "true"}}                     | .additionalData.manualCapture
             adyen  | PAYMENT | {"additionalData": {"allowPartialAuth": "true"}}                  | .additionalData.allowPartialAuth
-            adyen  | PAYMENT | {"authenticationData": {"authenticationOnly": true}}              | .authenticationOnly
+            adyen  | PAYMENT | {"authenticationData": {"authenticationOnly": true}}              | .authenticationData.authenticationOnly
             adyen  | PAYMENT | {"metadata": []}                                                  | .metadata
             adyen  | PAYMENT | {"paymentMethod": {"number": "1"}}                                | .paymentMethod.number
+            adyen  | PAYMENT | {"paymentMethod": {"encryptedCardNumber": "x"}}                   | .paymentMethod.encryptedCardNumber
+            adyen  | PAYMENT | {"paymentMethod": {"encryptedSecurityCode": "x"}}                 | .paymentMethod.encryptedSecurityCode
+            adyen  | PAYMENT | {"additionalData": {"card.encrypted.json": "x"}}                  | .additionalData.card.encrypted.json
             adyen  | REFUND  | {"reference": "mine"}                                             | .reference
             """)
     void fieldThatWouldChangeWhatSemelBooksIsRefusedByName(

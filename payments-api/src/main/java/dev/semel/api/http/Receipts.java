@@ -65,15 +65,23 @@ final class Receipts {
         return refusal.paymentId() == null ? problem : problem.with("payment_id", refusal.paymentId());
     }
 
-    /** For a call that is proven to have had no effect. */
+    private static Problem rejection(Reply.Rejected rejected) {
+        if (rejected.code().equals(Reply.Rejected.ANOTHER_PAYMENT)) {
+            return Problem.badField(
+                    "details",
+                    "belong to another payment, which Adyen may have completed. This payment is unchanged, and the key is free.");
+        }
+        String detail = "The provider rejected the request (%s). Nothing happened, and the key is free."
+                .formatted(rejected.code());
+        return rejected.field() == null
+                ? new Problem(400, detail)
+                : Problem.badField(rejected.field(), "is not accepted. " + detail);
+    }
+
+    /** For a call that is proven to have had no effect on its payment. */
     private static Problem notRun(Reply reply) {
         if (reply instanceof Reply.Rejected rejected) {
-            String detail = "The provider rejected the request (%s). Nothing happened, and the key is free."
-                    .formatted(rejected.code());
-            Problem problem = rejected.field() == null
-                    ? new Problem(400, detail)
-                    : Problem.badField(rejected.field(), "is not accepted. " + detail);
-            return problem.with("code", "provider_rejected").with("provider_code", rejected.code());
+            return rejection(rejected).with("code", "provider_rejected").with("provider_code", rejected.code());
         }
         Reply.NotRun notRun = (Reply.NotRun) reply;
         String detail = "The provider did not run the request: %s. Nothing happened, and the key is free."

@@ -19,7 +19,6 @@ import dev.semel.core.operation.PaymentOperations;
 import dev.semel.core.operation.Reply;
 import dev.semel.core.operation.Step;
 import dev.semel.ledger.events.Cause;
-import dev.semel.providers.api.Call;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -261,13 +260,7 @@ public final class OperationService {
                 Operation operation = begin.operation();
                 begun.put(
                         operation.id(),
-                        records.begin(
-                                account,
-                                payment.paymentId(),
-                                operation,
-                                operation.state().isSettled()
-                                        ? Call.NONE
-                                        : providers.prepare(account, operation.instruction())));
+                        records.begin(account, payment.paymentId(), operation, providers.prepare(account, operation)));
             } else if (command instanceof OperationCommand.Book book) {
                 records.book(List.of(OperationEvidence.of(account, book, now)));
             } else if (command instanceof OperationCommand.OpenCase open) {

@@ -64,7 +64,13 @@ public final class ProviderCaller {
                 .orElse(Capabilities.NONE);
     }
 
-    Call prepare(String account, Instruction instruction) {
+    /** An operation that is settled as it begins, such as a withdrawal, has no call. Its options are checked all the same. */
+    Call prepare(String account, Operation operation) {
+        Instruction instruction = operation.instruction();
+        if (operation.state().isSettled()) {
+            of(account).ifPresent(api -> api.checkOptions(instruction));
+            return Call.NONE;
+        }
         return of(account)
                 .orElseThrow(
                         () -> new UnsupportedException(

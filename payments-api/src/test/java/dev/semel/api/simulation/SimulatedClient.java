@@ -200,7 +200,8 @@ final class SimulatedClient {
                 "EUR",
                 null,
                 null,
-                new Instruction.Charge("order-1", method, "shopper", null, false),
+                new Instruction.Charge(
+                        "order-1", method, "shopper", method == null ? "https://shop.example/back" : null, false),
                 null);
         return new Intention(claim, records -> semel.service.pay(records, claim, account, instruction, false));
     }

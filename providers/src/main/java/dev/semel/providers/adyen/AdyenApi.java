@@ -76,6 +76,11 @@ final class AdyenApi implements ProviderApi {
                 instruction, merchantAccountOf(instruction), CheckoutUrl.versionAfter(endpoint.basePath()));
     }
 
+    @Override
+    public void checkOptions(Instruction instruction) {
+        AdyenCalls.checkOptions(instruction);
+    }
+
     private String merchantAccountOf(Instruction instruction) {
         return requireNonNullElse(instruction.subAccount(), merchantAccount);
     }
@@ -144,7 +149,7 @@ final class AdyenApi implements ProviderApi {
         String payment = requireNonNull(instruction.payment());
         String reference = reply.text("merchantReference");
         if (!reference.isEmpty() && !reference.startsWith(payment)) {
-            return new Reply.Rejected("details_of_another_payment", "details", false);
+            return new Reply.Rejected(Reply.Rejected.ANOTHER_PAYMENT, "details", false);
         }
         Reply.Answered result = payment(instruction, payment, reply, at);
         boolean isNamed = !reference.isEmpty() || reply.text("pspReference").equals(instruction.providerId());

@@ -33,11 +33,16 @@ final class AdyenCalls {
             .refusing(Reason.OWN_FIELD, """
                     merchantAccount returnUrl shopperReference details paymentData paymentMethod.storedPaymentMethodId
                     paymentMethod.recurringDetailReference""")
-            .refusing(
-                    Reason.CARD_DATA,
-                    "card bankAccount paymentMethod.number paymentMethod.cvc paymentMethod.iban paymentMethod.bankAccountNumber");
+            .refusing(Reason.CARD_DATA, """
+                    card bankAccount paymentMethod.number paymentMethod.cvc paymentMethod.iban paymentMethod.bankAccountNumber
+                    *.encryptedCard *.encryptedCardNumber *.encryptedExpiryMonth *.encryptedExpiryYear *.encryptedSecurityCode
+                    *.encryptedPassword *.encryptedBankAccountNumber *.encryptedBankLocationId *.card.encrypted.json""");
 
     private AdyenCalls() {}
+
+    static void checkOptions(Instruction instruction) {
+        OPTIONS.of(instruction);
+    }
 
     /** {@code version} begins the path. */
     static Call prepare(Instruction instruction, String merchantAccount, String version) {
@@ -63,6 +68,10 @@ final class AdyenCalls {
     }
 
     private static String payment(Instruction instruction, Instruction.Charge charge, ObjectNode body) {
+        if (charge.paymentMethod() == null && charge.returnUrl() == null) {
+            throw new UnsupportedException(
+                    "return_url", "is missing. An Adyen checkout needs the page that the shopper returns to");
+        }
         body.put("reference", Reference.of(instruction.operation(), charge.orderId()));
         body.put("returnUrl", requireNonNullElse(charge.returnUrl(), NO_RETURN_URL));
         if (charge.customer() != null) {

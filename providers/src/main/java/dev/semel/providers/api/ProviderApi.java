@@ -15,6 +15,9 @@ public interface ProviderApi {
     /** Refuses with {@link UnsupportedException} what this provider cannot do. */
     Call prepare(Instruction instruction);
 
+    /** Refuses the options that {@link #prepare} would refuse, for an instruction that needs no call. */
+    void checkOptions(Instruction instruction);
+
     /** The same settings over another transport. */
     ProviderApi over(Transport transport);
 

@@ -70,7 +70,8 @@ public final class ProviderOptions {
 
     private void check(String parent, JsonNode node) {
         for (Map.Entry<String, JsonNode> field : node.properties()) {
-            String path = parent + field.getKey().strip().toLowerCase(Locale.ROOT);
+            String written = parent + field.getKey().strip();
+            String path = written.toLowerCase(Locale.ROOT);
             // In a form, brackets would name another field than the one that is checked here.
             if (field.getKey().isBlank()
                     || field.getKey().contains("[")
@@ -80,14 +81,14 @@ public final class ProviderOptions {
             }
             for (Rule rule : rules) {
                 if (rule.covers(path)) {
-                    throw refusal(rule.path().replace("*.", ""), rule.reason().text);
+                    throw refusal(rule.path().startsWith("*.") ? written : rule.path(), rule.reason().text);
                 }
                 if (!field.getValue().isObject()
                         && rule.path().toLowerCase(Locale.ROOT).startsWith(path + ".")) {
                     throw refusal(rule.path().substring(0, path.length()), "must be an object");
                 }
             }
-            check(path + ".", field.getValue());
+            check(written + ".", field.getValue());
         }
         if (node.isArray()) {
             node.forEach(item -> check(parent, item));

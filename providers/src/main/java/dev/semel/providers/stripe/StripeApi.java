@@ -49,6 +49,11 @@ final class StripeApi implements ProviderApi {
     }
 
     @Override
+    public void checkOptions(Instruction instruction) {
+        calls.checkOptions(instruction);
+    }
+
+    @Override
     public Reply send(Instruction instruction, Call call, Instant firstSentAt) {
         try {
             return instruction.kind() == OperationKind.DETAILS

@@ -42,6 +42,10 @@ final class StripeCalls {
                 .refusing(Reason.CARD_DATA, "payment_method_data source_data payment_method_options.card.cvc");
     }
 
+    void checkOptions(Instruction instruction) {
+        options.of(instruction);
+    }
+
     Call prepare(Instruction instruction) {
         ObjectNode given = options.of(instruction);
         Map<String, Object> form = new HashMap<>();

@@ -49,6 +49,9 @@ final class Guards {
      */
     static Optional<OperationRefusal> check(StepDraft draft, OperationKind kind, @Nullable Long asked, Payment books) {
         String id = draft.paymentId();
+        if (kind == OperationKind.CANCEL && books.state() == PaymentState.CANCELED) {
+            return wrongState(id, books, "cannot be cancelled again");
+        }
         boolean reachable = kind == OperationKind.CANCEL
                 ? draft.canCancel()
                 : draft.provider().providerId() != null;
@@ -65,7 +68,7 @@ final class Guards {
         }
         long captured = books.totals().captured();
         if (kind == OperationKind.CANCEL) {
-            if (captured > 0 || books.state() == PaymentState.CANCELED) {
+            if (captured > 0) {
                 return wrongState(id, books, "cannot be cancelled");
             }
             return asked == null || asked == books.amount()

@@ -43,8 +43,11 @@ public final class OwnFacts {
     }
 
     private static Fact.Stage stage(Operation operation, OperationState state, ProviderRecord provider) {
-        // Beginning a checkout moves no money, whatever became of the call.
-        if (provider.payment().state() != PaymentState.CREATED || (operation.isCheckout() && !state.isSettled())) {
+        // Beginning a checkout moves no money, whatever became of the call. A withdrawn one has not failed either:
+        // its cancellation's own fact ends it.
+        boolean canBePaid = operation.isCheckout()
+                && (!state.isSettled() || operation.status().provisional());
+        if (provider.payment().state() != PaymentState.CREATED || canBePaid) {
             return Fact.Stage.CREATED;
         }
         return switch (state) {

@@ -36,7 +36,10 @@ public sealed interface Reply {
      *
      * @param replayed whether the provider marks this as the key's stored answer, which every send then gets
      */
-    record Rejected(String code, @Nullable String field, boolean replayed) implements Reply {}
+    record Rejected(String code, @Nullable String field, boolean replayed) implements Reply {
+        /** The code for a shopper's step that the provider took for another payment. It had no effect on this one. */
+        public static final String ANOTHER_PAYMENT = "details_of_another_payment";
+    }
 
     /**
      * This send had no effect, and a later one may work.
