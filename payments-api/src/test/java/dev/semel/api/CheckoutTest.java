@@ -305,6 +305,29 @@ class CheckoutTest extends ApiTestBase {
     }
 
     @Test
+    void withdrawnCheckoutThatIsCompletedThroughAnotherPaymentIsRefunded() {
+        ObjectNode order = checkout(Gateway.ADYEN_AUTOMATIC);
+        JsonNode withdrawn = begin(fresh(), order);
+        String details = detailsFrom(shop.answerBank(shop.payInBrowser(withdrawn, "pm_sandbox_redirect"), true));
+        cancelHolder(order);
+        JsonNode other = redirected(fresh(), order(Gateway.ADYEN_AUTOMATIC, "pm_sandbox_redirect"));
+        assertThat(shop.debitsOf(order)).isEmpty();
+
+        Http.Answer refused = shop.post(path(other, "/details"), fresh(), details);
+
+        assertThat(refused.json().path("provider_code").asText()).isEqualTo("details_of_another_payment");
+        JsonNode ended = soon().until(
+                        () -> semel.get(path(withdrawn, "")),
+                        payment -> payment.path("state").asText().equals("REFUNDED"));
+        assertThat(sandbox.books()
+                        .payment(ended.path("provider_id").asText())
+                        .orElseThrow()
+                        .state())
+                .isEqualTo("REFUNDED");
+        assertThat(semel.get(path(other, "")).path("state").asText()).isEqualTo("PROCESSING");
+    }
+
+    @Test
     void detailsAreNotSentForAPaymentThatWasCancelled() {
         ObjectNode order = order(Gateway.ADYEN_AUTOMATIC, "pm_sandbox_redirect");
         JsonNode waiting = redirected(fresh(), order);
