@@ -136,6 +136,11 @@
         <artifactId>ofx4j</artifactId>
         <version>1.39</version>
       </dependency>
+      <dependency>
+        <groupId>com.nimbusds</groupId>
+        <artifactId>oauth2-oidc-sdk</artifactId>
+        <version>11.39</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

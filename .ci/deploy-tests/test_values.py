@@ -50,6 +50,8 @@ class ValuesTest(unittest.TestCase):
             (SOURCE + "secrets", [{"name": "old", "value": "hunter2"}]),
             (SOURCE + "api key", "hunter2"),
             (SOURCE + "forward secret", "hunter2"),
+            ("config sign-on client-secret", "hunter2"),
+            ("config merchants shop api-keys", [{"name": "reports", "key": "hunter2", "scopes": ["read"]}]),
             (SOURCE + "forward url", "https://shop:hunter2@shop.example/"),
             (SOURCE + "basic-auth password", "hunter2"),
         ]:

@@ -24,6 +24,10 @@
       <version>3.2.5</version>
     </dependency>
     <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>oauth2-oidc-sdk</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.semel</groupId>
       <artifactId>ledger-test-support</artifactId>
       <version>${project.version}</version>

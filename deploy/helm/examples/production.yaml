@@ -17,7 +17,7 @@ config:
     partitions: 12
   operators:
     oncall: ${file:/secrets/operators/oncall}
-    support: {token: "${file:/secrets/operators/support}", read-only: true}
+    support: {token: "${file:/secrets/operators/support}", role: support}
   merchants:
     shop:
       api-keys: ["${file:/secrets/shop/api-key}"]

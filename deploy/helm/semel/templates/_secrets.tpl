@@ -14,7 +14,7 @@ and prints NAME/KEY for each /secrets/NAME/KEY that .role uses.
 {{- else if not (kindIs "invalid" .value) -}}
   {{- $text := toString .value -}}
   {{- $setting := replace " " "." .path -}}
-  {{- $isSecret := regexMatch `(?i)^config operators \S+$|[ .](password|secrets?|token|key|api-keys)$| secrets value$` .path -}}
+  {{- $isSecret := regexMatch `(?i)^config operators \S+$|[ .](password|secrets?|client-secret|token|key|api-keys)$| secrets value$` .path -}}
   {{- $isReference := regexMatch `^\$\{[^}]+\}$` $text -}}
   {{- $isKeyFile := regexMatch `^config listen \S+-tls key$` .path -}}
   {{- $holdsSecret := regexMatch `(?i)(password|secret|token)\s*=\s*["']?[^"'$\s]|://[^/\s:@]+:[^/\s$@][^/\s@]*@` $text -}}
@@ -27,7 +27,7 @@ and prints NAME/KEY for each /secrets/NAME/KEY that .role uses.
   {{- /* The same division as in RoleSecrets.java. Any other setting goes to every role. */ -}}
   {{- $users := dict
       `^config (sources \S+ (secrets|basic-auth)|listen webhooks-tls)( |$)` (list "ingest")
-      `^config (sources \S+ (api|report key)|operators|merchants \S+ api-keys)( |$)` (list "api")
+      `^config (sources \S+ (api|report key)|operators|sign-on|merchants \S+ api-keys)( |$)` (list "api")
       `^config (sources \S+ forward|merchants \S+ webhooks)( |$)` (list "forward")
       `^config database( |$)` (list "ledger" "api" "forward") -}}
   {{- $used := true -}}

@@ -61,7 +61,12 @@
     @else
       <h2>What to do</h2>
       <p>${found.nextStep()}</p>
-      @if(!context.readOnly())
+      @if(page.mayRetry() && !page.mayDecide() && file.canRetry())
+        <form class="actions" method="post" action="${Links.caseDetail(found.id())}">
+          @template.parts.formToken(context = context)
+          <button name="step" value="retry">Retry</button>
+        </form>
+      @elseif(page.mayDecide())
         <form method="post" action="${Links.caseDetail(found.id())}">
           @template.parts.formToken(context = context)
           @if(file.choices().size() > 1)
@@ -76,14 +81,14 @@
           <label>Reason <textarea name="reason" rows="2" required maxlength="${CaseResolver.LONGEST_REASON}" aria-describedby="kept">${page.form().get("reason")}</textarea></label>
           <p id="kept" class="hint">It is stored permanently with your name, so leave personal data out.</p>
           <div class="actions">
-            <button class="primary" name="step" value="resolve">Resolve</button>
+            <button class="primary" name="step" value="resolve">${page.needsApproval() ? "Ask for approval" : "Resolve"}</button>
             @if(file.choices().size() > 1)<button name="step" value="preview" formnovalidate>Preview the decision</button>@endif
             @if(file.canRetry())<button name="step" value="retry" formnovalidate>Retry</button>@endif
           </div>
         </form>
       @endif
     @endif
-    @if(file.canUndo() && !context.readOnly())
+    @if(file.canUndo() && page.mayDecide())
       <form method="post" action="${Links.caseDetail(found.id())}">
         @template.parts.formToken(context = context)
         <input type="hidden" name="decision" value="undo">

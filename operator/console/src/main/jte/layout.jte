@@ -1,6 +1,7 @@
 @import static dev.semel.console.view.DisplayFormat.*
 @import dev.semel.console.*
 @import dev.semel.console.view.*
+@import dev.semel.web.access.Permission
 @import gg.jte.Content
 @param PageContext context
 @param String title
@@ -28,12 +29,14 @@
     <form class="who" method="post" action="/console/sign-out">
       @template.parts.formToken(context = context)
       <span>${context.operator()}</span>
-      @if(context.readOnly())<span class="tag plain">Read-only</span>@endif
+      <span class="tag plain">${context.user().roles()}</span>
       <button class="quiet">Sign out</button>
     </form>
     <nav aria-label="Pages">
-      @for(String name : java.util.List.of("overview", "payments", "cases", "replay", "reconciliation", "sources"))
-        <a href="${name.equals("overview") ? "/" : "/console/" + name}" aria-current="${name.equals(section) ? "page" : null}">${label(name)}</a>
+      @for(String name : java.util.List.of("overview", "payments", "cases", "replay", "reconciliation", "sources", "approvals", "erasure", "audit"))
+        @if(name.equals("overview") ? context.user().may(Permission.VIEW, null) : context.mayCall("GET", "/console/" + name))
+          <a href="${name.equals("overview") ? "/" : "/console/" + name}" aria-current="${name.equals(section) ? "page" : null}">${label(name)}</a>
+        @endif
       @endfor
     </nav>
   </header>

@@ -8,7 +8,7 @@
   <h1>Reconciliation</h1>
   <p class="lead">Compare a provider's settlement reports with the ledger. Each difference becomes a case.</p>
   @template.parts.notice(notice = page.notice())
-  @if(!context.readOnly())
+  @if(context.mayCall("POST", "/console/reconciliation"))
     <form id="upload" class="card" method="post" action="/console/reconciliation" data-piece-bytes="${Upload.PIECE_BYTES}" data-most-pieces="${Upload.MOST_PIECES}">
       @template.parts.formToken(context = context)
       <input type="hidden" name="uploads">

@@ -7,7 +7,7 @@
   <h1>Replay</h1>
   <p class="lead">Read stored events again, to correct the books or to feed another service. You see a preview before anything changes.</p>
   @template.parts.notice(notice = page.notice())
-  @if(!context.readOnly())
+  @if(context.mayCall("POST", "/console/replay"))
     <form class="card" method="post" action="/console/replay">
       @template.parts.formToken(context = context)
       <div class="grid">

@@ -63,7 +63,7 @@
         </table>
       </section>
     @endif
-    @if(isPreview && !context.readOnly())
+    @if(isPreview && context.mayCall("POST", "/console/replay/{id}/confirm"))
       <form class="actions" method="post" action="${Links.job(page)}/confirm">
         @template.parts.formToken(context = context)
         <button class="primary">Confirm the replay</button>

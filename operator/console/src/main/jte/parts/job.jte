@@ -12,7 +12,7 @@
       <progress aria-label="Progress" max="${Math.max(1, job.total())}" value="${job.done()}"></progress>
       <p class="hint">${job.total() == 0 ? "Starting" : 100 * job.done() / job.total() + "%"}. ${job.error()}</p>
     </div>
-    @if(!context.readOnly())
+    @if(context.mayCall("POST", "/console/jobs/{id}/cancel"))
       <form class="actions" method="post" action="/console/jobs/${job.id()}/cancel">
         @template.parts.formToken(context = context)
         <button>Stop</button><span class="hint">What it has already done stays.</span>

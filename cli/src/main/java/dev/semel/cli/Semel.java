@@ -1,5 +1,6 @@
 package dev.semel.cli;
 
+import dev.semel.cli.client.HeldException;
 import dev.semel.cli.output.Terminal;
 import dev.semel.common.BadInputException;
 import dev.semel.common.OperatorException;
@@ -12,7 +13,7 @@ import java.util.concurrent.CompletionException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
-/** The entry point. Exit status: 0 done, 1 findings or failure, 2 bad usage or input. */
+/** The entry point. Exit status: 0 done, 1 findings or failure, 2 bad usage or input, 3 waits for approval. */
 @Command(
         name = "semel",
         description = "Makes each payment count once.",
@@ -47,6 +48,7 @@ public final class Semel {
             ForwardCommand.class,
             SignatureCommand.class,
             JobsCommand.class,
+            ApprovalsCommand.class,
             EraseCommand.class,
             AuditCommand.class);
 
@@ -62,8 +64,19 @@ public final class Semel {
         (named.isEmpty() ? COMMANDS : named).forEach(semel::addSubcommand);
         System.exit(semel.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
-                .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure))
+                .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, command.getCommand()))
                 .execute(arguments));
+    }
+
+    private static int explain(Exception thrown, Object command) {
+        if (thrown instanceof HeldException held && command instanceof ClientCommand asking) {
+            try {
+                return ApprovalsCommand.reportAsked(asking, held.approvalId());
+            } catch (RuntimeException e) {
+                return explain(e);
+            }
+        }
+        return explain(thrown);
     }
 
     private static int explain(Exception thrown) {

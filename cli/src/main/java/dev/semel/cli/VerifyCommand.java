@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
 @Command(
         name = "verify",
         description = {
-            "Check the books: payments against their facts, the journal against the payments, the ledger against the raw topic.",
+            "Check the books: payments against their facts, the journal against the payments, the ledger against the raw topic, the audit log against its chain.",
             "Exits 1 if anything is wrong."
         })
 final class VerifyCommand extends ClientCommand implements Callable<Integer> {

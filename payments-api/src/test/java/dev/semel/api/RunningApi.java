@@ -40,7 +40,7 @@ final class RunningApi implements Installation, AutoCloseable {
                 new Readiness(Map::of),
                 payments,
                 books,
-                new Merchants(ledger.settings().credentials()));
+                new Merchants(ledger.settings()::credentials));
     }
 
     PaymentService payments() {

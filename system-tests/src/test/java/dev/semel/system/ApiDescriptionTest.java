@@ -12,8 +12,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.SpecVersion;
+import dev.semel.admin.change.BalanceChanges;
+import dev.semel.admin.change.Effect;
 import dev.semel.common.Json;
+import dev.semel.core.LedgerAccount;
+import dev.semel.core.Money;
 import dev.semel.database.jobs.Upload;
+import dev.semel.ledger.general.OpeningBalances;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Sandbox;
 import dev.semel.system.rig.Deployment;
@@ -29,8 +34,10 @@ import dev.semel.topics.Envelope;
 import dev.semel.topics.Topics;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.File;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -148,6 +155,8 @@ class ApiDescriptionTest {
         reconciliationRoutes();
         booksRoutes();
         repairRoutes(id);
+        approvalRoutes();
+        Stream.of(".jsonl?since=1h", "/head", "/check?head=0:").forEach(rest -> get("/admin/audit" + rest));
 
         for (String list : List.of("payments", "balances", "cases", "jobs", "audit", "events?since=1h", "forwarding")) {
             assertThat(get("/admin/" + list).path("data")).as(list).isNotEmpty();
@@ -303,6 +312,27 @@ class ApiDescriptionTest {
         call(200, "post", "/admin/bank/unmatch" + pair, "");
         assertThat(get("/admin/bank/imports").path("data")).hasSize(1);
         call(200, "post", "/admin/bank/imports/" + id + "/undo", "");
+    }
+
+    /** The requests are planted, because with approvals switched on every other route here would wait. */
+    private void approvalRoutes() {
+        var change = new BalanceChanges.SetOpening(
+                new OpeningBalances.Key("stripe", "", LedgerAccount.RESERVE, Money.currency("EUR")),
+                7,
+                Instant.parse("2019-01-01T00:00:00Z"));
+        var effect = new Effect(
+                List.of(
+                        new Effect.Moved("stripe", null, "OPENING", "EUR", BigInteger.valueOf(-7)),
+                        new Effect.Moved("stripe", null, "RESERVE", "EUR", BigInteger.valueOf(7))),
+                List.of());
+        semel.sql(sql -> sql.update("""
+                INSERT INTO approvals (id, kind, summary, request, state, asked_by, asked_at, expires_at, effect, worker)
+                SELECT id, 'SET_OPENING', id, ?, 'PENDING', 'another', now(), now() + interval '1 hour', ?, '' FROM unnest(ARRAY['a', 'b']) id
+                """, Json.text(change), Json.text(effect)));
+        call(200, "post", "/admin/approvals/a/approve", "");
+        call(200, "post", "/admin/approvals/b/reject?reason=no", "");
+        assertThat(get("/admin/approvals").path("data")).hasSize(2);
+        soon().until(() -> get("/admin/approvals/a").path("state").asText().equals("approved"));
     }
 
     private void repairRoutes(String payment) {

@@ -41,6 +41,11 @@ public record ImportRequest(
         option("--sub-account", subAccount, Values::name);
     }
 
+    public ImportRequest asDryRun() {
+        return new ImportRequest(
+                source, file, true, asOf, timeZone, dateOrder, decimalMark, minorUnits, orderColumn, subAccount);
+    }
+
     ImportOptions optionsFor(Source into) {
         return new ImportOptions(into.name(), into.provider(), into.mode(), minorUnits, orderColumn, subAccount);
     }

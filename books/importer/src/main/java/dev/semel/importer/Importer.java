@@ -60,7 +60,10 @@ public record Importer(Books books, Sources sources) implements JobHandler {
 
     @Override
     public Result run(RunningJob running) {
-        ImportRequest request = running.request(ImportRequest.class);
+        return run(running, running.request(ImportRequest.class));
+    }
+
+    public Result run(RunningJob running, ImportRequest request) {
         return request.file().withCopy(books.database(), content -> importFile(running, request, content));
     }
 

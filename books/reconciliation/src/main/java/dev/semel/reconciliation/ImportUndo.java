@@ -10,6 +10,7 @@ import dev.semel.database.jobs.JobKind;
 import dev.semel.database.jobs.Jobs;
 import dev.semel.database.jobs.RunningJob;
 import dev.semel.ledger.Books;
+import dev.semel.ledger.general.JournalWatch;
 import dev.semel.reconciliation.balance.LineBooking;
 import dev.semel.reconciliation.bank.matching.BankBooking;
 import dev.semel.reconciliation.batches.BatchGaps;
@@ -61,6 +62,11 @@ public record ImportUndo(Books books, SourceReports reports) implements JobHandl
                         done.lastItem,
                         share -> job.progress(REVERSED + (long) ((DONE - REVERSED) * share), DONE));
         return new Undone(run, books.accounts().sourceOf(done.account), done.changes);
+    }
+
+    /** What undoing an import would book. It keeps nothing. */
+    public JournalWatch.Watched<ImportReversal.Changes> rehearse(RunningJob job, String run) {
+        return BookingRehearsal.of(books, sql -> reverse(sql, job, run).changes);
     }
 
     private Checkpoint reverse(Sql sql, RunningJob job, String run) {

@@ -14,6 +14,7 @@ import dev.semel.database.jobs.Jobs;
 import dev.semel.database.jobs.RunningJob;
 import dev.semel.database.jobs.Upload;
 import dev.semel.ledger.Books;
+import dev.semel.ledger.general.JournalWatch;
 import dev.semel.providers.report.ReportSettings;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
@@ -116,8 +117,13 @@ public record Reconciler(Books books, Sources sources, SourceReports reports) im
         return submit(KIND, request, operator);
     }
 
-    /** Refuses at once what the job would refuse for its request alone. */
     public <R> Job<Request, R> submit(JobKind<Request, R> kind, Request request, String operator) {
+        check(request);
+        return books.transaction(sql -> Jobs.submit(sql, kind, operator, request));
+    }
+
+    /** Refuses at once what the job would refuse for its request alone. */
+    public void check(Request request) {
         settingsFor(request);
         if (request.fetch() != null) {
             if (request.files() != null) {
@@ -132,7 +138,6 @@ public record Reconciler(Books books, Sources sources, SourceReports reports) im
                     "files must list 1 to %,d uploads, each with its id, a name of up to 255 characters, and bytes"
                             .formatted(MOST_FILES));
         }
-        return books.transaction(sql -> Jobs.submit(sql, kind, operator, request));
     }
 
     private static boolean isWellFormed(@Nullable Upload file) {
@@ -162,6 +167,19 @@ public record Reconciler(Books books, Sources sources, SourceReports reports) im
                     source,
                     staging -> fetch.stage(staging, () -> job.progress(ReportImport.READ, ReportImport.DONE)));
         }
+    }
+
+    /** What importing uploaded files would book. It keeps nothing. */
+    public JournalWatch.Watched<ReportSummary> rehearseBooking(RunningJob job, Request request) {
+        List<Upload> files = requireNonNull(request.files());
+        ReportSettings settings = settingsFor(request);
+        return new ReportImport(
+                        books,
+                        reports,
+                        job,
+                        sources.require(request.source()),
+                        staging -> stage(staging, job, files, settings))
+                .rehearseBooking();
     }
 
     private Object importing(RunningJob job, Source source, Consumer<LineStaging> feeds) {

@@ -3,6 +3,7 @@ package dev.semel.reconciliation;
 import dev.semel.database.Sql;
 import dev.semel.database.jobs.RunningJob;
 import dev.semel.ledger.Books;
+import dev.semel.ledger.general.JournalWatch;
 import dev.semel.providers.source.Source;
 import dev.semel.reconciliation.balance.LineBooking;
 import dev.semel.reconciliation.bank.matching.BankBooking;
@@ -78,6 +79,14 @@ public final class ReportImport {
                     counts,
                     RunResults.discrepancies(sql, job.id(), 0, MOST_PREVIEWED).data());
         }));
+    }
+
+    JournalWatch.Watched<ReportSummary> rehearseBooking() {
+        return BookingRehearsal.of(books, sql -> {
+            ImportedRun imported = store(sql);
+            LineBooking.catchUp(sql, checker.account(), imported.at());
+            return imported.summary();
+        });
     }
 
     private ImportedRun store(Sql sql) {

@@ -37,10 +37,9 @@ class ClosingTest {
             assertThat(books.closing().months().data())
                     .map(month -> month.month() + " " + month.ties() + " " + month.closedBy() + " " + month.reason())
                     .containsExactly("2026-04 false finance The report is lost", "2026-03 true finance null");
-            assertThatThrownBy(() -> books.closing().reopen(MARCH, "finance", "why"))
+            assertThatThrownBy(() -> reopen(books.closing(), MARCH, "why"))
                     .hasMessageContaining("2026-04 is closed too");
-            assertThat(books.closing().reopen(APRIL, "finance", "Found it").firstOpen())
-                    .isEqualTo("2026-04");
+            assertThat(reopen(books.closing(), APRIL, "Found it").firstOpen()).isEqualTo("2026-04");
             assertThatThrownBy(() -> books.close(YearMonth.of(2999, 1), "early"))
                     .hasMessageContaining("has not ended");
         }
@@ -74,9 +73,14 @@ class ClosingTest {
                     .hasSize(2)
                     .allMatch(entry -> entry.occurredAt().equals(at("03-20 10:00")));
 
-            books.closing().reopen(MARCH, "finance", "The reports have come");
+            reopen(books.closing(), MARCH, "The reports have come");
             assertThat(books.differences(MARCH)).isEmpty();
             assertThat(books.timing(MARCH)).containsExactly("posted_later -670");
         }
+    }
+
+    private static Closing.ClosedMonths reopen(Closing closing, YearMonth month, String reason) {
+        closing.books().run(sql -> closing.periods().reopen(sql, month, "finance", reason));
+        return closing.months();
     }
 }

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls the operator API. */
 public final class OperatorClient {
-    private record Failure(@Nullable String detail) {}
+    private record Failure(
+            @Nullable String detail, @Nullable String approvalId) {}
 
     private final HttpClient http = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -119,10 +120,14 @@ public final class OperatorClient {
         if (response.statusCode() / 100 == 2) {
             return body;
         }
-        String detail = requireNonNullElse(Json.read(body, Failure.class).detail(), "");
+        Failure failure = Json.read(body, Failure.class);
+        if (failure.approvalId() != null) {
+            throw new HeldException(failure.approvalId());
+        }
+        String detail = requireNonNullElse(failure.detail(), "");
         throw switch (response.statusCode()) {
             case 400, 403, 404, 409, 413, 422 -> new BadInputException(detail);
-            case 401 ->
+            case 401, 429 ->
                 new OperatorException("Semel at " + url + " knows no operator with that token; check SEMEL_TOKEN");
             case 503 -> new OutageException("Semel at " + url, detail);
             default -> new OperatorException(detail);

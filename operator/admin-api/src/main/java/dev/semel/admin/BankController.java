@@ -1,17 +1,19 @@
 package dev.semel.admin;
 
-import static dev.semel.web.Authenticator.CALLER;
+import static dev.semel.admin.access.Operators.OPERATOR;
 
+import dev.semel.admin.access.Operator;
+import dev.semel.admin.approval.Approvals;
+import dev.semel.admin.change.BankChanges;
+import dev.semel.admin.change.FileImports;
 import dev.semel.core.LedgerAccount;
 import dev.semel.database.Cursor;
-import dev.semel.database.Database;
 import dev.semel.database.Page;
 import dev.semel.database.Sql;
 import dev.semel.database.jobs.Job;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.general.Periods;
 import dev.semel.providers.source.Sources;
-import dev.semel.reconciliation.bank.BankImport;
 import dev.semel.reconciliation.bank.BankImport.BankOutcome;
 import dev.semel.reconciliation.bank.BankImport.BankUndone;
 import dev.semel.reconciliation.bank.BankImporter;
@@ -20,8 +22,6 @@ import dev.semel.reconciliation.bank.BankQueries;
 import dev.semel.reconciliation.bank.BankQueries.BankEntryView;
 import dev.semel.reconciliation.bank.BankQueries.BankImportView;
 import dev.semel.reconciliation.bank.entries.StoredEntry;
-import dev.semel.reconciliation.bank.matching.BankBooking;
-import dev.semel.reconciliation.bank.matching.ManualMatching;
 import dev.semel.reconciliation.payouts.PayoutQueries;
 import dev.semel.reconciliation.payouts.PayoutView;
 import dev.semel.reconciliation.payouts.StoredPayout;
@@ -44,14 +44,13 @@ import io.micronaut.scheduling.annotation.ExecuteOn;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The routes for bank statements, and for matching their entries with payouts. */
 @OperatorApi
 @Controller(value = "/admin/bank", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-record BankController(Books books, Sources sources, Periods periods) {
+record BankController(Books books, Sources sources, Periods periods, Approvals approvals) {
     record BankImportsQuery(
             @QueryValue @Nullable String cursor,
 
@@ -112,9 +111,13 @@ record BankController(Books books, Sources sources, Periods periods) {
     @Post("/imports")
     @Status(HttpStatus.ACCEPTED)
     Job<BankRequest, BankOutcome> startBankImport(
-            @RequestAttribute(CALLER) String operator,
+            @RequestAttribute(OPERATOR) Operator operator,
             @Body @IfMalformed("The body must be JSON with files") BankRequest request) {
-        return new BankImporter(books, periods.zone()).submit(request, operator);
+        if (request.dryRun()) {
+            return new BankImporter(books, periods.zone()).submit(request, operator.name());
+        }
+        BankImporter.check(request);
+        return approvals.start(operator, new FileImports.ImportStatements(request));
     }
 
     /** List the imports of bank statements, newest first. */
@@ -127,9 +130,9 @@ record BankController(Books books, Sources sources, Periods periods) {
 
     /** Take back an import's entries and all that followed from them, but for what another import also shows. */
     @Post("/imports/{id}/undo")
-    BankUndone undoBankImport(@RequestAttribute(CALLER) String operator, String id, @RequestBean BankUndoQuery query) {
-        String reason = reason(query.reason());
-        return change(sql -> new BankImport(books, periods.zone()).undo(sql, Query.text("id", id), operator, reason));
+    BankUndone undoBankImport(
+            @RequestAttribute(OPERATOR) Operator operator, String id, @RequestBean BankUndoQuery query) {
+        return approvals.make(operator, new BankChanges.UndoStatements(Query.text("id", id), reason(query.reason())));
     }
 
     /** List bank entries, newest first. */
@@ -154,38 +157,30 @@ record BankController(Books books, Sources sources, Periods periods) {
 
     /** Say that a bank entry is a payout's arrival or its return, and book it. */
     @Post("/match")
-    BankDecided matchPayout(@RequestAttribute(CALLER) String operator, @RequestBean BankMatchQuery query) {
+    BankDecided matchPayout(@RequestAttribute(OPERATOR) Operator operator, @RequestBean BankMatchQuery query) {
         String reason = reason(query.reason());
-        return change(sql -> {
-            StoredPayout payout = payout(sql, query.payout(), query.source());
-            String result = new ManualMatching(sql, operator, reason, books.now())
-                    .match(payout, entry(sql, query.entry()), query.differenceTo());
-            return decided(sql, payout, result);
-        });
+        BankChanges.MatchPayout match = books.snapshot(sql -> new BankChanges.MatchPayout(
+                payout(sql, query.payout(), query.source()).key(),
+                entry(sql, query.entry()).id(),
+                query.differenceTo(),
+                reason));
+        return decided(match.payout(), approvals.make(operator, match));
     }
 
     /** Say that a bank entry is not a payout's, and reverse what was booked. They are never matched again unasked. */
     @Post("/unmatch")
-    BankDecided unmatchPayout(@RequestAttribute(CALLER) String operator, @RequestBean BankUnmatchQuery query) {
+    BankDecided unmatchPayout(@RequestAttribute(OPERATOR) Operator operator, @RequestBean BankUnmatchQuery query) {
         String reason = reason(query.reason());
-        return change(sql -> {
-            StoredPayout payout = payout(sql, query.payout(), query.source());
-            String result = new ManualMatching(sql, operator, reason, books.now())
-                    .unmatch(payout, query.entry() == null ? null : entry(sql, query.entry()));
-            return decided(sql, payout, result);
-        });
+        BankChanges.UnmatchPayout unmatch = books.snapshot(sql -> new BankChanges.UnmatchPayout(
+                payout(sql, query.payout(), query.source()).key(),
+                query.entry() == null ? null : entry(sql, query.entry()).id(),
+                reason));
+        return decided(unmatch.payout(), approvals.make(operator, unmatch));
     }
 
-    /** It may have to wait for an import. */
-    private <T> T change(Function<Sql, T> work) {
-        return books.withDeadline(Database.LONG_WORK).transaction(sql -> {
-            BankBooking.lock(sql);
-            return work.apply(sql);
-        });
-    }
-
-    private BankDecided decided(Sql sql, StoredPayout payout, String result) {
-        return new BankDecided(PayoutView.of(payout(sql, payout.key(), null), books.accounts()), result);
+    private BankDecided decided(String payout, String result) {
+        return new BankDecided(
+                PayoutView.of(books.snapshot(sql -> payout(sql, payout, null)), books.accounts()), result);
     }
 
     private StoredPayout payout(Sql sql, @Nullable String name, @Nullable String source) {

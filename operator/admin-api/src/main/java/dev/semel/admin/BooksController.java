@@ -1,13 +1,15 @@
 package dev.semel.admin;
 
-import static dev.semel.web.Authenticator.CALLER;
+import static dev.semel.admin.access.Operators.OPERATOR;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.semel.admin.access.Operator;
+import dev.semel.admin.approval.Approvals;
+import dev.semel.admin.change.BalanceChanges;
 import dev.semel.config.Times;
 import dev.semel.core.LedgerAccount;
 import dev.semel.core.Money;
 import dev.semel.ledger.Books;
-import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.general.EntryDate;
 import dev.semel.ledger.general.GeneralLedger;
 import dev.semel.ledger.general.OpeningBalances;
@@ -43,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin/books", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.READ)
-record BooksController(Books books, Sources sources, Periods periods) {
+record BooksController(Books books, Sources sources, Periods periods, Approvals approvals) {
     /**
      * Which entries to sum.
      *
@@ -112,13 +114,13 @@ record BooksController(Books books, Sources sources, Periods periods) {
     @Post("/openings")
     @ExecuteOn(WorkerPool.OPERATE)
     Listing<OpeningBalance> setOpeningBalance(
-            @RequestAttribute(CALLER) String operator, @RequestBean OpeningQuery query) {
+            @RequestAttribute(OPERATOR) Operator operator, @RequestBean OpeningQuery query) {
         OpeningBalances.Key key = key(query.source(), query.subAccount(), query.account(), query.currency());
         requireSubAccountIfNeeded(sources, query.source(), query.subAccount());
         long balance = Query.parse("balance", query.balance(), BooksController::minorUnits)
                 .orElseThrow(() -> required("balance"));
         Instant asOf = through(query.asOf(), periods.zone()).orElseThrow(() -> required("as_of"));
-        books.run(sql -> new OpeningBalances(books).set(sql, key, balance, asOf, operator));
+        approvals.make(operator, new BalanceChanges.SetOpening(key, balance, asOf));
         return openings(List.of(key.account()));
     }
 
@@ -126,23 +128,23 @@ record BooksController(Books books, Sources sources, Periods periods) {
     @Post("/openings/remove")
     @ExecuteOn(WorkerPool.OPERATE)
     Listing<OpeningBalance> removeOpeningBalance(
-            @RequestAttribute(CALLER) String operator, @RequestBean OpeningRemovalQuery query) {
+            @RequestAttribute(OPERATOR) Operator operator, @RequestBean OpeningRemovalQuery query) {
         OpeningBalances.Key key = key(query.source(), query.subAccount(), query.account(), query.currency());
-        books.run(sql -> new OpeningBalances(books).remove(sql, key, operator));
+        approvals.make(operator, new BalanceChanges.RemoveOpening(key));
         return openings(List.of(key.account()));
     }
 
     /** Move the amount of a case from SUSPENSE to another account, and resolve the case. */
     @Post("/assign")
     @ExecuteOn(WorkerPool.OPERATE)
-    Suspense.Assignment assignAmount(@RequestAttribute(CALLER) String operator, @RequestBean AssignQuery query) {
+    Suspense.Assignment assignAmount(@RequestAttribute(OPERATOR) Operator operator, @RequestBean AssignQuery query) {
         String id = Optional.ofNullable(query.caseId()).orElseThrow(() -> required("case_id"));
         LedgerAccount to = Optional.ofNullable(query.account()).orElseThrow(() -> required("account"));
         String reason = CaseResolver.requireReason(query.reason());
-        return books.transaction(sql -> {
-            Cases.Case found = books.cases().find(sql, id).orElseThrow(() -> new Problem(404, "No such case"));
-            return new Suspense(sql, found.account()).assign(found, to, operator, reason, books.now());
-        });
+        if (books.snapshot(sql -> books.cases().find(sql, id)).isEmpty()) {
+            throw new Problem(404, "No such case");
+        }
+        return approvals.make(operator, new BalanceChanges.AssignAmount(id, to, reason));
     }
 
     private Listing<OpeningBalance> openings(List<String> within) {

@@ -1,13 +1,15 @@
 package dev.semel.admin;
 
 import static dev.semel.admin.BooksController.required;
-import static dev.semel.web.Authenticator.CALLER;
+import static dev.semel.admin.access.Operators.OPERATOR;
 
+import dev.semel.admin.access.Operator;
+import dev.semel.admin.approval.Approvals;
+import dev.semel.admin.change.MonthChanges;
 import dev.semel.config.Times;
 import dev.semel.providers.source.Sources;
 import dev.semel.reconciliation.closing.BalanceKey;
 import dev.semel.reconciliation.closing.Closing;
-import dev.semel.reconciliation.closing.ConfirmedBalances;
 import dev.semel.reconciliation.closing.ConfirmedBalances.ConfirmedBalance;
 import dev.semel.reconciliation.closing.MonthStatement;
 import dev.semel.reconciliation.closing.StatementWorkbook;
@@ -28,10 +30,8 @@ import io.micronaut.scheduling.annotation.ExecuteOn;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
-import java.time.Duration;
 import java.time.YearMonth;
 import java.util.Currency;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +39,7 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin/books", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-record ClosingController(Closing closing, Sources sources, PipelineMonitor pipeline) {
-    private static final Duration WAIT_FOR_EVENTS = Duration.ofSeconds(10);
+record ClosingController(Closing closing, Sources sources, Approvals approvals) {
     private static final int LONGEST_REASON = 2_000;
 
     /**
@@ -83,7 +82,7 @@ record ClosingController(Closing closing, Sources sources, PipelineMonitor pipel
         String source = query.source() == null
                 ? null
                 : closing.books().accounts().sourceOf(SourceFilter.account(sources, query.source()));
-        return closing.statement(month(query.month()), source, this::backlog);
+        return closing.statement(month(query.month()), source, approvals.tools().backlog());
     }
 
     /** Download a month's statement as a workbook. */
@@ -104,7 +103,7 @@ record ClosingController(Closing closing, Sources sources, PipelineMonitor pipel
     /** Give, correct or take back the provider's own balance at a month's end, and list the month's. */
     @Post("/confirm")
     Listing<ConfirmedBalance> confirmBalance(
-            @RequestAttribute(CALLER) String operator, @RequestBean ConfirmQuery query) {
+            @RequestAttribute(OPERATOR) Operator operator, @RequestBean ConfirmQuery query) {
         YearMonth month = month(query.month());
         String account = SourceFilter.account(sources, query.source());
         BooksController.requireSubAccountIfNeeded(sources, query.source(), query.subAccount());
@@ -115,27 +114,29 @@ record ClosingController(Closing closing, Sources sources, PipelineMonitor pipel
         if (balance.isPresent() == query.remove()) {
             throw new Problem(400, "Give either a balance or remove");
         }
-        return closing.books().transaction(sql -> {
-            ConfirmedBalances balances =
-                    new ConfirmedBalances(sql, closing.periods().of(sql, month));
-            balance.ifPresentOrElse(
-                    figure -> balances.set(
-                            account, key, figure, operator, closing.books().now()),
-                    () -> balances.remove(account, key, operator));
-            return new Listing<>(balances.list());
-        });
+        return new Listing<>(approvals.make(
+                operator, new MonthChanges.ConfirmBalance(month.toString(), account, key, balance.orElse(null))));
     }
 
     /** Close a month and all before it, if it ties or a reason accepts that it does not. Read the answer's closed. */
     @Post("/close")
-    Closing.ClosingResult closeMonth(@RequestAttribute(CALLER) String operator, @RequestBean ClosingQuery query) {
-        return closing.close(month(query.month()), operator, reason(query).orElse(null), this::backlog);
+    Closing.ClosingResult closeMonth(@RequestAttribute(OPERATOR) Operator operator, @RequestBean ClosingQuery query) {
+        YearMonth month = month(query.month());
+        Optional<String> reason = reason(query);
+        reason.ifPresent(
+                why -> approvals.holdIfRequired(operator, new MonthChanges.CloseMonth(month.toString(), why), null));
+        return closing.close(
+                month, operator.name(), reason.orElse(null), approvals.tools().backlog());
     }
 
     /** Reopen the latest closed month, and list those that stay closed. */
     @Post("/reopen")
-    Closing.ClosedMonths reopenMonth(@RequestAttribute(CALLER) String operator, @RequestBean ClosingQuery query) {
-        return closing.reopen(month(query.month()), operator, reason(query).orElseThrow(() -> required("reason")));
+    Closing.ClosedMonths reopenMonth(@RequestAttribute(OPERATOR) Operator operator, @RequestBean ClosingQuery query) {
+        approvals.make(
+                operator,
+                new MonthChanges.ReopenMonth(
+                        month(query.month()).toString(), reason(query).orElseThrow(() -> required("reason"))));
+        return closing.months();
     }
 
     /** List the closed months, with who closed them and why. */
@@ -143,10 +144,6 @@ record ClosingController(Closing closing, Sources sources, PipelineMonitor pipel
     @ExecuteOn(WorkerPool.READ)
     Closing.ClosedMonths listClosedMonths() {
         return closing.months();
-    }
-
-    private List<String> backlog() {
-        return new EventBacklog(pipeline::status, WAIT_FOR_EVENTS).await();
     }
 
     static YearMonth month(@Nullable String text) {

@@ -25,9 +25,13 @@ public final class CsvDownload {
 
     /** Blocks while it makes the first page, so that a bad request gets its error and no file. */
     public static HttpResponse<StreamedFile> of(Database database, String name, PageSource pages) {
+        return of(database, name, "text/csv; charset=utf-8", pages);
+    }
+
+    /** For other text that comes in lines. */
+    static HttpResponse<StreamedFile> of(Database database, String name, String type, PageSource pages) {
         SheetPage first = database.snapshot(sql -> pages.at(sql, null));
-        return HttpResponse.ok(new StreamedFile(stream(database, pages, first), MediaType.of("text/csv; charset=utf-8"))
-                        .attach(name))
+        return HttpResponse.ok(new StreamedFile(stream(database, pages, first), MediaType.of(type)).attach(name))
                 .header("Cache-Control", "no-store")
                 .header("X-Content-Type-Options", "nosniff");
     }

@@ -1,9 +1,9 @@
 package dev.semel.admin;
 
-import static dev.semel.web.Authenticator.CALLER;
+import static dev.semel.admin.access.Operators.OPERATOR;
 
-import dev.semel.ledger.Books;
-import dev.semel.repair.erasure.Erasure;
+import dev.semel.admin.access.Operator;
+import dev.semel.admin.approval.Approvals;
 import dev.semel.repair.erasure.ErasureRequest;
 import dev.semel.repair.erasure.ErasureResult;
 import dev.semel.web.IfMalformed;
@@ -19,15 +19,15 @@ import io.micronaut.scheduling.annotation.ExecuteOn;
 @OperatorApi
 @Controller(value = "/admin/erasures", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-record ErasureController(Books books, Erasure erasure) {
+record ErasureController(Approvals approvals) {
     /** Erase what the database holds about a customer, keep the money, and say what Kafka still holds. */
     @Post
     ErasureResult eraseCustomer(
-            @RequestAttribute(CALLER) String operator,
+            @RequestAttribute(OPERATOR) Operator operator,
             @Body
                     @IfMalformed(
                             "The body must be JSON with customer and reason, and no other field but merchant and dry_run")
                     ErasureRequest request) {
-        return books.transaction(sql -> erasure.erase(sql, operator, request));
+        return approvals.erase(operator, request);
     }
 }

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Waits for the events that were received before now to be booked. On a busy system, newer ones are always waiting. */
-record EventBacklog(Supplier<PipelineStatus> pipeline, Duration patience) {
+public record EventBacklog(Supplier<PipelineStatus> pipeline, Duration patience) {
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(250);
 
     /** Says what is still waiting after that, if anything is or may be. */
-    List<String> await() {
+    public List<String> await() {
         long began = System.nanoTime();
         for (String name : List.of("dedup", "ledger")) {
             long since = System.nanoTime();

@@ -1,16 +1,18 @@
 package dev.semel.admin;
 
+import static dev.semel.admin.access.Operators.OPERATOR;
 import static dev.semel.web.Authenticator.CALLER;
 
+import dev.semel.admin.access.Operator;
 import dev.semel.database.Cursor;
 import dev.semel.database.Page;
-import dev.semel.database.audit.Audit;
 import dev.semel.database.jobs.Job;
 import dev.semel.database.jobs.Jobs;
 import dev.semel.ledger.Books;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
 import dev.semel.web.WorkerPool;
+import dev.semel.web.access.Permission;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
@@ -35,12 +37,6 @@ record JobController(Books books) {
             @QueryValue(defaultValue = "50") @Schema(minimum = "1", maximum = "1000")
             int limit) {}
 
-    record AuditQuery(
-            @QueryValue @Nullable String cursor,
-
-            @QueryValue(defaultValue = "50") @Schema(minimum = "1", maximum = "1000")
-            int limit) {}
-
     /** List jobs, newest first. Each has the request and the result of the route that started it. */
     @Get("/jobs")
     Page<Job<?, ?>> listJobs(@RequestBean JobQuery query) {
@@ -50,8 +46,10 @@ record JobController(Books books) {
 
     /** Get a job. It has the request and the result of the route that started it. */
     @Get("/jobs/{id}")
-    Job<?, ?> getJob(String id) {
-        return found(books.snapshot(sql -> Jobs.find(sql, Query.text("id", id))));
+    Job<?, ?> getJob(@RequestAttribute(OPERATOR) Operator operator, String id) {
+        return found(books.snapshot(sql -> Jobs.find(sql, Query.text("id", id)))
+                .filter(job ->
+                        operator.may(Permission.VIEW, null) || job.operator().equals(operator.name())));
     }
 
     /** Cancel a job. What it has committed stays. */
@@ -59,13 +57,6 @@ record JobController(Books books) {
     @ExecuteOn(WorkerPool.OPERATE)
     Job<?, ?> cancelJob(@RequestAttribute(CALLER) String operator, String id) {
         return found(books.transaction(sql -> Jobs.cancel(sql, Query.text("id", id), operator)));
-    }
-
-    /** List what operators have done, newest first. */
-    @Get("/audit")
-    Page<Audit.Entry> listAudit(@RequestBean AuditQuery query) {
-        Cursor after = Query.parse("cursor", query.cursor(), Cursor::parse).orElse(null);
-        return books.snapshot(sql -> Audit.list(sql, after, query.limit()));
     }
 
     private static Job<?, ?> found(Optional<Job<?, ?>> job) {

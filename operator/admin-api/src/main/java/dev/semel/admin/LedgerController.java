@@ -1,5 +1,8 @@
 package dev.semel.admin;
 
+import static dev.semel.admin.access.Operators.OPERATOR;
+
+import dev.semel.admin.access.Operator;
 import dev.semel.api.http.BalanceQuery;
 import dev.semel.api.http.FullHistory;
 import dev.semel.api.http.PaymentFilter;
@@ -12,10 +15,12 @@ import dev.semel.providers.source.Sources;
 import dev.semel.sheets.SheetPage;
 import dev.semel.web.Listing;
 import dev.semel.web.WorkerPool;
+import dev.semel.web.access.Permission;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
+import io.micronaut.http.annotation.RequestAttribute;
 import io.micronaut.http.annotation.RequestBean;
 import io.micronaut.http.server.types.files.StreamedFile;
 import io.micronaut.scheduling.annotation.ExecuteOn;
@@ -29,20 +34,22 @@ import io.swagger.v3.oas.annotations.responses.ApiResponse;
 record LedgerController(Reads reads, Books books, Sources sources) {
     /** List all merchants' payments, newest first. */
     @Get("/payments")
-    Page<PaymentView> listAllPayments(@RequestBean PaymentFilter filter) {
-        return reads.payments(filter, null);
+    Page<PaymentView> listAllPayments(
+            @RequestAttribute(OPERATOR) Operator operator, @RequestBean PaymentFilter filter) {
+        return reads.payments(filter, operator.accounts(Permission.VIEW, books.accounts()));
     }
 
     /** Get any merchant's payment with all that led to it. */
     @Get("/payments/{id}/history")
-    FullHistory getAnyHistory(String id) {
-        return reads.history(id, null);
+    FullHistory getAnyHistory(@RequestAttribute(OPERATOR) Operator operator, String id) {
+        return reads.history(id, operator.accounts(Permission.VIEW, books.accounts()));
     }
 
     /** Sum all merchants' journals, for each source, sub-account and currency. */
     @Get("/balances")
-    Listing<Balances.Balance> getAllBalances(@RequestBean BalanceQuery query) {
-        return reads.balances(query, null);
+    Listing<Balances.Balance> getAllBalances(
+            @RequestAttribute(OPERATOR) Operator operator, @RequestBean BalanceQuery query) {
+        return reads.balances(query, operator.accounts(Permission.VIEW, books.accounts()));
     }
 
     /** Get a page of the journal as CSV. */

@@ -1,5 +1,6 @@
 package dev.semel.admin;
 
+import dev.semel.admin.access.Operators;
 import dev.semel.common.Json;
 import dev.semel.web.Responses;
 import io.micronaut.context.annotation.Requires;
@@ -27,12 +28,13 @@ import io.swagger.v3.oas.annotations.security.SecurityScheme;
         name = "merchantKey",
         type = SecuritySchemeType.HTTP,
         scheme = "bearer",
-        description = "A merchant's API key")
+        description = "A merchant's API key. Its scopes say which routes it may call")
 @SecurityScheme(
         name = "operatorToken",
         type = SecuritySchemeType.HTTP,
         scheme = "bearer",
-        description = "An operator's token. A read-only operator's may only GET")
+        description =
+                "An operator's token. Its role says which routes it may call. With approvals.required, a change of money answers 409 with the code approval_required")
 @Controller(produces = MediaType.ALL)
 @Requires(beans = Operators.class)
 final class OpenApiController {

@@ -1,5 +1,6 @@
 package dev.semel.admin;
 
+import dev.semel.admin.access.Operators;
 import dev.semel.web.AuthenticatedBy;
 import io.micronaut.context.annotation.Requires;
 import io.swagger.v3.oas.annotations.security.SecurityRequirement;

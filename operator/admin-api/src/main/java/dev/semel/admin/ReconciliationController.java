@@ -1,7 +1,11 @@
 package dev.semel.admin;
 
+import static dev.semel.admin.access.Operators.OPERATOR;
 import static dev.semel.web.Authenticator.CALLER;
 
+import dev.semel.admin.access.Operator;
+import dev.semel.admin.approval.Approvals;
+import dev.semel.admin.change.FileImports;
 import dev.semel.config.Values;
 import dev.semel.database.Page;
 import dev.semel.database.Sql;
@@ -38,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin/reconciliations", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.READ)
-record ReconciliationController(Reconciler reconciler, Books books) {
+record ReconciliationController(Reconciler reconciler, Books books, Approvals approvals) {
 
     record DiscrepancyQuery(
             @QueryValue @Nullable String cursor,
@@ -55,9 +59,14 @@ record ReconciliationController(Reconciler reconciler, Books books) {
     @Status(HttpStatus.ACCEPTED)
     @ExecuteOn(WorkerPool.OPERATE)
     Job<Reconciler.Request, Reconciler.Outcome> startReconciliation(
-            @RequestAttribute(CALLER) String operator,
+            @RequestAttribute(OPERATOR) Operator operator,
             @Body @IfMalformed("The body must be JSON with source and files") Reconciler.Request request) {
-        return reconciler.submit(request, operator);
+        if (request.fetch() != null) {
+            // What is fetched is the provider's word, which the schedule imports unasked too.
+            return reconciler.submit(request, operator.name());
+        }
+        reconciler.check(request);
+        return approvals.start(operator, new FileImports.ImportReports(request));
     }
 
     /** Start a job that says what importing these reports would find, and keeps nothing. */
@@ -75,10 +84,11 @@ record ReconciliationController(Reconciler reconciler, Books books) {
     @Status(HttpStatus.ACCEPTED)
     @ExecuteOn(WorkerPool.OPERATE)
     Job<ImportUndo.UndoRequest, ImportUndo.Undone> undoReconciliation(
-            @RequestAttribute(CALLER) String operator, String id, @RequestBean UndoQuery query) {
+            @RequestAttribute(OPERATOR) Operator operator, String id, @RequestBean UndoQuery query) {
         String reason = query.reason() == null ? null : Query.text("reason", query.reason());
-        return new ImportUndo(books, reconciler.reports())
-                .submit(new ImportUndo.UndoRequest(Query.text("id", id), reason), operator);
+        ImportUndo.UndoRequest request = new ImportUndo.UndoRequest(Query.text("id", id), reason);
+        approvals.holdIfRequired(operator, new FileImports.UndoReports(request), null);
+        return new ImportUndo(books, reconciler.reports()).submit(request, operator.name());
     }
 
     /** List the open cases that a reconciliation found. */

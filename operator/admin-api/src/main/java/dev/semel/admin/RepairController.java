@@ -1,7 +1,11 @@
 package dev.semel.admin;
 
+import static dev.semel.admin.access.Operators.OPERATOR;
 import static dev.semel.web.Authenticator.CALLER;
 
+import dev.semel.admin.access.Operator;
+import dev.semel.admin.approval.Approvals;
+import dev.semel.admin.change.LedgerRepairs;
 import dev.semel.api.http.PaymentService;
 import dev.semel.api.http.Reads;
 import dev.semel.common.RoleName;
@@ -22,6 +26,7 @@ import dev.semel.repair.verify.VerifyJob;
 import dev.semel.topics.Cluster;
 import dev.semel.web.Problem;
 import dev.semel.web.WorkerPool;
+import dev.semel.web.access.Permission;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
@@ -41,7 +46,8 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-record RepairController(Books books, Reads reads, Sources sources, Cluster cluster, PaymentService payments) {
+record RepairController(
+        Books books, Reads reads, Sources sources, Cluster cluster, PaymentService payments, Approvals approvals) {
 
     record MendQuery(@QueryValue boolean dryRun, @QueryValue boolean amounts) {}
 
@@ -60,8 +66,12 @@ record RepairController(Books books, Reads reads, Sources sources, Cluster clust
     @Post("/replay")
     @Status(HttpStatus.ACCEPTED)
     Job<ReplayRequest, ReplayJob.Result> startReplay(
-            @RequestAttribute(CALLER) String operator, @RequestBean ReplayQuery query) {
-        return submit(ReplayJob.KIND, operator, query.request(cluster.topics(), sources, books.now()));
+            @RequestAttribute(OPERATOR) Operator operator, @RequestBean ReplayQuery query) {
+        ReplayRequest request = query.request(cluster.topics(), sources, books.now());
+        if (request.changesLedger()) {
+            approvals.holdIfRequired(operator, new LedgerRepairs.Replay(request.confirming(null, books.now())), null);
+        }
+        return submit(ReplayJob.KIND, operator.name(), request);
     }
 
     /** Start a job that fetches missed events from the provider. */
@@ -83,17 +93,20 @@ record RepairController(Books books, Reads reads, Sources sources, Cluster clust
     @Post("/journal/mend")
     @Status(HttpStatus.ACCEPTED)
     Job<MendJob.Request, MendResult> startMend(
-            @RequestAttribute(CALLER) String operator, @RequestBean MendQuery query) {
-        return submit(MendJob.KIND, operator, new MendJob.Request(query.dryRun(), query.amounts()));
+            @RequestAttribute(OPERATOR) Operator operator, @RequestBean MendQuery query) {
+        return query.dryRun()
+                ? submit(MendJob.KIND, operator.name(), new MendJob.Request(true, query.amounts()))
+                : approvals.start(operator, new LedgerRepairs.MendJournal(query.amounts()));
     }
 
     /** Ask the provider about a payment now, and book its answer. */
     @Post("/payments/{id}/refresh")
-    RefreshedPayment refreshPayment(@RequestAttribute(CALLER) String operator, String id) {
-        PaymentView before = reads.payment(id, null);
-        books.run(sql -> Audit.record(sql, operator, "refresh", Map.of("payment", before.id())));
+    RefreshedPayment refreshPayment(@RequestAttribute(OPERATOR) Operator operator, String id) {
+        List<String> within = operator.accounts(Permission.RETRY, books.accounts());
+        PaymentView before = reads.payment(id, within);
+        books.run(sql -> Audit.record(sql, operator.name(), "refresh", Map.of("payment", before.id())));
         payments.refresh(before);
-        PaymentView after = reads.payment(id, null);
+        PaymentView after = reads.payment(id, within);
         return new RefreshedPayment(after, after.version() != before.version());
     }
 

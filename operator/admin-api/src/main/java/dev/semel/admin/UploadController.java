@@ -1,7 +1,10 @@
 package dev.semel.admin;
 
-import static dev.semel.web.Authenticator.CALLER;
+import static dev.semel.admin.access.Operators.OPERATOR;
 
+import dev.semel.admin.access.Operator;
+import dev.semel.admin.approval.Approvals;
+import dev.semel.admin.change.FileImports;
 import dev.semel.database.jobs.Job;
 import dev.semel.database.jobs.Upload;
 import dev.semel.importer.ImportRequest;
@@ -25,7 +28,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
 @OperatorApi
 @Controller(value = "/admin", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-record UploadController(Books books, Importer importer) {
+record UploadController(Books books, Importer importer, Approvals approvals) {
 
     record PieceQuery(
             @QueryValue(defaultValue = "0") @Schema(minimum = "0", maximum = "" + (Upload.MOST_PIECES - 1))
@@ -49,7 +52,7 @@ record UploadController(Books books, Importer importer) {
     @Post("/imports")
     @Status(HttpStatus.ACCEPTED)
     Job<ImportRequest, Importer.Result> startImport(
-            @RequestAttribute(CALLER) String operator,
+            @RequestAttribute(OPERATOR) Operator operator,
             @Body @IfMalformed("The body is not the JSON of an import") ImportRequest request) {
         Upload file = request.file();
         if (request.source() == null
@@ -58,6 +61,9 @@ record UploadController(Books books, Importer importer) {
                 || !Upload.isId(String.valueOf(file.id()))) {
             throw new Problem(400, "The body needs a source, and a file with the id, name and bytes of an upload");
         }
-        return importer.submit(request, operator);
+        if (!request.dryRun()) {
+            approvals.holdIfRequired(operator, new FileImports.ImportPayments(request), null);
+        }
+        return importer.submit(request, operator.name());
     }
 }

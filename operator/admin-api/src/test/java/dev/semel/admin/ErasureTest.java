@@ -91,7 +91,7 @@ class ErasureTest {
                 new Readiness(Map::of),
                 payments,
                 books,
-                new Merchants(ledger.settings().credentials()));
+                new Merchants(ledger.settings()::credentials));
         shop = new Merchant(ports, sandbox);
         erasure = new Erasure(books, new ApiCustomerCalls(), now -> List.of());
     }

@@ -1,5 +1,8 @@
 package dev.semel.console;
 
+import dev.semel.admin.access.Operator;
+import dev.semel.admin.approval.Approvals;
+import dev.semel.admin.change.CaseDecision;
 import dev.semel.config.Values;
 import dev.semel.console.view.CaseView;
 import dev.semel.console.view.Form;
@@ -18,6 +21,7 @@ import dev.semel.repair.cases.CaseResolver;
 import dev.semel.topics.Cluster;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
+import dev.semel.web.access.Permission;
 import io.micronaut.context.annotation.Requires;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
@@ -32,13 +36,14 @@ import java.util.concurrent.CompletableFuture;
 @Controller(value = "/console/cases", produces = MediaType.ALL)
 @Requires(beans = PageHandler.class)
 public record CasePageController(
-        PageHandler pages, Books books, Sources sources, Cluster cluster, CaseResolver resolver) {
+        PageHandler pages, Books books, Sources sources, Cluster cluster, CaseResolver resolver, Approvals approvals) {
     private static final int PAGE = 50;
 
     public record Listing(CaseState state, Page<Cases.Case> cases, List<String> sources) {}
 
     /** {@code form} is what the operator had entered, so that a refusal loses none of it. */
-    public record Detail(CaseView file, Form form, Notice notice) {}
+    public record Detail(
+            CaseView file, Form form, Notice notice, boolean mayRetry, boolean mayDecide, boolean needsApproval) {}
 
     @Get
     CompletableFuture<HttpResponse<byte[]>> list(HttpRequest<?> request) {
@@ -46,11 +51,22 @@ public record CasePageController(
             Form query = context.query();
             CaseState state = query.get("state", Values.oneOf(CaseState.class)).orElse(CaseState.OPEN);
             CaseKind kind = query.get("kind", Values.oneOf(CaseKind.class)).orElse(null);
-            String account =
-                    query.get("source", name -> sources.require(name).account()).orElse(null);
+            List<Source> theirs = sources.all().stream()
+                    .filter(source -> context.user().may(Permission.VIEW, source.merchant()))
+                    .toList();
+            List<String> within = query.get(
+                            "source",
+                            name -> theirs.stream()
+                                    .filter(source -> source.name().equals(name))
+                                    .findFirst()
+                                    .map(source -> List.of(source.account()))
+                                    .orElseThrow(() -> new IllegalArgumentException("is not one of your sources")))
+                    .orElseGet(() -> context.user().may(Permission.VIEW, null)
+                            ? null
+                            : context.user().accounts(Permission.VIEW, books.accounts()));
             Cursor after = query.get("cursor", Cursor::parse).orElse(null);
-            Page<Cases.Case> cases = books.snapshot(sql -> books.cases().list(sql, state, kind, account, after, PAGE));
-            List<String> names = sources.all().stream().map(Source::name).toList();
+            Page<Cases.Case> cases = books.snapshot(sql -> books.cases().list(sql, state, kind, within, after, PAGE));
+            List<String> names = theirs.stream().map(Source::name).toList();
             return HtmlResponses.page("cases", context, new Listing(state, cases, names));
         });
     }
@@ -63,18 +79,29 @@ public record CasePageController(
     @Post(value = "/{id}", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> act(HttpRequest<?> request, @PathVariable String id) {
         return pages.change(
-                request, (context, form) -> page(context, id, form, act(find(id), context.operator(), form)));
+                request, (context, form) -> page(context, id, form, act(find(context, id), context.user(), form)));
     }
 
-    private Notice act(Cases.Case found, String operator, Form form) {
+    private Notice act(Cases.Case found, Operator user, Form form) {
+        String operator = user.name();
+        boolean isRetry = form.get("step").equals("retry");
+        pages.operators()
+                .require(
+                        user,
+                        isRetry ? Permission.RETRY : Permission.DECIDE_CASES,
+                        books.accounts().merchantOf(found.account()).orElse(null),
+                        (isRetry ? "retrying " : "resolving ") + found.id());
         try (PayloadReader payloads = resolver.payloads()) {
             CaseResolver.Decision decision = form.get("decision", Values.oneOf(CaseResolver.Decision.class))
                     .orElse(CaseResolver.Decision.NONE);
             return Notice.done(
                     switch (form.get("step")) {
                         case "retry" -> resolver.retry(found, operator, false, payloads);
-                        case "resolve" ->
-                            resolver.resolve(found, decision, operator, form.get("reason"), false, payloads);
+                        case "resolve" -> {
+                            approvals.holdIfRequired(
+                                    user, new CaseDecision(List.of(found.id()), decision, form.get("reason")));
+                            yield resolver.resolve(found, decision, operator, form.get("reason"), false, payloads);
+                        }
                         case "preview" ->
                             "Nothing has changed yet. Resolving would give: "
                                     + resolver.resolve(found, decision, operator, "preview", true, payloads);
@@ -86,13 +113,20 @@ public record CasePageController(
     }
 
     private HttpResponse<byte[]> page(PageContext context, String id, Form form, Notice notice) {
-        return HtmlResponses.page(
-                        "caseDetail", context, new Detail(CaseView.read(books, cluster, find(id)), form, notice))
-                .status(notice.status());
+        Cases.Case found = find(context, id);
+        Detail detail = new Detail(
+                CaseView.read(books, pages.payloadsFor(context, books, cluster), found),
+                form,
+                notice,
+                context.user().mayIn(Permission.RETRY, books.accounts(), found.account()),
+                context.user().mayIn(Permission.DECIDE_CASES, books.accounts(), found.account()),
+                approvals.settings().required());
+        return HtmlResponses.page("caseDetail", context, detail).status(notice.status());
     }
 
-    private Cases.Case find(String id) {
+    private Cases.Case find(PageContext context, String id) {
         return books.snapshot(sql -> books.cases().find(sql, Query.text("id", id)))
+                .filter(found -> context.user().mayIn(Permission.VIEW, books.accounts(), found.account()))
                 .orElseThrow(() -> new Problem(404, "No such case"));
     }
 }

@@ -39,7 +39,7 @@ record JobPageController(PageHandler pages, Books books) {
                     String token = request.getHeaders()
                             .findFirst(PageHandler.FORM_TOKEN)
                             .orElse("");
-                    pages.requireChangeAllowed(request, context, token);
+                    Sessions.requireOwnPage(request, token);
                     if (!Upload.isId(id)) {
                         throw Problem.badField("id", "must be 32 random hexadecimal digits");
                     }

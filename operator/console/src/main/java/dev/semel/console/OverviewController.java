@@ -23,6 +23,7 @@ import dev.semel.ledger.query.PaymentView;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
 import dev.semel.topics.IngestActivity;
+import dev.semel.web.access.Permission;
 import io.micronaut.context.annotation.Requires;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
@@ -80,6 +81,9 @@ public record OverviewController(
     @Get("/")
     CompletableFuture<HttpResponse<byte[]>> show(HttpRequest<?> request) {
         return pages.show(request, context -> {
+            if (!context.user().may(Permission.VIEW, null)) {
+                return HtmlResponses.redirect("/console/payments");
+            }
             Chart.Span span =
                     context.query().get("span", Values.oneOf(Chart.Span.class)).orElse(Chart.Span.QUARTER);
             PipelineStatus status = pipeline.status();

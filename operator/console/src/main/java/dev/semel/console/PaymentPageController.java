@@ -5,6 +5,7 @@ import dev.semel.config.Values;
 import dev.semel.console.view.Form;
 import dev.semel.console.view.Links;
 import dev.semel.console.view.OrderSummary;
+import dev.semel.console.view.PageContext;
 import dev.semel.console.view.PayloadView;
 import dev.semel.console.view.Timeline;
 import dev.semel.core.PaymentState;
@@ -22,6 +23,7 @@ import dev.semel.providers.source.Sources;
 import dev.semel.topics.Cluster;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
+import dev.semel.web.access.Permission;
 import io.micronaut.context.annotation.Requires;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
@@ -58,7 +60,7 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
     CompletableFuture<HttpResponse<byte[]>> search(HttpRequest<?> request) {
         return pages.show(request, context -> {
             Form query = context.query();
-            SearchResults found = books.snapshot(sql -> find(sql, query));
+            SearchResults found = books.snapshot(sql -> find(sql, query, visibleTo(context)));
             boolean isOnlyMatch = !query.get("q").isEmpty()
                     && (query.get("state") + query.get("cursor")).isEmpty()
                     && found.payments().data().size() == 1
@@ -73,7 +75,9 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
     @Get("/payments/{id}")
     CompletableFuture<HttpResponse<byte[]>> payment(HttpRequest<?> request, @PathVariable String id) {
         return pages.show(
-                request, context -> HtmlResponses.page("payment", context, books.snapshot(sql -> detail(sql, id))));
+                request,
+                context -> HtmlResponses.page(
+                        "payment", context, books.snapshot(sql -> detail(sql, id, visibleTo(context)))));
     }
 
     @Get("/event")
@@ -82,32 +86,33 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
             ProviderKey key = new ProviderKey(
                     context.query().get("account"), context.query().get("id"));
             EventOutcome result = books.snapshot(sql -> EventOutcome.find(sql, key.id())).stream()
-                    .filter(found -> found.key().equals(key))
+                    .filter(found ->
+                            found.key().equals(key) && visibleTo(context).contains(key.account()))
                     .findFirst()
                     .orElseThrow(() -> new Problem(404, "No such event"));
             PaymentHistory.Event event =
                     books.snapshot(sql -> PaymentHistory.event(sql, key)).orElseThrow();
-            PayloadView payload = PayloadView.fetch(cluster, event.place(), key);
+            PayloadView payload = pages.payloadsFor(context, books, cluster).of(event.place(), key);
             String source = books.accounts().sourceOf(key.account());
             return HtmlResponses.page("event", context, new EventDetail(result, source, event, payload));
         });
     }
 
-    private Detail detail(Sql sql, String id) {
+    private Detail detail(Sql sql, String id, List<String> within) {
         PaymentView payment = books.payments()
-                .find(sql, books.accounts().of(null), Query.text("id", id))
+                .find(sql, within, Query.text("id", id))
                 .orElseThrow(() -> new Problem(404, "No such payment"));
         List<Cases.Case> cases = books.cases().ofPayment(sql, payment.account(), payment.id());
         OrderSummary order = OrderSummary.of(sql, books, sources, payment).orElse(null);
         return new Detail(payment, order, Timeline.of(FullHistory.of(sql, books, payment), cases));
     }
 
-    private SearchResults find(Sql sql, Form query) {
+    private SearchResults find(Sql sql, Form query, List<String> within) {
         String id = query.get("q");
         Page<PaymentView> payments = books.payments()
                 .list(
                         sql,
-                        books.accounts().of(null),
+                        within,
                         id.isEmpty() ? Map.of() : Map.of(PaymentQueries.Filter.ANY_ID, id),
                         query.get("state", Values.oneOf(PaymentState.class)).orElse(null),
                         query.get("cursor", Cursor::parse).orElse(null),
@@ -126,8 +131,15 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
                 payments,
                 order.orElse(null),
                 EventOutcome.find(sql, id).stream()
-                        .filter(event -> !shown.contains(event.paymentId()))
+                        .filter(event -> !shown.contains(event.paymentId())
+                                && within.contains(event.key().account()))
                         .toList(),
-                books.cases().search(sql, id));
+                books.cases().search(sql, id).stream()
+                        .filter(found -> within.contains(found.account()))
+                        .toList());
+    }
+
+    private List<String> visibleTo(PageContext context) {
+        return context.user().accounts(Permission.VIEW, books.accounts());
     }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.admin.CsvDownload;
 import dev.semel.admin.WorkbookDownload;
+import dev.semel.admin.approval.Approvals;
+import dev.semel.admin.change.FileImports;
 import dev.semel.common.BadInputException;
 import dev.semel.common.Json;
 import dev.semel.config.Values;
@@ -27,7 +29,6 @@ import dev.semel.web.WorkerPool;
 import io.micronaut.context.annotation.Requires;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
-import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
@@ -48,6 +49,7 @@ public record ReconciliationPageController(
         Books books,
         Sources sources,
         Reconciler reconciler,
+        Approvals approvals,
         @Named(WorkerPool.READ) WorkerPool readers) {
     private static final int PAGE = 50;
 
@@ -72,7 +74,9 @@ public record ReconciliationPageController(
                         form.orNull("time_zone"),
                         form.orNull("date_order"),
                         form.orNull("decimal_mark"));
-                return HtmlResponses.redirect(Links.job(reconciler.submit(reports, context.operator())));
+                reconciler.check(reports);
+                return HtmlResponses.redirect(
+                        Links.job(approvals.start(context.user(), new FileImports.ImportReports(reports))));
             } catch (RuntimeException e) {
                 return form(context, form, Notice.of(e));
             }
@@ -114,13 +118,15 @@ public record ReconciliationPageController(
 
     private CompletableFuture<HttpResponse<?>> download(
             HttpRequest<?> request, String id, Supplier<HttpResponse<?>> file) {
-        return pages.show(request, context -> {
+        return pages.download(
+                request,
+                readers,
+                context -> {
                     if (!books.snapshot(sql -> RunResults.exist(sql, Query.text("id", id)))) {
                         throw new Problem(404, "No such finished reconciliation, or its results have expired");
                     }
-                    return HtmlResponses.answer(HttpStatus.OK);
-                })
-                .thenApplyAsync(allowed -> allowed.code() == 200 ? file.get() : allowed, readers);
+                },
+                file);
     }
 
     private static List<Upload> uploads(Form form) {

@@ -1,6 +1,8 @@
 package dev.semel.console;
 
 import dev.semel.admin.ReplayQuery;
+import dev.semel.admin.approval.Approvals;
+import dev.semel.admin.change.LedgerRepairs;
 import dev.semel.common.BadInputException;
 import dev.semel.console.view.Form;
 import dev.semel.console.view.JobForm;
@@ -29,7 +31,7 @@ import java.util.concurrent.CompletableFuture;
 /** A replay here always begins as a preview. Confirming it runs the same range, once. */
 @Controller(value = "/console/replay", produces = MediaType.ALL)
 @Requires(beans = PageHandler.class)
-record ReplayPageController(PageHandler pages, Books books, Sources sources, Cluster cluster) {
+record ReplayPageController(PageHandler pages, Books books, Sources sources, Cluster cluster, Approvals approvals) {
 
     @Get
     CompletableFuture<HttpResponse<byte[]>> form(HttpRequest<?> request) {
@@ -60,8 +62,12 @@ record ReplayPageController(PageHandler pages, Books books, Sources sources, Clu
     @Post(value = "/{id}/confirm", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> confirm(HttpRequest<?> request, @PathVariable String id) {
         return pages.change(request, (context, form) -> {
-            Job<?, ?> replay = books.transaction(
-                    sql -> ReplayJob.confirm(sql, JobForm.find(sql, ReplayJob.KIND, id), context.operator()));
+            Job<ReplayRequest, ?> preview = books.snapshot(sql -> JobForm.find(sql, ReplayJob.KIND, id));
+            ReplayRequest previewed = ReplayJob.previewedBy(preview);
+            if (previewed.changesLedger()) {
+                approvals.holdIfRequired(context.user(), new LedgerRepairs.Replay(previewed), null);
+            }
+            Job<?, ?> replay = books.transaction(sql -> ReplayJob.confirm(sql, preview, context.operator()));
             return HtmlResponses.redirect(Links.job(replay));
         });
     }

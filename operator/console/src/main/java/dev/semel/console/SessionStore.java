@@ -4,23 +4,30 @@ import dev.semel.database.Sql;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The console's sessions and failed attempts. They are in the database so that every instance sees the same. */
 final class SessionStore {
+    /** {@code person} is JSON, and null for a token's session. */
+    record StoredSession(String id, @Nullable String person) {}
+
     private SessionStore() {}
 
-    static void open(Sql sql, String session, Duration lifetime) {
+    static void open(Sql sql, String session, Duration lifetime, @Nullable String person) {
         sql.update("DELETE FROM console_sessions WHERE expires_at < now()");
         sql.update(
-                "INSERT INTO console_sessions VALUES (?, now() + ? * interval '1 second')",
+                "INSERT INTO console_sessions VALUES (?, now() + ? * interval '1 second', ?)",
                 session,
-                lifetime.toSeconds());
+                lifetime.toSeconds(),
+                person);
     }
 
     /** The first of these sessions that has not expired. */
-    static Optional<String> find(Sql sql, Collection<String> sessions) {
+    static Optional<StoredSession> find(Sql sql, Collection<String> sessions) {
         return sql.first(
-                "SELECT id FROM console_sessions WHERE id = ANY(?) AND expires_at > now()", String.class, sessions);
+                "SELECT id, person FROM console_sessions WHERE id = ANY(?) AND expires_at > now()",
+                StoredSession.class,
+                sessions);
     }
 
     static void close(Sql sql, Collection<String> sessions) {

@@ -6,6 +6,7 @@ import dev.semel.console.view.Form;
 import dev.semel.console.view.Links;
 import dev.semel.console.view.Notice;
 import dev.semel.console.view.PageContext;
+import dev.semel.web.BearerTokens;
 import dev.semel.web.Requests;
 import io.micronaut.context.annotation.Requires;
 import io.micronaut.http.HttpRequest;
@@ -22,12 +23,10 @@ import java.util.function.Function;
 @Controller(value = "/console", produces = MediaType.ALL)
 @Requires(beans = PageHandler.class)
 public record SignInController(PageHandler pages) {
-    private static final Notice LOCKED_OUT = new Notice(
-            429,
-            "Too many wrong tokens came from this address. Try again in %d minutes."
-                    .formatted(Sessions.FAILURE_WINDOW.toMinutes()));
+    private static final Notice TOO_MANY =
+            new Notice(429, "That is not an operator's token, and many wrong ones came from this address.");
 
-    public record SignIn(String next, Notice notice) {}
+    public record SignIn(String next, Notice notice, boolean offersSignOn) {}
 
     @Get
     HttpResponse<byte[]> home() {
@@ -42,19 +41,22 @@ public record SignInController(PageHandler pages) {
     @Post(value = "/sign-in", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> signIn(HttpRequest<?> request) {
         return submitted(request, form -> {
-            // A new cookie prevents session fixation.
-            String secret = Sessions.newSecret();
-            String address = request.getRemoteAddress().getAddress().getHostAddress();
-            return switch (pages.sessions().signIn(secret, form.get("token"), address)) {
-                case SIGNED_IN ->
-                    HtmlResponses.redirect(Links.afterSignIn(form.get("next")))
-                            .cookie(Sessions.cookie(request, secret));
-                case WRONG_TOKEN -> form(request, form, new Notice(403, "That is not an operator's token."));
-                case TOO_MANY_FAILURES ->
-                    form(request, form, LOCKED_OUT)
-                            .header("Retry-After", Long.toString(Sessions.FAILURE_WINDOW.toSeconds()));
-            };
-        });
+                    // A new cookie prevents session fixation.
+                    String secret = Sessions.newSecret();
+                    String address = request.getRemoteAddress().getAddress().getHostAddress();
+                    return switch (pages.sessions().signIn(secret, form.get("token"), address)) {
+                        case SIGNED_IN ->
+                            HtmlResponses.redirect(Links.afterSignIn(form.get("next")))
+                                    .cookie(Sessions.cookie(request, secret));
+                        case WRONG_TOKEN -> form(request, form, new Notice(403, "That is not an operator's token."));
+                        case TOO_MANY_FAILURES ->
+                            form(request, form, TOO_MANY)
+                                    .header("Retry-After", Long.toString(Sessions.FAILURE_WINDOW.toSeconds()));
+                    };
+                })
+                .thenCompose(answer -> answer.code() == TOO_MANY.status()
+                        ? CompletableFuture.supplyAsync(() -> answer, BearerTokens.AFTER_A_PAUSE)
+                        : CompletableFuture.completedFuture(answer));
     }
 
     @Post(value = "/sign-out", consumes = MediaType.ALL)
@@ -75,13 +77,16 @@ public record SignInController(PageHandler pages) {
                 }));
     }
 
-    private static MutableHttpResponse<byte[]> form(HttpRequest<?> request, Form fields, Notice notice) {
+    private MutableHttpResponse<byte[]> form(HttpRequest<?> request, Form fields, Notice notice) {
         Optional<String> known = Sessions.secretOf(request);
         String secret = known.orElseGet(Sessions::newSecret);
         MutableHttpResponse<byte[]> page = HtmlResponses.page(
                         "signIn",
                         PageContext.signedOut(Sessions.formToken(secret)),
-                        new SignIn(fields.get("next"), notice))
+                        new SignIn(
+                                fields.get("next"),
+                                notice,
+                                pages.operators().credentials().signOn().isPresent()))
                 .status(notice.status());
         return known.isPresent() ? page : page.cookie(Sessions.cookie(request, secret));
     }

@@ -120,8 +120,10 @@ public final class PaymentService implements AutoCloseable {
         if (!request.getParameters().isEmpty()) {
             throw new Problem(400, "This route takes its parameters in a JSON body, and none in the query");
         }
+        String apiKey = request.getAttribute(Merchants.KEY_NAME, String.class).orElseThrow();
         return Requests.body(request)
-                .thenCompose(body -> writers.answer(() -> writes.write(merchant, key, () -> parser.apply(body))));
+                .thenCompose(
+                        body -> writers.answer(() -> writes.write(merchant, apiKey, key, () -> parser.apply(body))));
     }
 
     public Resolver resolver() {

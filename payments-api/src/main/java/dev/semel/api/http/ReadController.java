@@ -21,24 +21,24 @@ record ReadController(Reads reads) {
     /** List payments, newest first. */
     @Get("/payments")
     Page<PaymentView> listPayments(@RequestAttribute(CALLER) String merchant, @RequestBean PaymentFilter filter) {
-        return reads.payments(filter, merchant);
+        return reads.payments(filter, reads.accountsOf(merchant));
     }
 
     /** Get a payment. */
     @Get("/payments/{id}")
     PaymentView getPayment(@RequestAttribute(CALLER) String merchant, String id) {
-        return reads.payment(id, merchant);
+        return reads.payment(id, reads.accountsOf(merchant));
     }
 
     /** Get a payment with all that led to it. */
     @Get("/payments/{id}/history")
     FullHistory getHistory(@RequestAttribute(CALLER) String merchant, String id) {
-        return reads.history(id, merchant);
+        return reads.history(id, reads.accountsOf(merchant));
     }
 
     /** Sum the journal, for each source, sub-account and currency. */
     @Get("/balances")
     Listing<Balances.Balance> getBalances(@RequestAttribute(CALLER) String merchant, @RequestBean BalanceQuery query) {
-        return reads.balances(query, merchant);
+        return reads.balances(query, reads.accountsOf(merchant));
     }
 }

@@ -12,11 +12,13 @@ import dev.semel.api.operation.RefusedException;
 import dev.semel.common.DatabaseRefusedException;
 import dev.semel.common.LostRaceException;
 import dev.semel.common.OutageException;
+import dev.semel.core.OperationKind;
 import dev.semel.core.operation.Attempt;
 import dev.semel.core.operation.Instruction;
 import dev.semel.core.operation.OperationRefusal;
 import dev.semel.database.Database;
 import dev.semel.database.Sql;
+import dev.semel.database.audit.Audit;
 import dev.semel.providers.UnsupportedException;
 import dev.semel.providers.api.ProviderApi;
 import dev.semel.web.Problem;
@@ -61,7 +63,8 @@ final class WriteHandler {
         this.conflicts = metrics.counter("semel.api.key.conflicts");
     }
 
-    HttpResponse<byte[]> write(String merchant, String key, Supplier<WriteRequest> parser) {
+    /** {@code apiKey} is the name of the caller's API key, and {@code key} the idempotency key. */
+    HttpResponse<byte[]> write(String merchant, String apiKey, String key, Supplier<WriteRequest> parser) {
         try (Slot slot = new Slot()) {
             WriteRequest request = read(merchant, key, parser);
             Claim claim = new Claim(merchant, key, request.operationId(merchant, key), request.fingerprint(), null);
@@ -69,6 +72,15 @@ final class WriteHandler {
                 Next begun = begin(records.apply(sql), claim, request);
                 if (begun instanceof Ask ask) {
                     slot.take(ask.lease().account());
+                    Audit.record(
+                            sql,
+                            apiKey,
+                            "api write",
+                            new AuditedWrite(
+                                    request.kind(),
+                                    claim.operationId(),
+                                    ask.lease().paymentId(),
+                                    (Long) request.parameters().get("amount")));
                 }
                 return begun;
             });
@@ -141,6 +153,13 @@ final class WriteHandler {
         }
         return Receipts.refused(refusal);
     }
+
+    /** It leaves out the order and the idempotency key, which a merchant may make from a customer's ID. */
+    private record AuditedWrite(
+            OperationKind kind,
+            String operation,
+            String payment,
+            @Nullable Long amount) {}
 
     /** A request's place among an account's calls, so that one hanging provider cannot hold every thread. */
     private final class Slot implements AutoCloseable {

@@ -63,6 +63,12 @@ public final class Section {
         return node(key) != null;
     }
 
+    /** Whether the key is written down, even without a value. */
+    public boolean isNamed(String key) {
+        asked.add(key);
+        return entries.containsKey(key);
+    }
+
     /** For a key that takes either a single value or a mapping. */
     public boolean holdsKeys(String key) {
         return node(key) instanceof MappingNode;

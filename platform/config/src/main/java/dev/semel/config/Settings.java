@@ -30,7 +30,8 @@ public record Settings(
         Optional<Duration> verifyEvery,
         ZoneId booksZone,
         ApiSettings payments,
-        Credentials credentials) {
+        Credentials credentials,
+        ApprovalSettings approvals) {
 
     public static Settings read(Section root) {
         Section listen = root.section("listen");
@@ -53,6 +54,7 @@ public record Settings(
                 root.section("verify").optional("every", verifyEvery),
                 root.section("books").optional("time-zone", Times::zone).orElse(ZoneId.of("UTC")),
                 ApiSettings.read(root.section("payments")),
-                Credentials.read(root.section("operators"), root.section("merchants")));
+                Credentials.read(root),
+                ApprovalSettings.read(root.section("approvals")));
     }
 }

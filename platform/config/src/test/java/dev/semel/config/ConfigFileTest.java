@@ -62,7 +62,9 @@ class ConfigFileTest {
                 """, Map.of("HOST", "[::1]", "PORT", "9000", "TOKEN", token));
 
         assertThat(settings.api()).isEqualTo(new Address("::1", 9000));
-        assertThat(settings.credentials().operatorWith(token)).contains("oncall");
+        assertThat(settings.credentials().operatorWith(token))
+                .map(Credentials.OperatorToken::name)
+                .contains("oncall");
     }
 
     @Test
@@ -79,9 +81,13 @@ class ConfigFileTest {
                         Map.of())
                 .credentials();
 
-        assertThat(credentials.merchantWith("0000000000000017")).contains("shop");
-        assertThat(credentials.merchantWith("cafe-key-0123456789")).contains("cafe");
-        assertThat(credentials.merchantWith("17")).isEmpty();
+        assertThat(credentials.keyWith("0000000000000017"))
+                .map(Credentials.ApiKey::merchant)
+                .contains("shop");
+        assertThat(credentials.keyWith("cafe-key-0123456789"))
+                .map(Credentials.ApiKey::merchant)
+                .contains("cafe");
+        assertThat(credentials.keyWith("17")).isEmpty();
         assertThat(credentials.operatorWith("cafe-key-0123456789")).isEmpty();
     }
 

@@ -3,6 +3,8 @@ package dev.semel.web;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.semel.common.Json;
+import dev.semel.web.access.AccessTable;
+import dev.semel.web.access.RouteRule;
 import io.micronaut.context.BeanContext;
 import io.micronaut.context.annotation.Requires;
 import io.micronaut.core.naming.NameUtils;
@@ -17,6 +19,7 @@ import io.micronaut.http.annotation.ResponseFilter;
 import io.micronaut.http.annotation.ServerFilter;
 import io.micronaut.web.router.MethodBasedRouteMatch;
 import io.micronaut.web.router.RouteAttributes;
+import io.micronaut.web.router.UriRouteMatch;
 import java.lang.annotation.Annotation;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -38,23 +41,39 @@ record ApiFilter(BeanContext beans) {
 
     @RequestFilter
     CompletableFuture<HttpRequest<?>> admit(HttpRequest<?> request) {
-        if (RouteAttributes.getRouteMatch(request).orElse(null) instanceof MethodBasedRouteMatch<?, ?> route
-                && route.hasStereotype(AuthenticatedBy.class)) {
-            Authenticator authenticator = (Authenticator)
-                    beans.getBean(route.classValue(AuthenticatedBy.class).orElseThrow());
-            request.setAttribute(Authenticator.CALLER, authenticator.authenticate(request));
-            if (request.getMethod() == HttpMethod.POST && !takes(route, RequestBean.class)) {
-                Query.requireNoneOf(request, bodyFields(route));
-            }
-            if (takes(route, Body.class)) {
-                return Requests.body(request).thenApply(body -> request.setAttribute(BODY, body));
-            }
-            if (announcesBody(request) && !readsItsOwnBody(route)) {
-                return Requests.body(request).thenApply(body -> {
-                    requireEmpty(body, route);
-                    return request;
-                });
-            }
+        if (!(RouteAttributes.getRouteMatch(request).orElse(null) instanceof UriRouteMatch<?, ?> route)) {
+            return CompletableFuture.completedFuture(request);
+        }
+        RouteRule rule = AccessTable.ruleFor(
+                        request.getMethodName(),
+                        route.getRouteInfo().getUriMatchTemplate().toString())
+                .orElseThrow(
+                        () -> new Problem(403, "This route has no entry in the access table, so nobody may call it"));
+        request.setAttribute(AccessTable.RULE, rule);
+        // A page applies its rule itself, since it must first look up the session.
+        if (!route.hasStereotype(AuthenticatedBy.class)) {
+            return CompletableFuture.completedFuture(request);
+        }
+        Authenticator authenticator = (Authenticator)
+                beans.getBean(route.classValue(AuthenticatedBy.class).orElseThrow());
+        return authenticator
+                .admit(request, rule)
+                .thenCompose(caller -> readBody(request.setAttribute(Authenticator.CALLER, caller), route));
+    }
+
+    private static CompletableFuture<HttpRequest<?>> readBody(
+            HttpRequest<?> request, MethodBasedRouteMatch<?, ?> route) {
+        if (request.getMethod() == HttpMethod.POST && !takes(route, RequestBean.class)) {
+            Query.requireNoneOf(request, bodyFields(route));
+        }
+        if (takes(route, Body.class)) {
+            return Requests.body(request).thenApply(body -> request.setAttribute(BODY, body));
+        }
+        if (announcesBody(request) && !readsItsOwnBody(route)) {
+            return Requests.body(request).thenApply(body -> {
+                requireEmpty(body, route);
+                return request;
+            });
         }
         return CompletableFuture.completedFuture(request);
     }

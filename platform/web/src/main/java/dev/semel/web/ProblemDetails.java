@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param fields what differs from the first request with this idempotency key
  * @param cancelPath where to POST to cancel the payment that holds the order, if it can be cancelled
  * @param available the amount that is left
+ * @param approvalId the request that now waits for a second person
  * @param providerCode the provider's code for its rejection
  */
 @Schema(name = "Problem")
@@ -34,7 +35,9 @@ public record ProblemDetails(
                     "provider_refused_key",
                     "provider_unavailable",
                     "try_again",
-                    "cursor_expired"
+                    "cursor_expired",
+                    "scope_missing",
+                    "approval_required"
                 })
         @Nullable
         String code,
@@ -45,4 +48,5 @@ public record ProblemDetails(
         @Nullable String cancelPath,
         @Nullable String refundId,
         @Nullable Long available,
-        @Nullable String providerCode) {}
+        @Nullable String providerCode,
+        @Nullable String approvalId) {}

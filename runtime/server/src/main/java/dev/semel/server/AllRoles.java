@@ -6,7 +6,6 @@ import dev.semel.common.RoleName;
 import dev.semel.common.Threads;
 import dev.semel.common.Tokens;
 import dev.semel.config.Address;
-import dev.semel.config.Credentials;
 import dev.semel.config.Secret;
 import dev.semel.config.Settings;
 import dev.semel.dedup.DedupStream;
@@ -81,8 +80,8 @@ public final class AllRoles {
 
         String token = Tokens.random(24);
         folder.announce(new DataFolder.Running(settings.api().localUrl().toString(), token));
-        Credentials credentials = settings.credentials().withOperator("local", new Secret(token));
-        ApiRole.Started api = ApiRole.start(context, credentials);
+        configuration.credentials().addLocalOperator(new Secret(token));
+        ApiRole.Started api = ApiRole.start(context);
         roles.put(RoleName.API, api.health());
         lifecycle.add(listen(settings.api(), context, api.services()));
         while (roles.health().values().stream()

@@ -1,18 +1,21 @@
 package dev.semel.server;
 
 import dev.semel.admin.ApiCustomerCalls;
+import dev.semel.admin.EventBacklog;
 import dev.semel.admin.EventTail;
 import dev.semel.admin.FlowSampler;
 import dev.semel.admin.Gauges;
 import dev.semel.admin.JobGauges;
-import dev.semel.admin.Operators;
 import dev.semel.admin.PipelineMonitor;
 import dev.semel.admin.WebhookSender;
+import dev.semel.admin.access.Operators;
+import dev.semel.admin.approval.ApprovalJob;
+import dev.semel.admin.approval.Approvals;
+import dev.semel.admin.change.ChangeTools;
 import dev.semel.api.http.Merchants;
 import dev.semel.api.http.PaymentService;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Health;
-import dev.semel.config.Credentials;
 import dev.semel.console.PageHandler;
 import dev.semel.database.Database;
 import dev.semel.database.jobs.JobHandler;
@@ -30,6 +33,7 @@ import dev.semel.reconciliation.balance.BookingSweep;
 import dev.semel.reconciliation.bank.BankImporter;
 import dev.semel.reconciliation.closing.Closing;
 import dev.semel.reconciliation.export.MonthExport;
+import dev.semel.reconciliation.report.SourceReports;
 import dev.semel.reconciliation.schedule.FetchSchedule;
 import dev.semel.reconciliation.store.RecheckSweep;
 import dev.semel.repair.EventCompleter;
@@ -50,44 +54,57 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** Assembles the api role: the merchants' API, the operators' API, and the jobs. */
 final class ApiRole {
+    private static final Duration WAIT_FOR_EVENTS = Duration.ofSeconds(10);
+
     private ApiRole() {}
 
     /** {@code services} are what the controllers take, and {@code health} is that of the resolver and the job runner. */
     record Started(List<Object> services, Supplier<Health> health) {}
 
-    static Started start(RoleContext context, Credentials credentials) {
+    static Started start(RoleContext context) {
         Lifecycle lifecycle = context.lifecycle();
         Cluster cluster = context.cluster();
         Sources sources = context.sources();
         Books books = context.booksFollowingReloads("api", 12);
         WriteGate gate = lifecycle.add(new WriteGate(cluster, books.database()));
         PaymentService payments = payments(context, books, gate);
-        Operators operators = new Operators(credentials);
+        Database prompt = books.database().withDeadline(Duration.ofSeconds(5));
+        LiveCredentials credentials = context.configuration().credentials();
+        lifecycle.add(credentials.auditReloads(books.database()));
+        Operators operators = lifecycle.add(new Operators(credentials, sources, prompt));
         Forwarding forwarding = lifecycle.add(
                 new Forwarding(cluster, books, context.configuration().handlers()));
-        CaseResolver resolver =
-                new CaseResolver(cluster, books, sources, new ApiCaseActions(payments, redelivery(context)));
-        Reconciler reconciler =
-                new Reconciler(books, sources, context.configuration().reports());
         Importer importer = new Importer(books, sources);
         URI webhooks = context.settings().webhooks().localUrl();
         startBackgroundWork(context, books);
-        JobRunner runner = lifecycle.add(
-                new JobRunner(books.database(), jobs(context, books.withDeadline(Database.LONG_WORK), payments)));
+        // Closing waits for the pipeline, whose monitor reports on the jobs, which can close a month.
+        CompletableFuture<PipelineMonitor> monitor = new CompletableFuture<>();
+        Supplier<List<String>> backlog = () -> new EventBacklog(monitor.join()::status, WAIT_FOR_EVENTS).await();
+        ChangeTools tools = tools(context, books, payments, backlog);
+        Periods periods = tools.closing().periods();
+        Approvals approvals = new Approvals(context.settings().approvals(), tools, operators);
+        context.retry().get(() -> {
+            approvals.auditSwitch();
+            return true;
+        });
+        lifecycle.add(BackgroundLoop.every(Duration.ofSeconds(30), "approvals", approvals::tidy));
+        JobRunner runner = lifecycle.add(new JobRunner(
+                books.database(),
+                jobs(context, tools(context, books.withDeadline(Database.LONG_WORK), payments, backlog))));
         Supplier<Health> health = () -> payments.resolver().health().and(runner.health());
-        Database prompt = books.database().withDeadline(Duration.ofSeconds(5));
         var local = new PipelineMonitor.Local(
                 context.health(),
                 () -> health.get().and(payments.resolver().progress()).and(runner.progress()),
                 () -> prompt.transaction(gate::status));
         PipelineMonitor pipeline = lifecycle.add(new PipelineMonitor(
                 cluster, books, sources, context.configuration().handlers(), forwarding, local, System::nanoTime));
+        monitor.complete(pipeline);
         lifecycle.add(new Gauges(books, pipeline, context.metrics()));
-        Periods periods = new Periods(context.settings().booksZone());
         List<Object> services = List.of(
                 books,
                 sources,
@@ -101,19 +118,16 @@ final class ApiRole {
                 new EventTail(cluster),
                 new WebhookSender(sources, webhooks, context.clock()),
                 forwarding,
-                resolver,
-                reconciler,
+                tools.cases(),
+                tools.reconciler(),
+                approvals,
                 importer,
-                new Erasure(books, new ApiCustomerCalls(), now -> KafkaCopy.in(cluster, now)),
                 periods,
                 new MonthExport(
                         books.withDeadline(Database.LONG_WORK),
                         periods,
                         context.configuration().exports()),
-                new Closing(
-                        books.withDeadline(Database.LONG_WORK),
-                        periods,
-                        context.configuration().reports()),
+                tools.closing(),
                 lifecycle.add(new PageHandler(prompt, operators, webhooks)));
         return new Started(services, health);
     }
@@ -152,19 +166,41 @@ final class ApiRole {
         lifecycle.add(() -> booking.close(Duration.ofSeconds(5)));
     }
 
-    private static Map<String, JobHandler> jobs(RoleContext context, Books books, PaymentService payments) {
+    private static ChangeTools tools(
+            RoleContext context, Books books, PaymentService payments, Supplier<List<String>> backlog) {
         Redelivery redelivery = redelivery(context);
         Cluster cluster = context.cluster();
         Sources sources = context.sources();
-        CaseResolver resolver = new CaseResolver(cluster, books, sources, new ApiCaseActions(payments, redelivery));
-        Reconciler reconciler =
-                new Reconciler(books, sources, context.configuration().reports());
+        SourceReports reports = context.configuration().reports();
+        return new ChangeTools(
+                books,
+                sources,
+                new CaseResolver(cluster, books, sources, new ApiCaseActions(payments, redelivery)),
+                new ReplayJob(cluster, books, sources, redelivery::enqueue),
+                new Reconciler(books, sources, reports),
+                new Closing(
+                        books.withDeadline(Database.LONG_WORK),
+                        new Periods(context.settings().booksZone()),
+                        reports),
+                new Erasure(books, new ApiCustomerCalls(), now -> KafkaCopy.in(cluster, now)),
+                backlog);
+    }
+
+    private static Map<String, JobHandler> jobs(RoleContext context, ChangeTools tools) {
+        Books books = tools.books();
+        Cluster cluster = context.cluster();
+        Sources sources = context.sources();
+        Reconciler reconciler = tools.reconciler();
         return Map.ofEntries(
-                Map.entry(ReplayJob.KIND.name(), new ReplayJob(cluster, books, sources, redelivery::enqueue)),
-                Map.entry(BackfillJob.KIND.name(), new BackfillJob(cluster, books, sources, redelivery::lostAmong)),
+                Map.entry(ApprovalJob.ASK.name(), new ApprovalJob(tools)),
+                Map.entry(ApprovalJob.APPROVE.name(), new ApprovalJob(tools)),
+                Map.entry(ReplayJob.KIND.name(), tools.replays()),
+                Map.entry(
+                        BackfillJob.KIND.name(),
+                        new BackfillJob(cluster, books, sources, redelivery(context)::lostAmong)),
                 Map.entry(VerifyJob.KIND.name(), new VerifyJob(cluster, books.database())),
                 Map.entry(MendJob.KIND.name(), new MendJob(books)),
-                Map.entry(CaseJob.KIND.name(), new CaseJob(books, resolver)),
+                Map.entry(CaseJob.KIND.name(), new CaseJob(books, tools.cases())),
                 Map.entry(Reconciler.KIND.name(), reconciler),
                 Map.entry(Reconciler.DRY_RUN.name(), reconciler),
                 Map.entry(ImportUndo.KIND.name(), new ImportUndo(books, reconciler.reports())),

@@ -17,8 +17,10 @@ import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.SortedSet;
+import java.util.TreeSet;
 
 /** The whole configuration file. */
 public record Configuration(
@@ -27,14 +29,30 @@ public record Configuration(
         SourceReports reports,
         ExportSettings exports,
         Handlers handlers,
+        LiveCredentials credentials,
         Provenance provenance) {
     /**
      * Where the configuration was read from, and what a reload compares it with.
      *
      * @param stamp a fingerprint of the file and its secret files, taken before they were read
-     * @param fixed a digest of each value that only a restart can change, by its key
+     * @param digests of each value, by its key
+     * @param fixed the keys that only a restart can change
      */
-    record Provenance(Path file, Set<RoleName> roles, String stamp, Map<String, String> fixed, Overlay overlay) {}
+    record Provenance(
+            Path file,
+            Set<RoleName> roles,
+            String stamp,
+            Map<String, String> digests,
+            Set<String> fixed,
+            Overlay overlay) {
+        /** The keys whose values differ. */
+        SortedSet<String> changedIn(Provenance other) {
+            SortedSet<String> keys = new TreeSet<>(digests.keySet());
+            keys.addAll(other.digests.keySet());
+            keys.removeIf(key -> Objects.equals(digests.get(key), other.digests.get(key)));
+            return keys;
+        }
+    }
 
     /** Changes the file's text before it is read, at the start and at each reload. */
     interface Overlay {
@@ -66,19 +84,20 @@ public record Configuration(
                     SourceReports reports = SourceReports.read(root, sources);
                     ExportSettings exports = ExportSettings.read(root, sources);
                     Handlers handlers = Handlers.read(root, sources);
-                    Map<String, String> fixed = new TreeMap<>(root.digests());
-                    fixed.keySet().removeAll(reloadable);
+                    Set<String> fixed = new TreeSet<>(root.digests().keySet());
+                    fixed.removeIf(key -> reloadable.contains(key) || LiveCredentials.isReloaded(key));
                     return new Configuration(
                             settings,
                             sources,
                             reports,
                             exports,
                             handlers,
-                            new Provenance(file, roles, stamp, fixed, overlay));
+                            new LiveCredentials(settings.credentials()),
+                            new Provenance(file, roles, stamp, root.digests(), fixed, overlay));
                 });
     }
 
-    /** Keeps the sources up to date with the file, until the result is closed. */
+    /** Keeps the sources and the credentials up to date with the file, until the result is closed. */
     AutoCloseable watch() {
         BackgroundLoop schedule = BackgroundLoop.every(
                 Duration.ofMillis(500), "configuration", new ConfigurationReloader(this, Clock.systemUTC())::poll);

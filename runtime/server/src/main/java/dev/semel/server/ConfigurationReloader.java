@@ -8,10 +8,7 @@ import dev.semel.config.ConfigFile;
 import dev.semel.providers.source.Sources;
 import java.time.Clock;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,12 +21,16 @@ final class ConfigurationReloader {
     private final Configuration.Provenance started;
     private final Sources sources;
     private final Clock clock;
+    private final LiveCredentials credentials;
+    private Configuration.Provenance applied;
     private String seen;
     private String handled;
 
     ConfigurationReloader(Configuration running, Clock clock) {
         this.started = running.provenance();
         this.sources = running.sources();
+        this.credentials = running.credentials();
+        this.applied = started;
         this.clock = clock;
         this.seen = started.stamp();
         this.handled = started.stamp();
@@ -62,14 +63,16 @@ final class ConfigurationReloader {
     }
 
     private void apply(Configuration edited) {
-        Map<String, String> fixed = edited.provenance().fixed();
-        List<String> needsRestart = Stream.concat(started.fixed().keySet().stream(), fixed.keySet().stream())
-                .filter(key -> !Objects.equals(started.fixed().get(key), fixed.get(key)))
-                .distinct()
-                .sorted()
+        Configuration.Provenance read = edited.provenance();
+        List<String> needsRestart = started.changedIn(read).stream()
+                .filter(key -> started.fixed().contains(key) || read.fixed().contains(key))
                 .toList();
+        // First, because the sources may have to wait for the database, and a removed token must not.
+        credentials.set(edited.settings().credentials());
         Set<String> changed = sources.reload(edited.sources(), needsRestart, clock.instant());
         started.overlay().applied();
+        credentials.note(new LiveCredentials.Reload(applied.changedIn(read), needsRestart, null));
+        applied = read;
         LOG.info(
                 "Reloaded {}. Sources changed: {}",
                 started.file(),
@@ -82,6 +85,7 @@ final class ConfigurationReloader {
     private void reject(String why) {
         if (!why.equals(sources.state().rejected())) {
             LOG.error("Keeping the old settings: {}", why);
+            credentials.note(new LiveCredentials.Reload(Set.of(), List.of(), why));
         }
         sources.keep(why);
     }

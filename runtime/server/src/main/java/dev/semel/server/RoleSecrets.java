@@ -31,6 +31,7 @@ final class RoleSecrets {
             new Use("merchants * webhooks", RoleName.FORWARD),
             new Use("kafka", RoleName.values()),
             new Use("operators", RoleName.API),
+            new Use("sign-on", RoleName.API),
             new Use("merchants * api-keys", RoleName.API),
             new Use("database", RoleName.LEDGER, RoleName.API, RoleName.FORWARD));
 

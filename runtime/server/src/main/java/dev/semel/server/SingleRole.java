@@ -156,7 +156,7 @@ public final class SingleRole {
                     return cluster.explain(e);
                 }
             });
-            api = ApiRole.start(context, settings.credentials());
+            api = ApiRole.start(context);
         }
         Role probe = lifecycle.add(new DatabaseProbe(context.database()));
         lifecycle.add(AllRoles.listen(location.api(), context, api.services()));

@@ -44,7 +44,7 @@ class RoleSecretsTest {
         try {
             Configuration read = Configuration.read(file, Set.of(role));
             assertThat(read.settings().credentials().operatorWith("")).isEmpty();
-            assertThat(read.settings().credentials().merchantWith("")).isEmpty();
+            assertThat(read.settings().credentials().keyWith("")).isEmpty();
         } catch (ConfigException e) {
             errors = e.getMessage();
         }

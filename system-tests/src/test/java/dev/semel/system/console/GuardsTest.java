@@ -145,7 +145,7 @@ class GuardsTest {
     void readOnlyOperatorLooksAndChangesNothingHereOrThroughTheApi() {
         Visitor reader = Visitor.signedIn(semel, READER);
 
-        assertThat(reader.get("/console/replay").body()).contains("Read-only").doesNotContain("Received since");
+        assertThat(reader.get("/console/replay").body()).contains("read-only").doesNotContain("Received since");
         assertThat(CHANGES)
                 .allSatisfy(path -> assertThat(reader.post(path, "").body()).contains("support is read-only"));
         assertThat(semel.get("/admin/payments", READER).status()).isEqualTo(200);
@@ -178,7 +178,7 @@ class GuardsTest {
     }
 
     @Test
-    void tenWrongTokensOnAnyInstancesStopSigningInForAWhile() {
+    void tenWrongTokensOnAnyInstancesSlowTheNextWrongOnesButNotTheRightOne() {
         Visitor stranger = Visitor.arrive(semel);
 
         List<Integer> statuses = Machine.inParallel(
@@ -192,10 +192,6 @@ class GuardsTest {
                 .containsOnly(403, 429)
                 .filteredOn(status -> status == 403)
                 .hasSize(10);
-        assertThat(stranger.post("/console/sign-in", "token=" + Deployment.TOKEN)
-                        .status())
-                .isEqualTo(429);
-        forgetFailures();
         assertThat(stranger.post("/console/sign-in", "token=" + Deployment.TOKEN)
                         .status())
                 .isEqualTo(303);

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 public record Visitor(int port, String cookie, String formToken) {
     private static final Pattern FORM_TOKEN = Pattern.compile("name=\"form-token\" value=\"(\\w+)\"");
 
-    static Visitor arrive(Deployment semel) {
+    public static Visitor arrive(Deployment semel) {
         Http.Answer form = Http.get(semel.apiPort(), "/console/sign-in", Map.of());
         return new Visitor(semel.apiPort(), cookieOf(form), formTokenOf(form));
     }
@@ -20,7 +20,11 @@ public record Visitor(int port, String cookie, String formToken) {
     public static Visitor signedIn(Deployment semel, String token) {
         Http.Answer answer = arrive(semel).post("/console/sign-in", "token=" + token);
         assertThat(answer.status()).as(answer.body()).isEqualTo(303);
-        Visitor visitor = new Visitor(semel.apiPort(), cookieOf(answer), "");
+        return withCookie(semel, cookieOf(answer));
+    }
+
+    public static Visitor withCookie(Deployment semel, String cookie) {
+        Visitor visitor = new Visitor(semel.apiPort(), cookie, "");
         return visitor.withFormToken(formTokenOf(visitor.get("/console/cases")));
     }
 
@@ -36,7 +40,7 @@ public record Visitor(int port, String cookie, String formToken) {
         return Http.get(port, path, Map.of("Cookie", cookie));
     }
 
-    Http.Answer post(String path, String fields) {
+    public Http.Answer post(String path, String fields) {
         return post(path, fields, Map.of());
     }
 

@@ -150,6 +150,14 @@ public final class Deployment implements Installation, AutoCloseable {
         return new Program(folder, clientEnvironment(), arguments).finish();
     }
 
+    /** Runs a command with another token. With an empty one, it finds the service through the data folder. */
+    public Program.Result runAs(String token, Object... arguments) {
+        Map<String, String> as = token.isEmpty()
+                ? Map.of("SEMEL_DATA", folder.resolve("data").toString())
+                : Map.of("SEMEL_URL", "http://127.0.0.1:" + apiPort, "SEMEL_TOKEN", token);
+        return new Program(folder, as, arguments).finish();
+    }
+
     Map<String, String> clientEnvironment() {
         return Map.of("SEMEL_URL", "http://127.0.0.1:" + apiPort, "SEMEL_TOKEN", TOKEN);
     }

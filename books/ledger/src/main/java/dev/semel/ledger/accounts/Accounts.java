@@ -70,6 +70,11 @@ public final class Accounts {
         return found == null ? account : found.source();
     }
 
+    /** Empty for an account that this instance has not heard of. */
+    public Optional<String> merchantOf(String account) {
+        return Optional.ofNullable(known.get(account)).map(Account::merchant);
+    }
+
     /** The accounts of one merchant, or of all. Those whose source has left the configuration are among them. */
     public List<String> of(@Nullable String merchant) {
         return known.values().stream()

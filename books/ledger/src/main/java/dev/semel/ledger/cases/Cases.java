@@ -204,14 +204,17 @@ public record Cases(Accounts accounts) {
             Sql sql,
             @Nullable CaseState state,
             @Nullable CaseKind kind,
-            @Nullable String account,
+            @Nullable List<String> within,
             @Nullable Cursor after,
             int limit) {
-        Where where = new Where()
-                .given(state, "state = ?")
-                .given(kind, "kind = ?")
-                .given(account, "account = ?")
-                .olderThan(after, "opened_at");
+        Where where =
+                new Where().given(state, "state = ?").given(kind, "kind = ?").olderThan(after, "opened_at");
+        if (within != null && within.size() == 1) {
+            // Only an equality lets the index give the order.
+            where.and("account = ?", within.get(0));
+        } else if (within != null) {
+            where.and("account = ANY(?)", within);
+        }
         List<Case> found = select(
                 sql, SELECT + where + "ORDER BY opened_at DESC, id DESC LIMIT " + (limit + 1), where.arguments());
         return Page.of(found, limit, last -> new Cursor(last.openedAt(), last.id()));

@@ -13,8 +13,10 @@ import dev.semel.database.jobs.Jobs;
 import dev.semel.database.jobs.RunningJob;
 import dev.semel.database.jobs.Upload;
 import dev.semel.ledger.Books;
+import dev.semel.ledger.general.JournalWatch;
 import dev.semel.providers.support.Texts;
 import dev.semel.reconciliation.bank.BankImport.BankOutcome;
+import dev.semel.reconciliation.bank.matching.BankBooking;
 import dev.semel.reconciliation.bank.statement.BankStatement;
 import dev.semel.reconciliation.bank.statement.CsvMapping;
 import dev.semel.reconciliation.bank.statement.CsvMapping.Field;
@@ -58,8 +60,13 @@ public record BankImporter(Books books, ZoneId zone) implements JobHandler {
         }
     }
 
-    /** Refuses at once what the job would refuse for its request alone. */
     public Job<BankRequest, BankOutcome> submit(BankRequest request, String operator) {
+        check(request);
+        return books.transaction(sql -> Jobs.submit(sql, KIND, operator, request));
+    }
+
+    /** Refuses at once what the job would refuse for its request alone. */
+    public static void check(BankRequest request) {
         mappingOf(request);
         if (request.files() == null
                 || request.files().isEmpty()
@@ -70,7 +77,6 @@ public record BankImporter(Books books, ZoneId zone) implements JobHandler {
                             .formatted(MOST_FILES));
         }
         request.files().forEach(file -> StatementReader.requireSize(file.name(), file.bytes()));
-        return books.transaction(sql -> Jobs.submit(sql, KIND, operator, request));
     }
 
     private static boolean isWellFormed(@Nullable Upload file) {
@@ -92,6 +98,17 @@ public record BankImporter(Books books, ZoneId zone) implements JobHandler {
                 return outcome;
             });
         });
+    }
+
+    /** What the import would book. It keeps nothing. */
+    public JournalWatch.Watched<BankOutcome> rehearse(RunningJob job, BankRequest request) {
+        List<BankStatement> statements = read(request, job);
+        BankBooking.catchUp(books);
+        return books.database()
+                .rehearse(sql -> JournalWatch.during(
+                        sql,
+                        () -> new BankImport(books, zone)
+                                .run(sql, job.id(), job.job().operator(), statements, false)));
     }
 
     private List<BankStatement> read(BankRequest request, RunningJob job) {

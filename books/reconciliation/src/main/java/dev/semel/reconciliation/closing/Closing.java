@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
@@ -71,25 +72,25 @@ public record Closing(Books books, Periods periods, SourceReports reports) {
     /** Closes a month that ties or, given a reason, one that does not. */
     public ClosingResult close(
             YearMonth month, String operator, @Nullable String reason, Supplier<List<String>> backlog) {
+        return closeIf(statement -> statement.ties() || reason != null, month, operator, reason, backlog);
+    }
+
+    /** Closes a month if its statement, as it stands at that moment, is one that the caller accepts. */
+    public ClosingResult closeIf(
+            Predicate<MonthStatement> accepts,
+            YearMonth month,
+            String operator,
+            @Nullable String reason,
+            Supplier<List<String>> backlog) {
         Optional<MonthStatement> before = books.snapshot(sql -> stored(sql, month));
         if (before.isPresent()) {
             return new ClosingResult(true, true, before.get());
         }
         List<String> waiting = catchUp(backlog);
-        MonthStatement reviewed = periods.close(
-                books,
-                month,
-                operator,
-                reason,
-                (sql, period) -> draw(sql, period, waiting),
-                statement -> statement.ties() || reason != null);
+        MonthStatement reviewed =
+                periods.close(books, month, operator, reason, (sql, period) -> draw(sql, period, waiting), accepts);
         MonthStatement now = books.snapshot(sql -> stored(sql, month)).orElse(reviewed);
         return new ClosingResult(now.closed() != null, false, now);
-    }
-
-    public ClosedMonths reopen(YearMonth month, String operator, String reason) {
-        books.run(sql -> periods.reopen(sql, month, operator, reason));
-        return months();
     }
 
     public ClosedMonths months() {

@@ -113,16 +113,22 @@ public record CaseResolver(Cluster cluster, Books books, Sources sources, CaseAc
             String reason,
             boolean dryRun,
             PayloadReader payloads) {
+        return apply(dryRun, resolution(found, decision, operator, reason, payloads));
+    }
+
+    /** The same, as work for the caller's transaction. */
+    public Function<Sql, String> resolution(
+            Cases.Case found, Decision decision, String operator, String reason, PayloadReader payloads) {
         requireReason(reason);
         Consumer<Sql> booking = booking(found, decision, operator, reason, payloads);
         if (decision == Decision.UNDO) {
-            return apply(dryRun, sql -> {
+            return sql -> {
                 booking.accept(sql);
                 Audit.record(sql, operator, "undo decision", Map.of("case", found.id(), "reason", reason));
                 return "The decision is taken back, and the outcome is unknown again. " + paymentNow(sql, found);
-            });
+            };
         }
-        return apply(dryRun, sql -> {
+        return sql -> {
             // An outcome can still be given later, or a case that was resolved without one would block its order for
             // good.
             boolean isOutcome = decision == Decision.SUCCEEDED || decision == Decision.FAILED;
@@ -138,7 +144,7 @@ public record CaseResolver(Cluster cluster, Books books, Sources sources, CaseAc
                         .formatted(found.id());
             }
             return decision == Decision.NONE ? "Resolved, and nothing booked" : "Resolved. " + paymentNow(sql, found);
-        });
+        };
     }
 
     private Consumer<Sql> booking(

@@ -27,7 +27,10 @@ public record MendJob(Books books) implements JobHandler {
 
     @Override
     public MendResult run(RunningJob job) {
-        Request request = job.request(Request.class);
+        return run(job, job.request(Request.class));
+    }
+
+    public MendResult run(RunningJob job, Request request) {
         long estimate = books.transaction(PaymentRow::estimateCount);
         Progress progress = job.checkpoint(Progress.class).orElse(new Progress("", MendResult.none(request.dryRun())));
         for (String after = progress.after(); after != null; after = progress.after()) {

@@ -63,11 +63,17 @@ public record ReplayJob(Cluster cluster, Books books, Sources sources, Queue han
             List<ReplayGap> gaps,
             long alreadyThere) {}
 
-    /** Submits the replay that a dry run previewed. Confirming it again returns the same job. */
-    public static Job<?, ?> confirm(Sql sql, Job<ReplayRequest, ?> preview, String operator) {
+    /** The replay that a dry run previewed. */
+    public static ReplayRequest previewedBy(Job<ReplayRequest, ?> preview) {
         if (preview.state() != Job.State.DONE || !preview.request().dryRun()) {
             throw new OperatorException("Only a finished preview can be confirmed");
         }
+        return preview.request().confirming(preview.id(), preview.createdAt());
+    }
+
+    /** Submits the replay that a dry run previewed. Confirming it again returns the same job. */
+    public static Job<?, ?> confirm(Sql sql, Job<ReplayRequest, ?> preview, String operator) {
+        ReplayRequest request = previewedBy(preview);
         // The lock makes a second confirmation wait until it can see the first.
         sql.exists("SELECT FROM jobs WHERE id = ? FOR UPDATE", preview.id());
         Optional<Job<?, ?>> earlier = sql.first(
@@ -78,13 +84,15 @@ public record ReplayJob(Cluster cluster, Books books, Sources sources, Queue han
                         preview.id(),
                         preview.id())
                 .flatMap(id -> Jobs.find(sql, id));
-        return earlier.orElseGet(() ->
-                Jobs.submit(sql, KIND, operator, preview.request().confirming(preview.id(), preview.createdAt())));
+        return earlier.orElseGet(() -> Jobs.submit(sql, KIND, operator, request));
     }
 
     @Override
     public Result run(RunningJob job) {
-        ReplayRequest request = job.request(ReplayRequest.class);
+        return run(job, job.request(ReplayRequest.class));
+    }
+
+    public Result run(RunningJob job, ReplayRequest request) {
         ReplaySelection selection = new ReplaySelection(request, books, sources);
         Topics topics = cluster.topics();
         try (LogReader reader = new LogReader(cluster);

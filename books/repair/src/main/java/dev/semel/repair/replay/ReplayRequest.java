@@ -54,8 +54,19 @@ public record ReplayRequest(
     }
 
     /** This dry run's request for real. It ends where the dry run did, as later events were not previewed. */
-    public ReplayRequest confirming(String previewId, Instant previewedAt) {
-        Instant end = until == null || until.isAfter(previewedAt) ? previewedAt : until;
+    public ReplayRequest confirming(@Nullable String previewId, Instant previewedAt) {
+        return with(until == null || until.isAfter(previewedAt) ? previewedAt : until, false, previewId);
+    }
+
+    public ReplayRequest asDryRun() {
+        return with(until, true, null);
+    }
+
+    public boolean changesLedger() {
+        return !dryRun && !toHandler && toTopic == null;
+    }
+
+    private ReplayRequest with(@Nullable Instant end, boolean isDryRun, @Nullable String previewId) {
         return new ReplayRequest(
                 from,
                 since,
@@ -69,7 +80,7 @@ public record ReplayRequest(
                 toTopic,
                 toHandler,
                 handler,
-                false,
+                isDryRun,
                 again,
                 previewId);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.semel.common.Threads;
 import dev.semel.database.Database;
+import dev.semel.database.audit.AuditChain;
 import dev.semel.database.jobs.JobHandler;
 import dev.semel.database.jobs.JobKind;
 import dev.semel.database.jobs.RunningJob;
@@ -36,7 +37,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** The job that checks the books: payments against facts, the journal against payments, and the ledger against the raw topic. */
+/** The job that checks the books: payments against facts, the journal against payments, the ledger against the raw topic, and the audit log against its chain. */
 public record VerifyJob(Cluster cluster, Database database) implements JobHandler {
     public static final JobKind<Request, Result> KIND = new JobKind<>("verify", Request.class, Result.class);
 
@@ -95,7 +96,12 @@ public record VerifyJob(Cluster cluster, Database database) implements JobHandle
                 result.updateAndGet(soFar -> soFar.plus(0, 0, flaws));
                 job.progress(1, 1);
             });
-            return requireNonNull(result.get()).plus(0, 0, database.snapshot(BookCheck::balances));
+            List<Flaw> tampering = AuditChain.check(database, null, () -> job.progress(1, 1)).breaks().stream()
+                    .map(found -> new Flaw("audit_log_broken", found.subject(), found.detail()))
+                    .toList();
+            return requireNonNull(result.get())
+                    .plus(0, 0, database.snapshot(BookCheck::balances))
+                    .plus(0, 0, tampering);
         } catch (KafkaException e) {
             throw KafkaFailures.of(e);
         }

@@ -12,7 +12,6 @@ import dev.semel.ledger.events.ProviderKey;
 import dev.semel.ledger.query.PaymentHistory;
 import dev.semel.ledger.query.PaymentView;
 import dev.semel.repair.cases.CaseResolver;
-import dev.semel.topics.Cluster;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -41,7 +40,7 @@ public record CaseView(
 
     public record Choice(CaseResolver.Decision decision, String label) {}
 
-    public static CaseView read(Books books, Cluster cluster, Cases.Case found) {
+    public static CaseView read(Books books, PayloadView.Viewer payloads, Cases.Case found) {
         ProviderKey key = new ProviderKey(found.account(), requireNonNullElse(found.eventId(), ""));
         var booked = books.snapshot(sql -> CaseDetail.of(sql, found).booked());
         Set<String> ids =
@@ -57,11 +56,11 @@ public record CaseView(
         return new CaseView(
                 found,
                 labelled(found.evidence()),
-                place == null ? null : PayloadView.fetch(cluster, place, key),
+                place == null ? null : payloads.of(place, key),
                 payments,
                 booked.subList(Math.max(0, booked.size() - MOST_EVENTS), booked.size()),
                 found.kind() == CaseKind.CONFLICTING_EVENT && !booked.isEmpty()
-                        ? PayloadView.fetch(cluster, booked.get(0).place(), key)
+                        ? payloads.of(booked.get(0).place(), key)
                         : null);
     }
 

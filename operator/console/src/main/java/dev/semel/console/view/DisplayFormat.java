@@ -2,6 +2,9 @@ package dev.semel.console.view;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.semel.common.Json;
+import dev.semel.common.RawJson;
 import dev.semel.core.Money;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -92,12 +95,16 @@ public final class DisplayFormat {
     }
 
     /** The CSS class that colours a state. */
+    public static String indented(RawJson json) {
+        return Json.read(json.text(), JsonNode.class).toPrettyString();
+    }
+
     public static String tone(Object state) {
         return switch (state.toString().toLowerCase(Locale.ROOT)) {
-            case "succeeded", "up", "done", "resolved", "settled", "delivered", "won" -> "good";
+            case "succeeded", "up", "done", "resolved", "settled", "delivered", "won", "approved" -> "good";
             case "unknown", "waiting", "open", "pending", "paused" -> "warn";
             case "failed", "halted", "refused", "lost", "down" -> "bad";
-            case "authorized", "processing", "running", "live" -> "busy";
+            case "authorized", "processing", "running", "live", "preparing", "checking" -> "busy";
             default -> "plain";
         };
     }

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class Links {
     public static final String SIGN_IN = "/console/sign-in";
 
+    public static final String SIGN_ON = "/console/sign-on";
+
     private Links() {}
 
     /** A path with pairs of names and values. An empty value is left out. */
@@ -35,6 +37,10 @@ public final class Links {
 
     public static String caseDetail(String id) {
         return "/console/cases/" + id;
+    }
+
+    public static String approval(String id) {
+        return "/console/approvals/" + id;
     }
 
     public static String job(Job<?, ?> job) {

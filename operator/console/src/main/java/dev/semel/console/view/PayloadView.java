@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** An event's body for a page: {@code masked} if it can be shown, and otherwise why not. */
 public record PayloadView(@Nullable String masked, String note) {
+    /** Gets payloads for one operator. */
+    public interface Viewer {
+        PayloadView of(@Nullable String place, ProviderKey event);
+    }
+
     public static PayloadView fetch(Cluster cluster, @Nullable String place, ProviderKey event) {
         if (place == null) {
             return new PayloadView(null, "It did not come through Kafka, so it has no payload.");

@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The append-only record of what operators did. */
+/** The append-only record of what operators and merchants' keys did. The database chains each entry as it commits. */
 public final class Audit {
     public record Entry(String id, Instant at, String operator, String action, RawJson details) {}
 
@@ -25,8 +25,8 @@ public final class Audit {
                 Json.text(details));
     }
 
-    public static Page<Entry> list(Sql sql, @Nullable Cursor after, int limit) {
-        Where where = new Where();
+    public static Page<Entry> list(Sql sql, AuditFilter filter, @Nullable Cursor after, int limit) {
+        Where where = filter.where();
         if (after != null) {
             where.and("at <= ? AND (at, id::text) < (?, ?)", after.time(), after.time(), after.id());
         }

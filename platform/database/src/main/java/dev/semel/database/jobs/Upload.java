@@ -1,5 +1,6 @@
 package dev.semel.database.jobs;
 
+import dev.semel.common.BadInputException;
 import dev.semel.common.OperatorException;
 import dev.semel.database.Database;
 import dev.semel.database.Sql;
@@ -18,7 +19,13 @@ public record Upload(String id, String name, long bytes) {
         return text.matches("[0-9a-f]{32}");
     }
 
+    /** A file that a second person is shown must be the file that is imported, so it cannot be changed afterwards. */
     public static void add(Sql sql, String id, int piece, byte[] content) {
+        if (sql.exists(
+                "SELECT FROM approvals WHERE asked_at > now() - interval '30 days' AND strpos(request, ?) > 0", id)) {
+            throw new BadInputException(
+                    "This upload belongs to a request for approval, and cannot be changed. Send the file under a new ID");
+        }
         sql.update(
                 "INSERT INTO uploads (id, piece, content) VALUES (?, ?, ?) ON CONFLICT (id, piece) DO UPDATE SET content = excluded.content",
                 id,
@@ -61,6 +68,7 @@ public record Upload(String id, String name, long bytes) {
         sql.update("""
                 DELETE FROM uploads u
                 WHERE NOT EXISTS (SELECT FROM jobs WHERE state = 'RUNNING' AND strpos(request, u.id) > 0)
+                  AND NOT EXISTS (SELECT FROM approvals WHERE state IN ('PREPARING', 'PENDING', 'CHECKING') AND strpos(request, u.id) > 0)
                   AND (added_at < now() - interval '1 hour'
                        OR EXISTS (SELECT FROM jobs WHERE created_at > now() - interval '1 hour' AND strpos(request, u.id) > 0))
                 """);

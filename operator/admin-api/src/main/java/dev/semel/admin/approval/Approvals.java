@@ -1,0 +1,236 @@
+package dev.semel.admin.approval;
+
+import dev.semel.admin.access.Operator;
+import dev.semel.admin.access.Operators;
+import dev.semel.admin.change.BookChange;
+import dev.semel.admin.change.CaseDecision;
+import dev.semel.admin.change.Change;
+import dev.semel.admin.change.ChangeTools;
+import dev.semel.admin.change.CustomerErasure;
+import dev.semel.admin.change.JobChange;
+import dev.semel.common.BadInputException;
+import dev.semel.common.Json;
+import dev.semel.common.OperatorException;
+import dev.semel.common.Threads;
+import dev.semel.config.ApprovalSettings;
+import dev.semel.config.Credentials;
+import dev.semel.core.Ids;
+import dev.semel.database.Cursor;
+import dev.semel.database.Page;
+import dev.semel.database.audit.Audit;
+import dev.semel.database.audit.AuditFilter;
+import dev.semel.database.jobs.Job;
+import dev.semel.database.jobs.Jobs;
+import dev.semel.ledger.Books;
+import dev.semel.repair.erasure.ErasureRequest;
+import dev.semel.repair.erasure.ErasureResult;
+import dev.semel.web.Problem;
+import dev.semel.web.Query;
+import dev.semel.web.access.Permission;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every change of money on a person's word passes through here. With {@code approvals.required} it becomes a request,
+ * and {@link AwaitsApprovalException} is thrown in place of its result.
+ */
+public record Approvals(ApprovalSettings settings, ChangeTools tools, Operators operators) {
+    private static final String SWITCHED = "switch approvals";
+    private static final int LONGEST_REASON = 2_000;
+
+    /** Most effects are known within this time, and then the caller need not ask again. */
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    public <R> R make(Operator operator, BookChange<R> change) {
+        holdIfRequired(operator, change, null);
+        return tools.books().transaction(sql -> change.apply(sql, tools, operator.name()));
+    }
+
+    public <Q, R> Job<Q, R> start(Operator operator, JobChange<Q, R> change) {
+        holdIfRequired(operator, change, null);
+        return tools.books().transaction(sql -> change.submit(sql, operator.name()));
+    }
+
+    /** Returns only if no second person is needed. {@code merchant} is the only one whom the change concerns, if so. */
+    public void holdIfRequired(Operator operator, Change change, @Nullable String merchant) {
+        if (!settings.required()) {
+            return;
+        }
+        requirePerson(operator, "asking for approval");
+        String id = withStore(store -> store.lockTwin(operator, change).orElseGet(() -> {
+            String fresh = Ids.derive("approval", UUID.randomUUID().toString());
+            var step = new ApprovalJob.Step(fresh, change.summary(), operator.name(), null);
+            store.add(
+                    fresh,
+                    operator,
+                    change,
+                    merchant,
+                    settings.expireAfter(),
+                    Jobs.submit(store.sql(), ApprovalJob.ASK, operator.name(), step)
+                            .id());
+            return fresh;
+        }));
+        Approval approval = awaitBriefly(id);
+        if (approval.state() == ApprovalState.REFUSED) {
+            throw new BadInputException(String.valueOf(approval.note()));
+        }
+        throw new AwaitsApprovalException(id);
+    }
+
+    /** Holds the resolving of cases, which concerns one merchant if all of them do. */
+    public void holdIfRequired(Operator operator, CaseDecision decision) {
+        Books books = tools.books();
+        List<Optional<String>> merchants = books.snapshot(sql -> decision.ids().stream()
+                .map(id -> books.cases()
+                        .find(sql, id)
+                        .flatMap(found -> books.accounts().merchantOf(found.account())))
+                .distinct()
+                .toList());
+        holdIfRequired(
+                operator, decision, merchants.size() == 1 ? merchants.get(0).orElse(null) : null);
+    }
+
+    /** Erases a customer, or makes a dry run of it. */
+    public ErasureResult erase(Operator operator, ErasureRequest request) {
+        operators.require(operator, Permission.ERASE, request.merchant(), "erasing a customer");
+        CustomerErasure change = new CustomerErasure(request);
+        if (!request.dryRun()) {
+            holdIfRequired(operator, change, request.merchant());
+        }
+        return tools.books().transaction(sql -> change.apply(sql, tools, operator.name()));
+    }
+
+    public Page<Approval> list(Operator operator, @Nullable ApprovalState state, @Nullable Cursor after, int limit) {
+        return withStore(store -> store.list(state, operator.merchants(Permission.VIEW), after, limit));
+    }
+
+    public Approval find(Operator operator, String id) {
+        return withStore(store -> store.find(Query.text("id", id)))
+                .filter(found -> operator.may(Permission.VIEW, found.merchant()))
+                .orElseThrow(() -> new Problem(404, "No such request. See them with: semel approvals list"));
+    }
+
+    public boolean isAskedBy(Approval approval, Operator operator) {
+        return tools.books().snapshot(sql -> new ApprovalStore(sql).isAskedBy(approval.id(), operator));
+    }
+
+    /** The request is then approved, or still being checked. A refusal is thrown. */
+    public Approval approve(Operator operator, String id) {
+        Approval approval = find(operator, id);
+        String what = "approving " + approval.id();
+        operators.require(operator, approval.kind().permission(), approval.merchant(), what);
+        requirePerson(operator, what);
+        if (isAskedBy(approval, operator)) {
+            throw operators.refusal(operator, what, "Nobody approves their own request. Another operator must");
+        }
+        tools.books().run(sql -> {
+            var step = new ApprovalJob.Step(id, approval.summary(), approval.askedBy(), approval.effect());
+            ApprovalStore store = new ApprovalStore(sql);
+            if (approval.effect() == null
+                    || !store.agree(
+                            id,
+                            operator.name(),
+                            Jobs.submit(sql, ApprovalJob.APPROVE, operator.name(), step)
+                                    .id())) {
+                throw notOpen(store, id);
+            }
+        });
+        Approval now = awaitBriefly(id);
+        if (now.state() == ApprovalState.REFUSED) {
+            throw new OperatorException(String.valueOf(now.note()));
+        }
+        return now;
+    }
+
+    /** Whoever asked may reject it too, to take it back. */
+    public Approval reject(Operator operator, String id, @Nullable String reason) {
+        Approval approval = find(operator, id);
+        operators.require(operator, approval.kind().permission(), approval.merchant(), "rejecting " + approval.id());
+        if (reason != null && (reason.isBlank() || reason.length() > LONGEST_REASON)) {
+            throw Problem.badField("reason", "must have 1 to 2,000 characters");
+        }
+        if (reason != null
+                && approval.request() != null
+                && approval.kind().read(approval.request().text()) instanceof CustomerErasure erasure) {
+            new ErasureRequest(erasure.erasure().customer(), reason, null, false).check();
+        }
+        return withStore(store -> {
+            if (!store.reject(id, operator.name(), reason)) {
+                throw notOpen(store, id);
+            }
+            Audit.record(
+                    store.sql(),
+                    operator.name(),
+                    "reject",
+                    new ApprovalStore.Ended(id, ApprovalState.REJECTED, reason));
+            return store.find(id).orElseThrow();
+        });
+    }
+
+    /** Ends what is overdue even while nobody looks. */
+    public void tidy() {
+        withStore(store -> true);
+    }
+
+    /** The setting changes only with a restart, which no reload's entry would show. */
+    public void auditSwitch() {
+        tools.books().run(sql -> {
+            boolean wasRequired =
+                    Audit.list(sql, new AuditFilter(Jobs.ITSELF, SWITCHED, null, null), null, 1).data().stream()
+                            .anyMatch(entry -> Json.read(entry.details().text(), Switch.class)
+                                    .required());
+            if (wasRequired != settings.required()) {
+                Audit.record(sql, Jobs.ITSELF, SWITCHED, new Switch(settings.required()));
+            }
+        });
+    }
+
+    private record Switch(boolean required) {}
+
+    /** Anyone who can read the data folder is {@code local}, so it could be either of the two people. */
+    private void requirePerson(Operator operator, String what) {
+        if (operator.name().equals(Credentials.LOCAL)) {
+            throw operators.refusal(
+                    operator,
+                    what,
+                    "This needs two people, and the data folder's token is nobody's own. Set SEMEL_TOKEN to your own token");
+        }
+    }
+
+    private Approval awaitBriefly(String id) {
+        long start = System.nanoTime();
+        while (true) {
+            Approval approval = withStore(store -> store.find(id)).orElseThrow();
+            if (!approval.state().isBusy() || System.nanoTime() - start > PATIENCE.toNanos()) {
+                return approval;
+            }
+            Threads.sleep(Duration.ofMillis(100));
+        }
+    }
+
+    private <T> T withStore(Function<ApprovalStore, T> work) {
+        return tools.books().transaction(sql -> {
+            ApprovalStore store = new ApprovalStore(sql);
+            store.endOverdue().forEach(ended -> Audit.record(sql, Jobs.ITSELF, "request " + ended.state(), ended));
+            return work.apply(store);
+        });
+    }
+
+    private static OperatorException notOpen(ApprovalStore store, String id) {
+        Approval approval = store.find(id).orElseThrow();
+        return new OperatorException(
+                switch (approval.state()) {
+                    case PREPARING -> "Its effect is still being worked out. Look at it when that is done";
+                    case PENDING -> "It has only now become ready, or has just expired. Look at it again";
+                    case CHECKING, APPROVED ->
+                        "%s has approved it already, and it runs only once".formatted(approval.decidedBy());
+                    case REJECTED -> "%s has rejected it".formatted(approval.decidedBy());
+                    case REFUSED -> "It was refused: " + approval.note();
+                    case EXPIRED -> "It expired at %s. Ask again if it is still wanted".formatted(approval.expiresAt());
+                });
+    }
+}
