@@ -48,6 +48,9 @@ final class Invariants {
     private boolean operatorErred;
     private boolean restored;
 
+    /** An operator called a refund failed while the provider still had it in its queue, which freed its amount. */
+    private boolean refundFreedTooSoon;
+
     Invariants(SeededWorld time, SimulatedSemel semel) {
         this.time = time;
         this.semel = semel;
@@ -61,6 +64,9 @@ final class Invariants {
     void decided(String operation, boolean succeeded) {
         (succeeded ? decidedSucceeded : decidedFailed).add(operation);
         decisions.put(operation, succeeded);
+        refundFreedTooSoon |= !succeeded
+                && kindOf(operation) == OperationKind.REFUND
+                && semel.providers.values().stream().anyMatch(provider -> provider.unreported.contains(operation));
         if (succeeded
                 && !requireNonNull(semel.records
                                 .operations
@@ -133,6 +139,7 @@ final class Invariants {
             require(
                     !provider.askedToOverRefund
                             || operatorErred
+                            || refundFreedTooSoon
                             || decidedOnAnAlteredAmount(provider)
                             || isCatchingUpOrBlind(),
                     "refunds never exceed captures",
@@ -217,8 +224,9 @@ final class Invariants {
             // A dump can hold an operation that had not run yet, and that ran later. Its payment still closes the
             // order.
             boolean ranAfterDump = restored && operation.state() == OperationState.NOT_RUN;
+            boolean captureWasLost = semel.lostWithoutTrace.contains(OperationKind.CAPTURE.id(id));
             require(
-                    !debited || ranAfterDump || decidedFailed.contains(id),
+                    !debited || ranAfterDump || captureWasLost || decidedFailed.contains(id),
                     "nothing is FAILED that the provider debited",
                     operation);
         } else if (restored && forAllThatIsLeft.contains(id)) {

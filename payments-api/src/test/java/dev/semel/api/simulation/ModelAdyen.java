@@ -119,6 +119,8 @@ final class ModelAdyen extends ModelProvider {
             charges.stream()
                     .filter(charge -> charge.operation.equals(operation))
                     .forEach(this::closeOffer);
+            // Only the attempt that succeeds has an amount that counts.
+            altered.remove(operation);
             attempt(session.request(), operation, method);
         }
     }

@@ -124,6 +124,19 @@ final class Guards {
         return books.totals().captured() - books.totals().refunded() - reserved;
     }
 
+    /** A restore can bring back a refund that had been rejected, after others have taken its share. */
+    static boolean stillFits(Operation refund, Payment books) {
+        long others = books.refunds().stream()
+                .filter(other -> other.providerId() != null
+                        && other.operation() != null
+                        && !other.operation().equals(refund.id()))
+                .filter(other -> other.state() == RefundState.SUCCEEDED || other.state() == RefundState.PENDING)
+                .mapToLong(Payment.Refund::amount)
+                .sum();
+        return others == 0
+                || others + refund.instruction().amount() <= books.totals().captured();
+    }
+
     static boolean isChange(Operation operation) {
         return operation.kind() == OperationKind.CAPTURE || operation.kind() == OperationKind.CANCEL;
     }

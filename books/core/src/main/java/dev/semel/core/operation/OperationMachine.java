@@ -176,6 +176,9 @@ public final class OperationMachine {
         if (operation.kind() == OperationKind.DETAILS) {
             return ShopperSteps.isAwaited(draft);
         }
+        if (operation.kind() == OperationKind.REFUND && !Guards.stillFits(operation, draft.books())) {
+            return false;
+        }
         if (!operation.kind().makesPayment()) {
             return Proof.of(operation, provider, context.capabilities()).kind() == Proof.Kind.NONE;
         }
