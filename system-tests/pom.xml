@@ -96,6 +96,8 @@
               <excludedGroups combine.self="override"/>
               <!-- Much of a test's time is spent waiting for a timeout or a group. -->
               <forkCount>2</forkCount>
+              <!-- The fault test is the longest, and in this order it starts early enough to end with the others. -->
+              <runOrder>alphabetical</runOrder>
               <argLine>${test.jvm} -Dsemel.archive=true</argLine>
               <trimStackTrace>false</trimStackTrace>
             </configuration>

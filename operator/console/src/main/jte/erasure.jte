@@ -32,7 +32,7 @@
         <form class="actions" method="post" action="/console/erasure">
           @template.parts.formToken(context = context)
           @for(String field : java.util.List.of("customer", "merchant", "reason"))<input type="hidden" name="${field}" value="${page.form().get(field)}">@endfor
-          <button class="primary" name="step" value="erase">Erase</button>
+          <button class="primary" name="step" value="erase">${page.needsApproval() ? "Ask for approval" : "Erase"}</button>
           <span class="hint">Nothing has changed yet. An erasure cannot be undone.</span>
         </form>
       @endif

@@ -1,5 +1,6 @@
 package dev.semel.cli;
 
+import dev.semel.common.BadInputException;
 import dev.semel.admin.ExportedHead;
 import dev.semel.cli.client.OperatorRequest;
 import dev.semel.cli.output.Table;
@@ -116,6 +117,9 @@ final class AuditCommand extends ListCommand {
 
         @Override
         public Integer call() {
+            if (head != null && head.isBlank()) {
+                throw new BadInputException("The head is empty, so nothing was checked");
+            }
             return report(
                     client().get("/audit/check")
                             .with("head", head)

@@ -73,6 +73,7 @@ class ApiDescriptionTest {
     static void start() {
         shop = Shop.of(Deployment.onSharedServers(), Sandbox.builder().seed(5));
         semel = shop.semel();
+        semel.section("/operators").put("another", "op_another_0123456789");
         semel.section("/operators/support").put("token", READ_ONLY_TOKEN).put("read-only", true);
         Stream.of("stripe", "adyen-manual")
                 .forEach(source -> semel.section("/sources/" + source).put("start", "2020-01-01"));

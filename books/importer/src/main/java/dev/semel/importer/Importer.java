@@ -1,5 +1,7 @@
 package dev.semel.importer;
 
+import java.util.function.Consumer;
+import dev.semel.ledger.outbox.PaymentChange;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -60,14 +62,15 @@ public record Importer(Books books, Sources sources) implements JobHandler {
 
     @Override
     public Result run(RunningJob running) {
-        return run(running, running.request(ImportRequest.class));
+        return run(running, running.request(ImportRequest.class), change -> {});
     }
 
-    public Result run(RunningJob running, ImportRequest request) {
-        return request.file().withCopy(books.database(), content -> importFile(running, request, content));
+    /** {@code changed} is told of each payment that changes, or that would. */
+    public Result run(RunningJob running, ImportRequest request, Consumer<PaymentChange> changed) {
+        return request.file().withCopy(books.database(), content -> importFile(running, request, content, changed));
     }
 
-    private Result importFile(RunningJob running, ImportRequest request, Path content) {
+    private Result importFile(RunningJob running, ImportRequest request, Path content, Consumer<PaymentChange> changed) {
         Source source = sources.require(request.source());
         Database database = books.database();
         PaymentFile file =
@@ -77,12 +80,15 @@ public record Importer(Books books, Sources sources) implements JobHandler {
         file.inBatches(requireNonNull(tally.get()).payments(), AT_ONCE, batch -> {
             ImportTotals before = requireNonNull(tally.get());
             running.progress(before.payments(), file.payments());
+            List<PaymentChange> changes = new ArrayList<>();
             Function<Sql, ImportTotals> work = sql -> {
-                ImportTotals after = before.plus(book(sql, source.account(), batch, file.export()));
+                changes.clear();
+                ImportTotals after = before.plus(book(sql, source.account(), batch, file.export(), changes));
                 running.save(sql, after);
                 return after;
             };
             tally.set(request.dryRun() ? database.rehearse(work) : database.transaction(work));
+            changes.forEach(changed);
         });
         return new Result(
                 request.dryRun(),
@@ -94,7 +100,7 @@ public record Importer(Books books, Sources sources) implements JobHandler {
                 file.format().notes());
     }
 
-    private ImportTotals book(Sql sql, String account, List<ImportedPayment> batch, ExportWindow export) {
+    private ImportTotals book(Sql sql, String account, List<ImportedPayment> batch, ExportWindow export, List<PaymentChange> changes) {
         // Payments made since the start are only compared: marking one as imported would keep its order from being
         // shipped.
         Instant start = books.accounts().startOf(account).orElse(Instant.MAX);
@@ -116,6 +122,7 @@ public record Importer(Books books, Sources sources) implements JobHandler {
                         .equals(stored.get(row.key().id())))
                 .toList();
         BookingResult booked = books.ledger().book(sql, RepeatPolicy.REPLACE, news);
+        changes.addAll(booked.changes());
 
         Map<String, Payment> known =
                 ledger.payments(batch.stream().map(ImportedPayment::providerId).toList());

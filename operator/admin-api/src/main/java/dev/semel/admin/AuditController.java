@@ -1,5 +1,7 @@
 package dev.semel.admin;
 
+import io.micronaut.http.HttpRequest;
+import dev.semel.web.Problem;
 import dev.semel.database.Cursor;
 import dev.semel.database.Page;
 import dev.semel.database.audit.Audit;
@@ -72,7 +74,10 @@ record AuditController(Books books) {
     /** Check every entry against its hash, and that the log still holds an earlier head. Read the answer's ok. */
     @Get("/audit/check")
     @ExecuteOn(WorkerPool.OPERATE)
-    AuditChain.AuditVerdict checkAudit(@RequestBean AuditCheckQuery query) {
+    AuditChain.AuditVerdict checkAudit(HttpRequest<?> request, @RequestBean AuditCheckQuery query) {
+        if (query.head() == null && request.getParameters().contains("head")) {
+            throw Problem.badField("head", "is empty, so nothing was checked");
+        }
         return AuditChain.check(
                 books.database(),
                 Query.parse("head", query.head(), AuditHead::parse).orElse(null),

@@ -104,7 +104,10 @@ record CaseController(Books books, Sources sources, Approvals approvals) {
 
     private Job<CaseJob.Request, CaseJob.Result> submit(Operator operator, CaseSelection selection, boolean resolve) {
         List<String> ids = selection.checkedIds();
-        Source source = selection.source() == null ? null : sources.require(selection.source());
+        // To a limited operator, an unknown source is refused like another merchant's, without a list of all sources.
+        Source source = selection.source() == null
+                ? null
+                : operator.may(Permission.VIEW, null) ? sources.require(selection.source()) : sources.named(selection.source()).orElse(null);
         Stream<Optional<String>> merchants = ids.isEmpty()
                 ? Stream.of(Optional.ofNullable(source).map(Source::merchant))
                 : books

@@ -141,7 +141,13 @@ public final class Section {
     }
 
     public void report(String key, String problem) {
-        file.report(lineOf(key), path + key + " " + problem);
+        file.report(lineOf(key), path + (couldBeASecret(key) ? "(a word without a value)" : key) + " " + problem);
+    }
+
+    /** A value whose key was left out, as in {@code {TOKEN, role: finance}}, reads as a key without a value. */
+    private boolean couldBeASecret(String key) {
+        NodeTuple entry = entries.get(key);
+        return entry != null && entry.getValueNode().getTag().equals(Tag.NULL) && key.length() >= 16 && !key.matches("[a-z]+(-[a-z]+)+");
     }
 
     void reportUnknownKeys() {

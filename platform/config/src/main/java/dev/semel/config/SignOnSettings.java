@@ -63,9 +63,13 @@ public record SignOnSettings(
                 blocked));
     }
 
+    public boolean blocks(String name) {
+        return blocked.contains(name.toLowerCase(Locale.ROOT));
+    }
+
     /** Empty for one who may not sign in. */
     public List<RoleGrant> grantsOf(String name, Collection<String> memberships) {
-        return blocked.contains(name.toLowerCase(Locale.ROOT))
+        return blocks(name)
                 ? List.of()
                 : memberships.stream()
                         .flatMap(group -> Stream.ofNullable(groups.get(group)))

@@ -43,6 +43,8 @@ class CredentialsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             operators: {a: {token: TOKEN, role: }}                          | operators.a.role is missing
+            operators: {a: {TOKEN, role: viewer}}                           | operators.a.(a word without a value) is not a setting
+            operators: {TOKEN}                                              | operators.(a word without a value) is missing
             operators: {a: {token: TOKEN, role: boss}}                      | must be one of viewer, support, finance, on-call, administrator, read-only
             operators: {a: {token: TOKEN, roles: viewer}}                   | operators.a.roles is not a setting
             operators: {a: {token: TOKEN, role: finance, read-only: true}}  | cannot stand beside role

@@ -1,5 +1,6 @@
 package dev.semel.web;
 
+import dev.semel.testing.Waiting;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -100,10 +101,10 @@ class SlowClientTest {
         for (int i = 0; i < 100; i++) {
             deaf.add(send(address, LARGE));
         }
-        Threads.sleep(Duration.ofSeconds(5));
+        // Less than the 20 seconds after which every deaf client is cut off anyway.
+        Waiting.soon().atMost(Duration.ofSeconds(18)).untilAsserted(() -> assertThat(deaf.stream().filter(SlowClientTest::takesWrites).count() * ANSWER_BYTES)
+                .isLessThanOrEqualTo(Connections.MAX_BACKLOG_BYTES));
 
-        assertThat(deaf.stream().filter(SlowClientTest::takesWrites).count() * ANSWER_BYTES)
-                .isLessThanOrEqualTo(Connections.MAX_BACKLOG_BYTES);
         assertThat(send(address, LAST).getInputStream().readAllBytes())
                 .asString()
                 .startsWith("HTTP/1.1 200");

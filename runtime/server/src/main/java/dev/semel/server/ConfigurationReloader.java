@@ -23,6 +23,7 @@ final class ConfigurationReloader {
     private final Clock clock;
     private final LiveCredentials credentials;
     private Configuration.Provenance applied;
+    private Configuration.Provenance credentialsFrom;
     private String seen;
     private String handled;
 
@@ -31,6 +32,7 @@ final class ConfigurationReloader {
         this.sources = running.sources();
         this.credentials = running.credentials();
         this.applied = started;
+        this.credentialsFrom = started;
         this.clock = clock;
         this.seen = started.stamp();
         this.handled = started.stamp();
@@ -67,11 +69,14 @@ final class ConfigurationReloader {
         List<String> needsRestart = started.changedIn(read).stream()
                 .filter(key -> started.fixed().contains(key) || read.fixed().contains(key))
                 .toList();
-        // First, because the sources may have to wait for the database, and a removed token must not.
-        credentials.set(edited.settings().credentials());
+        boolean isAudited = applyCredentials(edited);
         Set<String> changed = sources.reload(edited.sources(), needsRestart, clock.instant());
         started.overlay().applied();
-        credentials.note(new LiveCredentials.Reload(applied.changedIn(read), needsRestart, null));
+        Set<String> others = applied.changedIn(read);
+        others.removeIf(LiveCredentials::isReloaded);
+        if (!others.isEmpty() || !isAudited) {
+            credentials.note(new LiveCredentials.Reload(others, needsRestart, false));
+        }
         applied = read;
         LOG.info(
                 "Reloaded {}. Sources changed: {}",
@@ -82,10 +87,23 @@ final class ConfigurationReloader {
         }
     }
 
+    /** They go first, since the sources may have to wait for the database, and a removed token must not. True if any changed. */
+    private boolean applyCredentials(Configuration edited) {
+        Set<String> changed = credentialsFrom.changedIn(edited.provenance());
+        changed.removeIf(key -> !LiveCredentials.isReloaded(key));
+        credentials.set(edited.settings().credentials());
+        credentialsFrom = edited.provenance();
+        if (!changed.isEmpty()) {
+            credentials.note(new LiveCredentials.Reload(changed, List.of(), false));
+            LOG.info("Now in force: {}", String.join(", ", changed));
+        }
+        return !changed.isEmpty();
+    }
+
     private void reject(String why) {
         if (!why.equals(sources.state().rejected())) {
             LOG.error("Keeping the old settings: {}", why);
-            credentials.note(new LiveCredentials.Reload(Set.of(), List.of(), why));
+            credentials.note(new LiveCredentials.Reload(Set.of(), List.of(), true));
         }
         sources.keep(why);
     }

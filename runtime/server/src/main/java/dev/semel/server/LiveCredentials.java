@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 final class LiveCredentials implements Supplier<Credentials> {
     private static final Pattern RELOADED = Pattern.compile("(operators|sign-on|merchants\\..*\\.api-keys)(\\..*)?");
 
-    /** {@code changed} and {@code needsRestart} hold settings' names, and never their values. */
+    /** {@code changed} and {@code needsRestart} hold settings' names, and never their values. Why an edit was rejected could quote one. */
     record Reload(
             Set<String> changed,
             List<String> needsRestart,
-            @Nullable String rejected) {}
+            boolean rejected) {}
 
     private final Queue<Reload> unaudited = new ConcurrentLinkedQueue<>();
     private volatile Credentials credentials;

@@ -265,9 +265,22 @@ class AccessTest {
         soon().untilAsserted(
                         () -> assertThat(audit("action=reload").findValues("details"))
                                 .map(JsonNode::toString)
-                                .containsExactly(
-                                        "{\"changed\":[\"operators.leaver\"],\"needs_restart\":[],\"rejected\":null}",
-                                        "{\"changed\":[\"merchants.rival.api-keys\",\"operators.leaver\"],\"needs_restart\":[],\"rejected\":null}"));
+                                .containsSequence(
+                                        "{\"changed\":[\"operators.leaver\"],\"needs_restart\":[],\"rejected\":false}",
+                                        "{\"changed\":[\"merchants.rival.api-keys\",\"operators.leaver\"],\"needs_restart\":[],\"rejected\":false}"));
+    }
+
+    @Test
+    void operatorWhoCameWithARefusedSourceIsInForceAndAudited() {
+        semel.section("/operators").put("newcomer", token("newcomer"));
+        semel.section("/sources/rival-stripe").put("merchant", "shop");
+        semel.configFile();
+
+        soon().until(() -> audit("action=reload").findValuesAsText("rejected").contains("true"));
+        assertThat(semel.get("/admin/payments", token("newcomer")).status()).isEqualTo(200);
+        assertThat(audit("action=reload").toString()).contains("operators.newcomer");
+        semel.section("/sources/rival-stripe").put("merchant", "rival");
+        semel.reload();
     }
 
     @Test
@@ -313,6 +326,7 @@ class AccessTest {
         semel.sql(sql -> sql.update(change));
         assertThat(semel.job("/verify", "").findValuesAsText("kind")).containsOnly("audit_log_broken");
         assertThat(semel.run("audit", "check", head).status()).isEqualTo(1);
+        assertThat(semel.get("/admin/audit/check?head=", Deployment.TOKEN).status()).as("a head that was lost").isEqualTo(400);
         Visitor auditor = Visitor.signedIn(semel, token("read-only"));
         assertThat(auditor.get("/console/audit?check=yes").body()).contains("does not fit its hash");
         semel.sql(sql -> sql.update(change));

@@ -105,7 +105,10 @@ class SecondPersonTest {
                 "provider_id,created_at,currency,amount,captured,refunded,charged_back\npi_old,2019-11-03 14:20,EUR,50.00,50.00,5.00,0\n";
         semel.job("/imports", Json.text(Map.of("source", "stripe", "file", upload(file), "dry_run", true)));
         assertThat(both("/imports", Json.text(Map.of("source", "stripe", "file", upload(file)))))
-                .containsExactly("captured 5000", "refunded 500");
+                .containsExactly("captured, payments of 2019-11 5000", "refunded, payments of 2019-11 500");
+        JsonNode moved = ask("/imports", Json.text(Map.of("source", "stripe", "file", upload(file.replace("2019-11", "2019-12")))));
+        assertThat(money(moved)).contains("captured, payments of 2019-11 -5000", "captured, payments of 2019-12 5000");
+        assertThat(moved.at("/effect/notes").toString()).contains("pi_old had captured 50.00 EUR and refunded 5.00 EUR");
 
         semel.book(
                 StripeEvents.paid("evt_forgotten", "pi_forgotten", 900),
@@ -115,6 +118,7 @@ class SecondPersonTest {
         assertThat(both("/journal/mend?amounts=true", "")).containsExactly("refunded in 2026-03 -100");
         semel.job("/replay?dry_run=true", "");
         assertThat(both("/replay?source=stripe", "")).containsExactly("refunded 100");
+        assertThat(semel.get("/admin/approvals").at("/data/0/request").isNull()).as("it could name a customer").isTrue();
         assertThat(semel.payment("pi_forgotten").path("refunded").asLong()).isEqualTo(100);
     }
 
@@ -170,6 +174,20 @@ class SecondPersonTest {
         assertThat(books()).isEqualTo(before);
         assertThat(both("/books/openings/remove?source=rival-stripe&account=RESERVE&currency=USD", ""))
                 .contains("RESERVE -100");
+    }
+
+    @Test
+    void requestDoesNotOutliveTheTokenThatMadeIt() {
+        String stolen = "token-that-was-stolen-0123456789";
+        semel.section("/operators").put("leaver", stolen);
+        semel.reload();
+        String id = Http.post(semel.apiPort(), "/admin" + opening("NOK", 1), Map.of("Authorization", "Bearer " + stolen), "").json().path("approval_id").asText();
+        settled(id);
+        semel.section("/operators").remove("leaver");
+        semel.reload();
+
+        assertThat(decide(APPROVER, id, "approve").body()).contains("leaver may no longer ask for this");
+        assertThat(settled(id).path("state").asText()).isEqualTo("pending");
     }
 
     @Test

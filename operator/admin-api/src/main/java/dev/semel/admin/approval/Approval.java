@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A change that needs a second person, and what came of it.
  *
  * @param merchant null if it may concern any
- * @param request the change's own fields. An erasure's are removed when the request ends
+ * @param request the change's own fields. An erasure's and a replay's are removed when the request ends
  * @param effect null until it has been worked out
  * @param note why it was rejected or refused
  * @param result of a change that was made at once

@@ -23,8 +23,8 @@ record ApprovalStore(Sql sql) {
     private static final String OPEN = "state IN ('PREPARING', 'PENDING', 'CHECKING')";
     private static final String NOW = "date_trunc('milliseconds', now())";
 
-    /** A customer's ID must not outlive the request to erase it. */
-    private static final String END = "state = ?, request = CASE WHEN kind = 'ERASE' THEN NULL ELSE request END";
+    /** These two can name a customer, whose ID must not outlive an erasure. */
+    private static final String END = "state = ?, request = CASE WHEN kind IN ('ERASE', 'REPLAY') THEN NULL ELSE request END";
 
     private static final String SELECT = """
             SELECT id, kind, state, summary, merchant, request, effect, asked_by, asked_at, expires_at, decided_by, decided_at, note, result, job_id
@@ -123,6 +123,10 @@ record ApprovalStore(Sql sql) {
                 id,
                 operator.name(),
                 operator.subject());
+    }
+
+    boolean wasAskedByToken(String id) {
+        return sql.exists("SELECT FROM approvals WHERE id = ? AND subject IS NULL", id);
     }
 
     void show(String id, Effect effect) {

@@ -96,6 +96,9 @@ public record Approvals(ApprovalSettings settings, ChangeTools tools, Operators 
 
     /** Erases a customer, or makes a dry run of it. */
     public ErasureResult erase(Operator operator, ErasureRequest request) {
+        if (request.merchant() == null && !operator.may(Permission.ERASE, null)) {
+            throw operators.refusal(operator, "erasing a customer", "Operator %s is %s, and must name the merchant".formatted(operator.name(), operator.roles()));
+        }
         operators.require(operator, Permission.ERASE, request.merchant(), "erasing a customer");
         CustomerErasure change = new CustomerErasure(request);
         if (!request.dryRun()) {
@@ -126,6 +129,9 @@ public record Approvals(ApprovalSettings settings, ChangeTools tools, Operators 
         requirePerson(operator, what);
         if (isAskedBy(approval, operator)) {
             throw operators.refusal(operator, what, "Nobody approves their own request. Another operator must");
+        }
+        if (approval.state() == ApprovalState.PENDING && !askerStillMay(approval)) {
+            throw operators.refusal(operator, what, approval.askedBy() + " may no longer ask for this. Reject it, and have someone else ask");
         }
         tools.books().run(sql -> {
             var step = new ApprovalJob.Step(id, approval.summary(), approval.askedBy(), approval.effect());
@@ -190,6 +196,17 @@ public record Approvals(ApprovalSettings settings, ChangeTools tools, Operators 
     }
 
     private record Switch(boolean required) {}
+
+    /** A request that was made with a stolen token must not outlive that token's removal. */
+    private boolean askerStillMay(Approval approval) {
+        Credentials credentials = operators.credentials();
+        String name = approval.askedBy();
+        return tools.books().<Boolean>snapshot(sql -> new ApprovalStore(sql).wasAskedByToken(approval.id()))
+                ? Optional.ofNullable(credentials.operators().get(name))
+                        .filter(token -> Operator.of(token).may(approval.kind().permission(), approval.merchant()))
+                        .isPresent()
+                : credentials.signOn().filter(settings -> !settings.blocks(name)).isPresent();
+    }
 
     /** Anyone who can read the data folder is {@code local}, so it could be either of the two people. */
     private void requirePerson(Operator operator, String what) {

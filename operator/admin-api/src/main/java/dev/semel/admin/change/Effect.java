@@ -26,15 +26,13 @@ public record Effect(List<Moved> money, List<String> notes) {
      * @param amount signed minor units
      */
     public record Moved(String source, @Nullable String subAccount, String of, String currency, BigInteger amount) {
+        String inMajorUnits() {
+            return new BigDecimal(amount, Money.currency(currency).getDefaultFractionDigits()).toPlainString();
+        }
+
         @Override
         public String toString() {
-            return "%s %s %s%s %s"
-                    .formatted(
-                            source,
-                            of,
-                            amount.signum() > 0 ? "+" : "",
-                            new BigDecimal(amount, Money.currency(currency).getDefaultFractionDigits()).toPlainString(),
-                            currency);
+            return "%s %s %s%s %s".formatted(source, of, amount.signum() > 0 ? "+" : "", inMajorUnits(), currency);
         }
     }
 

@@ -35,22 +35,9 @@ public final class FileImports {
 
         @Override
         public Effect preview(ChangeTools tools, String operator, RunningJob job) {
-            ImportTotals totals = new Importer(tools.books(), tools.sources())
-                    .run(job, payments.asDryRun())
-                    .tally();
-            return new Effect(
-                    totals.booked().stream()
-                            .flatMap(sum -> Effect.totals(
-                                    payments.source(),
-                                    null,
-                                    sum.currency(),
-                                    sum.captured(),
-                                    sum.refunded(),
-                                    sum.chargedBack()))
-                            .toList(),
-                    List.of(
-                            "New payments: " + totals.added(),
-                            "Payments whose earlier import is replaced: " + totals.changed()));
+            ImportShifts shifts = new ImportShifts();
+            ImportTotals totals = new Importer(tools.books(), tools.sources()).run(job, payments.asDryRun(), shifts::add).tally();
+            return shifts.effect(List.of("New payments: " + totals.added(), "Payments whose earlier import is replaced: " + totals.changed()));
         }
 
         @Override

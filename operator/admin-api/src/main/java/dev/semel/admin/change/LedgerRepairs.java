@@ -1,5 +1,6 @@
 package dev.semel.admin.change;
 
+import java.time.temporal.ChronoUnit;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -23,12 +24,13 @@ public final class LedgerRepairs {
     public record Replay(ReplayRequest replay) implements JobChange<ReplayRequest, ReplayJob.Result> {
         @Override
         public String summary() {
-            return "Replay the %s topic into the ledger, from %s until %s%s"
-                    .formatted(
-                            replay.from(),
-                            requireNonNullElse(replay.since(), "its beginning"),
-                            replay.until(),
-                            replay.source() == null ? "" : ", for " + replay.source());
+            boolean isNarrowed = replay.payment() != null || replay.type() != null || replay.partition() != null;
+            return "Replay %s the %s topic into the ledger, from %s until %s%s".formatted(
+                    isNarrowed ? "selected events of" : "all of",
+                    replay.from(),
+                    replay.since() == null ? "its beginning" : replay.since().truncatedTo(ChronoUnit.SECONDS),
+                    requireNonNull(replay.until()).truncatedTo(ChronoUnit.SECONDS),
+                    replay.source() == null ? "" : ", for " + replay.source());
         }
 
         @Override

@@ -94,11 +94,11 @@ public final class DisplayFormat {
         return words.isEmpty() ? words : Character.toUpperCase(words.charAt(0)) + words.substring(1);
     }
 
-    /** The CSS class that colours a state. */
     public static String indented(RawJson json) {
         return Json.read(json.text(), JsonNode.class).toPrettyString();
     }
 
+    /** The CSS class that colours a state. */
     public static String tone(Object state) {
         return switch (state.toString().toLowerCase(Locale.ROOT)) {
             case "succeeded", "up", "done", "resolved", "settled", "delivered", "won", "approved" -> "good";
