@@ -2,8 +2,6 @@
 @import dev.semel.console.*
 @import dev.semel.console.view.*
 @import dev.semel.admin.approval.ApprovalState
-@import dev.semel.reconciliation.Reconciler
-@import dev.semel.repair.replay.ReplayJob
 @param PageContext context
 @param ApprovalPageController.Detail page
 !{var request = page.request();}
@@ -21,29 +19,7 @@
 
   <div class="pair">
     @if(request.effect() != null)
-      <section class="card">
-        <h2>The effect</h2>
-        @if(request.effect().money().isEmpty())
-          <p class="empty">No money moves.</p>
-        @else
-          <table class="stack">
-            <thead><tr><th>Source</th><th>Account or total</th><th class="n">Moves by</th></tr></thead>
-            <tbody>
-            @for(var moved : request.effect().money())
-              <tr>
-                <td>${moved.source()} <span class="hint">${moved.subAccount()}</span></td>
-                <td data-label="Account or total">${label(moved.of())}</td>
-                <td data-label="Moves by" class="n">${money(moved.amount(), moved.currency())}</td>
-              </tr>
-            @endfor
-            </tbody>
-          </table>
-          <p class="hint">On an account, a debit is positive.</p>
-        @endif
-        <ul class="rows">
-          @for(String note : request.effect().notes())<li><span class="reason">${note}</span></li>@endfor
-        </ul>
-      </section>
+      @template.parts.effect(effect = request.effect())
     @endif
     <section class="card">
       <h2>The request</h2>
@@ -57,7 +33,7 @@
           @template.parts.field(name = "Its job", value = page.job().id() + " is " + page.job().state() + (page.job().error() == null ? "" : ": " + page.job().error()), isId = false)
         @endif
       </dl>
-      @if(page.job() != null && (page.job().is(ReplayJob.KIND) || page.job().is(Reconciler.KIND)))
+      @if(page.job() != null)
         <p><a href="${Links.job(page.job())}">Follow the job</a></p>
       @endif
       @if(request.request() != null)<div class="payload"><pre tabindex="0">${indented(request.request())}</pre></div>@endif

@@ -2,7 +2,7 @@
 @import dev.semel.console.*
 @import dev.semel.console.view.*
 @import dev.semel.repair.cases.CaseResolver
-@import dev.semel.ledger.cases.CaseState
+@import dev.semel.ledger.cases.*
 @param PageContext context
 @param CasePageController.Detail page
 !{CaseView file = page.file();}
@@ -58,35 +58,54 @@
     @if(found.state() != CaseState.OPEN)
       <h2>${label(found.state())} by ${found.closedBy()} at ${time(found.closedAt())}</h2>
       <p class="reason">${found.reason()}</p>
+      <p class="actions">
+        @if(page.nextCase() != null)<a class="button primary" href="${Links.caseDetail(page.nextCase())}">Next case of this kind</a>@endif
+        <a class="button" href="/console/cases">All open cases</a>
+      </p>
+      @if(page.choices().canBook())<p class="notice warn">The call's outcome is still unknown, and blocks the order or its refunds until you give one.</p>@endif
     @else
       <h2>What to do</h2>
-      <p>${found.nextStep()}</p>
-      @if(page.mayRetry() && !page.mayDecide() && file.canRetry())
-        <form class="actions" method="post" action="${Links.caseDetail(found.id())}">
-          @template.parts.formToken(context = context)
-          <button name="step" value="retry">Retry</button>
-        </form>
-      @elseif(page.mayDecide())
-        <form method="post" action="${Links.caseDetail(found.id())}">
-          @template.parts.formToken(context = context)
-          @if(file.choices().size() > 1)
-            <fieldset>
-              <legend>Decision</legend>
-              @for(CaseView.Choice choice : file.choices())
-                <label class="choice"><input type="radio" name="decision" value="${choice.decision().toString()}" required
-                  checked="${choice.decision().toString().equals(page.form().get("decision"))}"> ${choice.label()}</label>
-              @endfor
-            </fieldset>
-          @endif
-          <label>Reason <textarea name="reason" rows="2" required maxlength="${CaseResolver.LONGEST_REASON}" aria-describedby="kept">${page.form().get("reason")}</textarea></label>
-          <p id="kept" class="hint">It is stored permanently with your name, so leave personal data out.</p>
-          <div class="actions">
-            <button class="primary" name="step" value="resolve">${page.needsApproval() ? "Ask for approval" : "Resolve"}</button>
-            @if(file.choices().size() > 1)<button name="step" value="preview" formnovalidate>Preview the decision</button>@endif
-            @if(file.canRetry())<button name="step" value="retry" formnovalidate>Retry</button>@endif
-          </div>
-        </form>
-      @endif
+      <p>${page.advice()}</p>
+    @endif
+    @if(found.evidence() instanceof CaseEvidence.PayoutAndBank about && context.mayCall("GET", "/console/payouts/{id}"))
+      <p><a class="button" href="${Links.payout(about.payout())}">Open the payout</a></p>
+    @endif
+    @if((found.kind() == CaseKind.UNRECOGNISED_LINE || found.kind() == CaseKind.UNEXPLAINED_AMOUNT) && found.state() != CaseState.CLOSED && context.mayCall("POST", "/console/cases/{id}/assign"))
+      <form method="post" action="${Links.caseDetail(found.id())}/assign">
+        @template.parts.formToken(context = context)
+        <div class="grid">
+          @template.parts.select(form = page.form(), name = "account", caption = "The amount belongs in", options = dev.semel.reconciliation.balance.Suspense.assignable())
+          <label class="double">Because <input name="reason" required maxlength="${CaseResolver.LONGEST_REASON}"></label>
+        </div>
+        <div class="actions"><button class="primary">Assign it</button></div>
+      </form>
+    @endif
+    @for(String why : page.choices().refused())<p class="notice plain">${why}</p>@endfor
+    @if(!page.choices().offered().isEmpty())
+      <form method="post" action="${Links.caseDetail(found.id())}">
+        @template.parts.formToken(context = context)
+        @if(page.choices().canBook())
+          <fieldset>
+            <legend>Decision</legend>
+            @for(CaseChoices.Choice choice : page.choices().offered())
+              <label class="choice"><input type="radio" name="decision" value="${choice.decision().toString()}" required
+                checked="${choice.decision().toString().equals(page.form().get("decision"))}"> ${choice.label()}</label>
+            @endfor
+          </fieldset>
+        @endif
+        <label>Reason <textarea name="reason" rows="2" required maxlength="${CaseResolver.LONGEST_REASON}" aria-describedby="kept">${page.form().get("reason")}</textarea></label>
+        <p id="kept" class="hint">It is stored permanently with your name, so leave personal data out.</p>
+        <div class="actions">
+          <button class="primary" name="step" value="resolve">${page.needsApproval() ? "Ask for approval" : "Resolve"}</button>
+          @if(page.choices().canBook())<button name="step" value="preview" formnovalidate>Preview the decision</button>@endif
+        </div>
+      </form>
+    @endif
+    @if(found.state() == CaseState.OPEN && page.mayRetry() && file.canRetry())
+      <form class="actions" method="post" action="${Links.caseDetail(found.id())}">
+        @template.parts.formToken(context = context)
+        <button name="step" value="retry">Retry</button>
+      </form>
     @endif
     @if(file.canUndo() && page.mayDecide())
       <form method="post" action="${Links.caseDetail(found.id())}">

@@ -6,6 +6,7 @@
 @param PageContext context
 @param String title
 @param String section = ""
+@param boolean unread = false
 @param Content content
 <!DOCTYPE html>
 <html lang="en">
@@ -17,7 +18,8 @@
   <link rel="stylesheet" href="${AssetController.link("console.css")}">
   <script defer src="${AssetController.link("console.js")}"></script>
 </head>
-<body>
+<body data-reloadable="${context.reloadable()}" data-unread="${unread}">
+<p id="trouble" role="alert" hidden></p>
 @if(context.isSignedIn())
   <a class="skip" href="#main">Skip to the content</a>
   <header class="top">
@@ -33,7 +35,7 @@
       <button class="quiet">Sign out</button>
     </form>
     <nav aria-label="Pages">
-      @for(String name : java.util.List.of("overview", "payments", "cases", "replay", "reconciliation", "sources", "approvals", "erasure", "audit"))
+      @for(String name : java.util.List.of("overview", "payments", "cases", "replay", "reconciliation", "books", "months", "payouts", "bank", "sources", "forwarding", "jobs", "approvals", "erasure", "audit"))
         @if(name.equals("overview") ? context.user().may(Permission.VIEW, null) : context.mayCall("GET", "/console/" + name))
           <a href="${name.equals("overview") ? "/" : "/console/" + name}" aria-current="${name.equals(section) ? "page" : null}">${label(name)}</a>
         @endif
@@ -42,7 +44,7 @@
   </header>
 @endif
 <main id="main" class="${context.isSignedIn() ? null : "alone"}">
-  <p id="stale" class="notice bad" role="alert" hidden>Semel is not answering, so this page is out of date. It keeps trying.</p>
+  @template.parts.notice(notice = context.done())
   ${content}
 </main>
 @if(context.isSignedIn())

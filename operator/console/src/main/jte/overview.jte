@@ -132,7 +132,7 @@
   </div>
 
   <section id="balances" class="card" data-live="5">
-    <h2>Balances</h2>
+    <div class="heading spread"><h2>Balances of all time</h2><a href="/console/books">For any date, with fees and payouts</a></div>
     @if(page.unreadable() != null)
       <p class="trouble">They could not be read.</p>
     @elseif(page.balances().isEmpty())

@@ -10,11 +10,21 @@
     @template.parts.state(of = payment.state())
   </div>
   @if(page.order() != null)
-    <p class="notice verdict ${page.order().tone()}">${page.order().verdict()}</p>
+    <p class="notice verdict ${page.order().tone()}" data-unsure="${page.order().booksBehind()}">${page.order().verdict()}</p>
   @endif
   @if(payment.incompleteHistory())
     <p class="notice warn">${payment.imported() ? "Its history begins with imported totals." : "Its beginning was not received, so its totals may be too low."}</p>
   @endif
+  <section class="card">
+    <h2>For the customer</h2>
+    @for(String sentence : page.story())<p>${sentence}</p>@endfor
+    @if(context.mayCall("POST", "/console/payments/{id}/refresh"))
+      <form class="actions" method="post" action="${Links.payment(payment.id())}/refresh">
+        @template.parts.formToken(context = context)
+        <button>Ask the provider now</button>
+      </form>
+    @endif
+  </section>
   @if(page.order() != null && page.order().payments().data().size() > 1)
     <section class="card"><h2>Payments of this order</h2>@template.parts.payments(payments = page.order().payments().data())</section>
   @endif

@@ -19,7 +19,7 @@
         @template.parts.select(form = form, name = "date_order", caption = "Date order", options = List.of("day-first", "month-first"), blank = "As the file shows")
         @template.parts.select(form = form, name = "decimal_mark", caption = "Decimal mark", options = List.of("point", "comma"), blank = "As the file shows")
       </div>
-      <div class="actions"><button class="primary">Upload and reconcile</button><output class="hint"></output></div>
+      <div class="actions"><button class="primary">Upload and reconcile</button><label class="choice"><input type="checkbox" name="preview" value="yes"> Show what it books first</label><output class="hint"></output></div>
     </form>
   @endif
   @template.parts.jobs(page = page, path = "/console/reconciliation", empty = "No report has been reconciled.")

@@ -11,7 +11,9 @@
     !{var counts = page.job().result().counts();}
     !{long differences = counts.discrepancyCount();}
     <p class="notice verdict ${page.job().result().agrees() ? "good" : "warn"}">
-      @if(differences > 0)
+      @if(differences > 0 && page.discrepancies() != null && page.stillOpen() < differences)
+        ${page.stillOpen() == 0 ? "No case is open any more" : number(page.stillOpen()) + " still open"}, of ${number(differences)} that this run found. Resolving a case does not by itself make the report and the ledger agree.
+      @elseif(differences > 0)
         ${number(differences)} ${differences == 1 ? "discrepancy" : "discrepancies"}.
       @elseif(page.job().result().agrees())
         No discrepancies.
@@ -26,7 +28,7 @@
       @template.parts.figure(name = "Lines", value = number(summary.lines()))
       @template.parts.figure(name = "New lines", value = number(summary.added()))
       @template.parts.figure(name = "Matched", value = number(counts.matched()))
-      @template.parts.figure(name = "Discrepancies", value = number(differences))
+      @template.parts.figure(name = "Found", value = number(differences))
       @if(summary.restated() > 0)@template.parts.figure(name = "Restated", value = number(summary.restated()))@endif
       @if(counts.beforeStart() > 0)@template.parts.figure(name = "Before start", value = number(counts.beforeStart()))@endif
       @if(counts.resolved() > 0)@template.parts.figure(name = "Resolved", value = number(counts.resolved()))@endif
@@ -53,6 +55,13 @@
         </section>
       @endif
       @template.parts.older(cursor = page.discrepancies().nextCursor(), caption = "Next", link = Links.to(Links.job(page.job()), "cursor", page.discrepancies().nextCursor()))
+    @endif
+    @if(page.discrepancies() != null && context.mayCall("POST", "/console/reconciliation/{id}/undo"))
+      <form class="card" method="post" action="${Links.job(page.job())}/undo">
+        @template.parts.formToken(context = context)
+        <label>If this import was a mistake, say why <input name="reason" required maxlength="2000"></label>
+        <div class="actions"><button>Preview undoing it</button></div>
+      </form>
     @endif
     <section class="card">
       <h2>Totals of the report</h2>

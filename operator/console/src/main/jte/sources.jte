@@ -44,10 +44,18 @@
         <h3>Recent refusals</h3>
         <ul class="rows scrolls" tabindex="0" aria-label="Recent refusals">
           @for(var refusal : seen.recentRefusals())
-            <li><span>${label(refusal.reason())} <span class="hint">${count(refusal.bytes(), "byte")}</span><small>${refusal.detail()}</small></span><span class="when">${time(refusal.at())}</span></li>
+            <li><span>${label(refusal.reason())} <span class="hint">${count(refusal.bytes(), "byte")}</span><small>${refusal.detail()}</small><small>${RefusalAdvice.of(refusal.reason())}</small></span><span class="when">${time(refusal.at())}</span></li>
           @endfor
         </ul>
       @endif
     </section>
+    @if(context.mayCall("POST", "/console/sources/{name}/backfill") && dev.semel.repair.backfill.BackfillJob.whyNot(entry.source()).isEmpty())
+      <form class="filters" method="post" action="/console/sources/${seen.source()}/backfill">
+        @template.parts.formToken(context = context)
+        <label>Since <input name="since" placeholder="2h, or 2026-03-01" spellcheck="false"></label>
+        <button name="dry_run" value="true">Count what ${seen.source()} missed</button>
+        <button>Backfill ${seen.source()}</button>
+      </form>
+    @endif
   @endfor
 `)

@@ -1,13 +1,16 @@
 @import static dev.semel.console.view.DisplayFormat.*
 @import dev.semel.console.view.*
-@import dev.semel.ledger.cases.Cases
-@param java.util.List<Cases.Case> cases
+@param java.util.List<CaseRow> rows
+@param boolean selectable = false
 <table class="stack">
-  <thead><tr><th>Case</th><th>Source</th><th>State</th><th>Opened</th></tr></thead>
+  <thead><tr><th>Case</th><th>Order</th><th class="n">Amount</th><th>Source</th><th>State</th><th>Opened</th></tr></thead>
   <tbody>
-  @for(Cases.Case found : cases)
+  @for(CaseRow row : rows)
+    !{var found = row.found();}
     <tr>
-      <td><a href="${Links.caseDetail(found.id())}">${label(found.kind())}</a><small>${found.summary()}</small></td>
+      <td>@if(selectable)<input type="checkbox" name="case" value="${found.id()}" aria-label="Select ${found.id()}"> @endif<a href="${Links.caseDetail(found.id())}">${label(found.kind())}</a><small>${found.summary()}</small></td>
+      <td data-label="Order"><span class="id">${text(row.order())}</span></td>
+      <td data-label="Amount" class="n">${text(row.amount())}</td>
       <td data-label="Source" class="whole">${found.source()}</td>
       <td data-label="State">@template.parts.state(of = found.state())</td>
       <td data-label="Opened" class="when">${time(found.openedAt())}</td>

@@ -15,7 +15,7 @@
       <tbody>
       @for(Job<?, ?> job : page.jobs().data())
         <tr>
-          <td><a href="${Links.job(job)}">${job.is(ReplayJob.KIND) && job.as(ReplayJob.KIND).request().dryRun() ? "Preview" : label(job.kind())}</a><small>${JobForm.describe(job)}</small></td>
+          <td><a href="${Links.job(job)}">${job.is(ReplayJob.KIND) && job.as(ReplayJob.KIND).request().dryRun() ? "Preview" : JobForm.title(job)}</a><small>${JobForm.describe(job)}</small></td>
           <td data-label="By" class="whole">${job.operator()}</td>
           <td data-label="State">@template.parts.state(of = job.state())</td>
           <td data-label="Started" class="when">${time(job.createdAt())}</td>

@@ -200,7 +200,7 @@ class RepairDrillTest {
                         .path("changed")
                         .asInt())
                 .isZero();
-        assertThat(semel.get("/admin/audit").path("data").findValuesAsText("operator"))
+        assertThat(semel.get("/admin/audit?action=replay").path("data").findValuesAsText("operator"))
                 .containsOnly("oncall");
 
         semel.section("/sources/adyen-automatic/capture-from").put(Instant.now().toString(), "manual");

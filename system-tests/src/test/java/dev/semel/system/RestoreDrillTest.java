@@ -178,7 +178,7 @@ class RestoreDrillTest {
         shop.paid(Shop.order(Gateway.STRIPE, "pm_card_visa"));
         semel.run("writes", "release", "--payment", missing, "--reason", "Refunded at the provider");
         assertThat(shop.pay(Shop.fresh(), unannounced).status()).isEqualTo(201);
-        assertThat(semel.get("/admin/audit").toString())
+        assertThat(semel.all("/admin/audit").toString())
                 .contains("release writes", "checked at the provider", "release order");
     }
 

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param until like since. A date runs through its end
  * @param subAccounts more connected accounts to read, separated by commas
  */
-record BackfillQuery(
+public record BackfillQuery(
         @QueryValue @Nullable String since,
         @QueryValue @Nullable String until,
         @QueryValue(defaultValue = "UTC") String zone,

@@ -50,14 +50,14 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin/bank", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-record BankController(Books books, Sources sources, Periods periods, Approvals approvals) {
-    record BankImportsQuery(
+public record BankController(Books books, Sources sources, Periods periods, Approvals approvals) {
+    public record BankImportsQuery(
             @QueryValue @Nullable String cursor,
 
             @QueryValue(defaultValue = "50") @Schema(minimum = "1", maximum = "1000")
             int limit) {}
 
-    record BankUndoQuery(@QueryValue @Nullable String reason) {}
+    public record BankUndoQuery(@QueryValue @Nullable String reason) {}
 
     /**
      * Which entries to list.
@@ -69,7 +69,7 @@ record BankController(Books books, Sources sources, Periods periods, Approvals a
      * @param source in which to look for the payout
      * @param text that the entry's text or reference holds, in any letter case
      */
-    record BankEntriesQuery(
+    public record BankEntriesQuery(
             @QueryValue @Nullable String from,
             @QueryValue @Nullable String to,
             @QueryValue @Nullable Boolean matched,
@@ -89,7 +89,7 @@ record BankController(Books books, Sources sources, Periods periods, Approvals a
      * @param differenceTo FEES or OTHER, to take what the payout and its entries differ by
      * @param reason required if their amounts or currencies differ, or the entry is older than the payout
      */
-    record BankMatchQuery(
+    public record BankMatchQuery(
             @QueryValue @Nullable String payout,
             @QueryValue @Nullable String source,
             @QueryValue @Nullable String entry,
@@ -101,7 +101,7 @@ record BankController(Books books, Sources sources, Periods periods, Approvals a
      *
      * @param entry if left out, all that the payout is matched with
      */
-    record BankUnmatchQuery(
+    public record BankUnmatchQuery(
             @QueryValue @Nullable String payout,
             @QueryValue @Nullable String source,
             @QueryValue @Nullable String entry,
@@ -110,7 +110,7 @@ record BankController(Books books, Sources sources, Periods periods, Approvals a
     /** Start a job that imports uploaded bank statements and matches them with payouts. Its ID is the import's. */
     @Post("/imports")
     @Status(HttpStatus.ACCEPTED)
-    Job<BankRequest, BankOutcome> startBankImport(
+    public Job<BankRequest, BankOutcome> startBankImport(
             @RequestAttribute(OPERATOR) Operator operator,
             @Body @IfMalformed("The body must be JSON with files") BankRequest request) {
         if (request.dryRun()) {
@@ -123,14 +123,14 @@ record BankController(Books books, Sources sources, Periods periods, Approvals a
     /** List the imports of bank statements, newest first. */
     @Get("/imports")
     @ExecuteOn(WorkerPool.READ)
-    Page<BankImportView> listBankImports(@RequestBean BankImportsQuery query) {
+    public Page<BankImportView> listBankImports(@RequestBean BankImportsQuery query) {
         Cursor after = Query.parse("cursor", query.cursor(), Cursor::parse).orElse(null);
         return books.snapshot(sql -> BankQueries.imports(sql, after, query.limit()));
     }
 
     /** Take back an import's entries and all that followed from them, but for what another import also shows. */
     @Post("/imports/{id}/undo")
-    BankUndone undoBankImport(
+    public BankUndone undoBankImport(
             @RequestAttribute(OPERATOR) Operator operator, String id, @RequestBean BankUndoQuery query) {
         return approvals.make(operator, new BankChanges.UndoStatements(Query.text("id", id), reason(query.reason())));
     }
@@ -138,7 +138,7 @@ record BankController(Books books, Sources sources, Periods periods, Approvals a
     /** List bank entries, newest first. */
     @Get("/entries")
     @ExecuteOn(WorkerPool.READ)
-    Page<BankEntryView> listBankEntries(@RequestBean BankEntriesQuery query) {
+    public Page<BankEntryView> listBankEntries(@RequestBean BankEntriesQuery query) {
         Cursor after = Query.parse("cursor", query.cursor(), Cursor::parse).orElse(null);
         return books.snapshot(sql -> BankQueries.entries(
                 sql,
@@ -157,7 +157,7 @@ record BankController(Books books, Sources sources, Periods periods, Approvals a
 
     /** Say that a bank entry is a payout's arrival or its return, and book it. */
     @Post("/match")
-    BankDecided matchPayout(@RequestAttribute(OPERATOR) Operator operator, @RequestBean BankMatchQuery query) {
+    public BankDecided matchPayout(@RequestAttribute(OPERATOR) Operator operator, @RequestBean BankMatchQuery query) {
         String reason = reason(query.reason());
         BankChanges.MatchPayout match = books.snapshot(sql -> new BankChanges.MatchPayout(
                 payout(sql, query.payout(), query.source()).key(),
@@ -169,7 +169,7 @@ record BankController(Books books, Sources sources, Periods periods, Approvals a
 
     /** Say that a bank entry is not a payout's, and reverse what was booked. They are never matched again unasked. */
     @Post("/unmatch")
-    BankDecided unmatchPayout(@RequestAttribute(OPERATOR) Operator operator, @RequestBean BankUnmatchQuery query) {
+    public BankDecided unmatchPayout(@RequestAttribute(OPERATOR) Operator operator, @RequestBean BankUnmatchQuery query) {
         String reason = reason(query.reason());
         BankChanges.UnmatchPayout unmatch = books.snapshot(sql -> new BankChanges.UnmatchPayout(
                 payout(sql, query.payout(), query.source()).key(),

@@ -1,5 +1,11 @@
 package dev.semel.admin;
 
+import dev.semel.database.Cursor;
+import dev.semel.ledger.general.EntryKind;
+import dev.semel.database.Page;
+import dev.semel.ledger.general.PostedEntries;
+import io.swagger.v3.oas.annotations.media.Schema;
+import dev.semel.config.Values;
 import static dev.semel.admin.access.Operators.OPERATOR;
 import static java.util.Objects.requireNonNullElse;
 
@@ -45,7 +51,7 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin/books", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.READ)
-record BooksController(Books books, Sources sources, Periods periods, Approvals approvals) {
+public record BooksController(Books books, Sources sources, Periods periods, Approvals approvals) {
     /**
      * Which entries to sum.
      *
@@ -53,13 +59,13 @@ record BooksController(Books books, Sources sources, Periods periods, Approvals 
      * @param by whether an entry of a closed month counts from when it was posted, or from when the money moved
      * @param zone the time zone of a date. The default is that of the books
      */
-    record BookBalancesQuery(
+    public record BookBalancesQuery(
             @QueryValue @Nullable String asOf,
             @QueryValue @Nullable String source,
             @QueryValue(defaultValue = "posted") EntryDate by,
             @QueryValue @Nullable ZoneId zone) {}
 
-    record OpeningListQuery(@QueryValue @Nullable String source) {}
+    public record OpeningListQuery(@QueryValue @Nullable String source) {}
 
     /**
      * What the provider held.
@@ -68,7 +74,7 @@ record BooksController(Books books, Sources sources, Periods periods, Approvals 
      * @param balance signed minor units
      * @param asOf a date (through its end, in the books' time zone) or a time
      */
-    record OpeningQuery(
+    public record OpeningQuery(
             @QueryValue @Nullable String source,
             @QueryValue @Nullable String subAccount,
             @QueryValue(defaultValue = "PROVIDER_CLEARING") LedgerAccount account,
@@ -76,7 +82,7 @@ record BooksController(Books books, Sources sources, Periods periods, Approvals 
             @QueryValue @Nullable String balance,
             @QueryValue @Nullable String asOf) {}
 
-    record OpeningRemovalQuery(
+    public record OpeningRemovalQuery(
             @QueryValue @Nullable String source,
             @QueryValue @Nullable String subAccount,
             @QueryValue(defaultValue = "PROVIDER_CLEARING") LedgerAccount account,
@@ -87,14 +93,14 @@ record BooksController(Books books, Sources sources, Periods periods, Approvals 
      *
      * @param account PROVIDER_CLEARING if webhooks have booked the amount already, or SUSPENSE to take a decision back
      */
-    record AssignQuery(
+    public record AssignQuery(
             @QueryValue @Nullable String caseId,
             @QueryValue @Nullable LedgerAccount account,
             @QueryValue @Nullable String reason) {}
 
     /** Get the balance of every account, for each source, sub-account and currency. A debit is positive. */
     @Get("/balances")
-    BookBalances getBookBalances(@RequestBean BookBalancesQuery query) {
+    public BookBalances getBookBalances(@RequestBean BookBalancesQuery query) {
         List<String> within = SourceFilter.accounts(books, sources, query.source());
         Optional<Instant> through = through(query.asOf(), requireNonNullElse(query.zone(), periods.zone()));
         Instant before = through.map(last -> last.plusMillis(1)).orElse(GeneralLedger.END_OF_TIME);
@@ -104,16 +110,48 @@ record BooksController(Books books, Sources sources, Periods periods, Approvals 
                 LineBooking.unbooked(sql, within)));
     }
 
+    /**
+     * Which entries.
+     *
+     * @param from a time from which they are posted
+     * @param before the first moment that is left out
+     */
+    public record EntriesQuery(
+            @QueryValue @Nullable String source,
+            @QueryValue @Nullable String subAccount,
+            @QueryValue @Nullable String currency,
+            @QueryValue(defaultValue = "PROVIDER_CLEARING") LedgerAccount account,
+            @QueryValue @Nullable EntryKind kind,
+            @QueryValue @Nullable Instant from,
+            @QueryValue @Nullable Instant before,
+            @QueryValue @Nullable String cursor,
+            @QueryValue(defaultValue = "50") @Schema(minimum = "1", maximum = "1000") int limit) {}
+
+    /** List the entries behind a balance or a month's movement, newest first. */
+    @Get("/entries")
+    public Page<PostedEntries.PostedEntry> listEntries(@RequestBean EntriesQuery query) {
+        PostedEntries entries = new PostedEntries(
+                SourceFilter.account(sources, query.source()),
+                subAccount(query.subAccount()),
+                Query.parse("currency", query.currency(), Values::currency).orElseThrow(() -> required("currency")).getCurrencyCode(),
+                query.account(),
+                query.kind(),
+                requireNonNullElse(query.from(), Instant.EPOCH),
+                requireNonNullElse(query.before(), GeneralLedger.END_OF_TIME));
+        Cursor after = Query.parse("cursor", query.cursor(), Cursor::parse).orElse(null);
+        return books.snapshot(sql -> entries.page(sql, after, query.limit()));
+    }
+
     /** List the opening balances. */
     @Get("/openings")
-    Listing<OpeningBalance> listOpeningBalances(@RequestBean OpeningListQuery query) {
+    public Listing<OpeningBalance> listOpeningBalances(@RequestBean OpeningListQuery query) {
         return openings(SourceFilter.accounts(books, sources, query.source()));
     }
 
     /** Set or correct an opening balance, and list those of its source. */
     @Post("/openings")
     @ExecuteOn(WorkerPool.OPERATE)
-    Listing<OpeningBalance> setOpeningBalance(
+    public Listing<OpeningBalance> setOpeningBalance(
             @RequestAttribute(OPERATOR) Operator operator, @RequestBean OpeningQuery query) {
         OpeningBalances.Key key = key(query.source(), query.subAccount(), query.account(), query.currency());
         requireSubAccountIfNeeded(sources, query.source(), query.subAccount());
@@ -127,7 +165,7 @@ record BooksController(Books books, Sources sources, Periods periods, Approvals 
     /** Remove an opening balance, reverse its entry, and list those of its source that remain. */
     @Post("/openings/remove")
     @ExecuteOn(WorkerPool.OPERATE)
-    Listing<OpeningBalance> removeOpeningBalance(
+    public Listing<OpeningBalance> removeOpeningBalance(
             @RequestAttribute(OPERATOR) Operator operator, @RequestBean OpeningRemovalQuery query) {
         OpeningBalances.Key key = key(query.source(), query.subAccount(), query.account(), query.currency());
         approvals.make(operator, new BalanceChanges.RemoveOpening(key));
@@ -137,7 +175,7 @@ record BooksController(Books books, Sources sources, Periods periods, Approvals 
     /** Move the amount of a case from SUSPENSE to another account, and resolve the case. */
     @Post("/assign")
     @ExecuteOn(WorkerPool.OPERATE)
-    Suspense.Assignment assignAmount(@RequestAttribute(OPERATOR) Operator operator, @RequestBean AssignQuery query) {
+    public Suspense.Assignment assignAmount(@RequestAttribute(OPERATOR) Operator operator, @RequestBean AssignQuery query) {
         String id = Optional.ofNullable(query.caseId()).orElseThrow(() -> required("case_id"));
         LedgerAccount to = Optional.ofNullable(query.account()).orElseThrow(() -> required("account"));
         String reason = CaseResolver.requireReason(query.reason());
@@ -154,7 +192,7 @@ record BooksController(Books books, Sources sources, Periods periods, Approvals 
     private OpeningBalances.Key key(
             @Nullable String source, @Nullable String subAccount, LedgerAccount account, @Nullable String currency) {
         Currency code =
-                Query.parse("currency", currency, BooksController::currency).orElseThrow(() -> required("currency"));
+                Query.parse("currency", currency, Values::currency).orElseThrow(() -> required("currency"));
         return new OpeningBalances.Key(SourceFilter.account(sources, source), subAccount(subAccount), account, code);
     }
 
@@ -178,14 +216,6 @@ record BooksController(Books books, Sources sources, Periods periods, Approvals 
             throw Problem.badField("sub_account", "must be the ID of a connected or merchant account");
         }
         return requireNonNullElse(subAccount, "");
-    }
-
-    static Currency currency(String code) {
-        try {
-            return Money.currency(code);
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("must be an ISO 4217 code such as EUR", e);
-        }
     }
 
     static long minorUnits(String text) {

@@ -1,5 +1,6 @@
 package dev.semel.admin;
 
+import dev.semel.config.Values;
 import static dev.semel.admin.BooksController.required;
 import static dev.semel.admin.access.Operators.OPERATOR;
 
@@ -39,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin/books", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-record ClosingController(Closing closing, Sources sources, Approvals approvals) {
+public record ClosingController(Closing closing, Sources sources, Approvals approvals) {
     private static final int LONGEST_REASON = 2_000;
 
     /**
@@ -47,7 +48,7 @@ record ClosingController(Closing closing, Sources sources, Approvals approvals) 
      *
      * @param month such as 2026-03
      */
-    record MonthQuery(
+    public record MonthQuery(
             @QueryValue @Nullable String month,
             @QueryValue @Nullable String source) {}
 
@@ -57,7 +58,7 @@ record ClosingController(Closing closing, Sources sources, Approvals approvals) 
      * @param month such as 2026-03
      * @param reason needed to reopen a month, and to close one that does not tie
      */
-    record ClosingQuery(
+    public record ClosingQuery(
             @QueryValue @Nullable String month,
             @QueryValue @Nullable String reason) {}
 
@@ -68,7 +69,7 @@ record ClosingController(Closing closing, Sources sources, Approvals approvals) 
      * @param balance signed minor units, pending funds included
      * @param remove in place of a balance, to take one back
      */
-    record ConfirmQuery(
+    public record ConfirmQuery(
             @QueryValue @Nullable String month,
             @QueryValue @Nullable String source,
             @QueryValue @Nullable String subAccount,
@@ -78,7 +79,7 @@ record ClosingController(Closing closing, Sources sources, Approvals approvals) 
 
     /** Get a month's balances and movements for each provider account and currency, and what does not tie. */
     @Get("/statement")
-    MonthStatement getMonthStatement(@RequestBean MonthQuery query) {
+    public MonthStatement getMonthStatement(@RequestBean MonthQuery query) {
         String source = query.source() == null
                 ? null
                 : closing.books().accounts().sourceOf(SourceFilter.account(sources, query.source()));
@@ -91,7 +92,7 @@ record ClosingController(Closing closing, Sources sources, Approvals approvals) 
             responseCode = "200",
             description = "The file",
             content = @Content(mediaType = WorkbookDownload.TYPE, schema = @Schema(type = "string", format = "binary")))
-    HttpResponse<StreamedFile> downloadMonthStatement(@RequestBean MonthQuery query) {
+    public HttpResponse<StreamedFile> downloadMonthStatement(@RequestBean MonthQuery query) {
         MonthStatement statement = getMonthStatement(query);
         String name = "statement-%s.xlsx".formatted(statement.month());
         return WorkbookDownload.of(closing.books().database(), name, (sql, cursor, workbook) -> {
@@ -102,12 +103,12 @@ record ClosingController(Closing closing, Sources sources, Approvals approvals) 
 
     /** Give, correct or take back the provider's own balance at a month's end, and list the month's. */
     @Post("/confirm")
-    Listing<ConfirmedBalance> confirmBalance(
+    public Listing<ConfirmedBalance> confirmBalance(
             @RequestAttribute(OPERATOR) Operator operator, @RequestBean ConfirmQuery query) {
         YearMonth month = month(query.month());
         String account = SourceFilter.account(sources, query.source());
         BooksController.requireSubAccountIfNeeded(sources, query.source(), query.subAccount());
-        Currency currency = Query.parse("currency", query.currency(), BooksController::currency)
+        Currency currency = Query.parse("currency", query.currency(), Values::currency)
                 .orElseThrow(() -> required("currency"));
         BalanceKey key = new BalanceKey(BooksController.subAccount(query.subAccount()), currency.getCurrencyCode());
         Optional<Long> balance = Query.parse("balance", query.balance(), BooksController::minorUnits);
@@ -120,7 +121,7 @@ record ClosingController(Closing closing, Sources sources, Approvals approvals) 
 
     /** Close a month and all before it, if it ties or a reason accepts that it does not. Read the answer's closed. */
     @Post("/close")
-    Closing.ClosingResult closeMonth(@RequestAttribute(OPERATOR) Operator operator, @RequestBean ClosingQuery query) {
+    public Closing.ClosingResult closeMonth(@RequestAttribute(OPERATOR) Operator operator, @RequestBean ClosingQuery query) {
         YearMonth month = month(query.month());
         Optional<String> reason = reason(query);
         reason.ifPresent(
@@ -131,7 +132,7 @@ record ClosingController(Closing closing, Sources sources, Approvals approvals) 
 
     /** Reopen the latest closed month, and list those that stay closed. */
     @Post("/reopen")
-    Closing.ClosedMonths reopenMonth(@RequestAttribute(OPERATOR) Operator operator, @RequestBean ClosingQuery query) {
+    public Closing.ClosedMonths reopenMonth(@RequestAttribute(OPERATOR) Operator operator, @RequestBean ClosingQuery query) {
         approvals.make(
                 operator,
                 new MonthChanges.ReopenMonth(
@@ -142,7 +143,7 @@ record ClosingController(Closing closing, Sources sources, Approvals approvals) 
     /** List the closed months, with who closed them and why. */
     @Get("/months")
     @ExecuteOn(WorkerPool.READ)
-    Closing.ClosedMonths listClosedMonths() {
+    public Closing.ClosedMonths listClosedMonths() {
         return closing.months();
     }
 

@@ -1,5 +1,6 @@
 package dev.semel.admin;
 
+import dev.semel.config.Values;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
@@ -37,14 +38,14 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin/books", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-record ExportController(MonthExport export, Sources sources) {
+public record ExportController(MonthExport export, Sources sources) {
     /**
      * What to export.
      *
      * @param month such as 2026-03
      * @param currency needed for xero and quickbooks if the month has several
      */
-    record ExportQuery(
+    public record ExportQuery(
             @QueryValue @Nullable String month,
             @QueryValue(defaultValue = "csv") ExportFormat format,
             @QueryValue @Nullable String source,
@@ -62,10 +63,10 @@ record ExportController(MonthExport export, Sources sources) {
                         mediaType = "application/json",
                         schema = @Schema(implementation = ExportedEntry.ExportedMonth.class))
             })
-    HttpResponse<StreamedFile> exportMonth(@RequestBean ExportQuery query) throws IOException {
+    public HttpResponse<StreamedFile> exportMonth(@RequestBean ExportQuery query) throws IOException {
         YearMonth month = ClosingController.month(query.month());
         String account = query.source() == null ? null : SourceFilter.account(sources, query.source());
-        String currency = Query.parse("currency", query.currency(), BooksController::currency)
+        String currency = Query.parse("currency", query.currency(), Values::currency)
                 .map(Currency::getCurrencyCode)
                 .orElse(null);
         // The file comes first, so that a slow reader holds no snapshot, and a failure is an error and never half a

@@ -48,8 +48,7 @@ record JobController(Books books) {
     @Get("/jobs/{id}")
     Job<?, ?> getJob(@RequestAttribute(OPERATOR) Operator operator, String id) {
         return found(books.snapshot(sql -> Jobs.find(sql, Query.text("id", id)))
-                .filter(job ->
-                        operator.may(Permission.VIEW, null) || job.operator().equals(operator.name())));
+                .filter(operator::maySee));
     }
 
     /** Cancel a job. What it has committed stays. */

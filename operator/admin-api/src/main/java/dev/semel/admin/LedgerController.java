@@ -39,6 +39,13 @@ record LedgerController(Reads reads, Books books, Sources sources) {
         return reads.payments(filter, operator.accounts(Permission.VIEW, books.accounts()));
     }
 
+    /** Download every payment that the filter finds as CSV. The cursor and the limit have no effect. */
+    @Get("/payments.csv")
+    @ApiResponse(responseCode = "200", description = "The file", content = @Content(mediaType = "text/csv", schema = @Schema(type = "string")))
+    HttpResponse<StreamedFile> downloadPayments(@RequestAttribute(OPERATOR) Operator operator, @RequestBean PaymentFilter filter) {
+        return PaymentsDownload.of(reads, filter, operator.accounts(Permission.EXPORT_PAYMENTS, books.accounts()));
+    }
+
     /** Get any merchant's payment with all that led to it. */
     @Get("/payments/{id}/history")
     FullHistory getAnyHistory(@RequestAttribute(OPERATOR) Operator operator, String id) {

@@ -27,10 +27,10 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin/payouts", produces = MediaType.ALL)
 @ExecuteOn(WorkerPool.READ)
-record PayoutController(Books books, Sources sources) {
+public record PayoutController(Books books, Sources sources) {
     private static final int MOST_NAMED = 10;
 
-    record PayoutQuery(
+    public record PayoutQuery(
             @QueryValue @Nullable String source,
             @QueryValue @Nullable PayoutState state,
             @QueryValue @Nullable String cursor,
@@ -38,7 +38,7 @@ record PayoutController(Books books, Sources sources) {
             @QueryValue(defaultValue = "50") @Schema(minimum = "1", maximum = "1000")
             int limit) {}
 
-    record PayoutLinesQuery(
+    public record PayoutLinesQuery(
             @QueryValue @Nullable String source,
             @QueryValue @Nullable String cursor,
 
@@ -47,7 +47,7 @@ record PayoutController(Books books, Sources sources) {
 
     /** List payouts, newest first. */
     @Get
-    Page<PayoutView> listPayouts(@RequestBean PayoutQuery query) {
+    public Page<PayoutView> listPayouts(@RequestBean PayoutQuery query) {
         List<String> within = SourceFilter.accounts(books, sources, query.source());
         Cursor after = Query.parse("cursor", query.cursor(), Cursor::parse).orElse(null);
         return books.snapshot(
@@ -56,7 +56,7 @@ record PayoutController(Books books, Sources sources) {
 
     /** Get a payout with a page of its lines, by its ID or its batch. */
     @Get("/{id}")
-    PayoutQueries.PayoutDetail getPayout(String id, @RequestBean PayoutLinesQuery query) {
+    public PayoutQueries.PayoutDetail getPayout(String id, @RequestBean PayoutLinesQuery query) {
         List<String> within = SourceFilter.accounts(books, sources, query.source());
         Cursor after = Query.parse("cursor", query.cursor(), Cursor::parse).orElse(null);
         return books.snapshot(sql -> new PayoutQueries(books.accounts())

@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-record RepairController(
+public record RepairController(
         Books books, Reads reads, Sources sources, Cluster cluster, PaymentService payments, Approvals approvals) {
 
     record MendQuery(@QueryValue boolean dryRun, @QueryValue boolean amounts) {}
@@ -77,7 +77,7 @@ record RepairController(
     /** Start a job that fetches missed events from the provider. */
     @Post("/sources/{name}/backfill")
     @Status(HttpStatus.ACCEPTED)
-    Job<BackfillJob.Request, BackfillJob.Result> startBackfill(
+    public Job<BackfillJob.Request, BackfillJob.Result> startBackfill(
             @RequestAttribute(CALLER) String operator, String name, @RequestBean BackfillQuery query) {
         return submit(BackfillJob.KIND, operator, query.request(books, sources.require(name)));
     }
@@ -101,7 +101,7 @@ record RepairController(
 
     /** Ask the provider about a payment now, and book its answer. */
     @Post("/payments/{id}/refresh")
-    RefreshedPayment refreshPayment(@RequestAttribute(OPERATOR) Operator operator, String id) {
+    public RefreshedPayment refreshPayment(@RequestAttribute(OPERATOR) Operator operator, String id) {
         List<String> within = operator.accounts(Permission.RETRY, books.accounts());
         PaymentView before = reads.payment(id, within);
         books.run(sql -> Audit.record(sql, operator.name(), "refresh", Map.of("payment", before.id())));

@@ -54,11 +54,7 @@ public record AuditPageController(
 
     @Get("/audit.jsonl")
     CompletableFuture<HttpResponse<?>> download(HttpRequest<?> request) {
-        return pages.download(
-                request,
-                readers,
-                context -> filter(context.query()),
-                () -> AuditDownload.of(books.database(), filter(Form.ofAddress(request))));
+        return pages.download(request, readers, context -> () -> AuditDownload.of(books.database(), filter(context.query())));
     }
 
     private AuditFilter filter(Form query) {

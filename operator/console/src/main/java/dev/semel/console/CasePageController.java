@@ -1,5 +1,14 @@
 package dev.semel.console;
 
+import dev.semel.repair.backfill.BackfillJob;
+import dev.semel.common.BadInputException;
+import dev.semel.console.view.CaseAdvice;
+import dev.semel.console.view.CaseChoices;
+import dev.semel.console.view.CaseRow;
+import dev.semel.console.view.Links;
+import org.jspecify.annotations.Nullable;
+import dev.semel.admin.approval.Previews;
+import java.util.stream.Stream;
 import dev.semel.admin.access.Operator;
 import dev.semel.admin.approval.Approvals;
 import dev.semel.admin.change.CaseDecision;
@@ -39,11 +48,10 @@ public record CasePageController(
         PageHandler pages, Books books, Sources sources, Cluster cluster, CaseResolver resolver, Approvals approvals) {
     private static final int PAGE = 50;
 
-    public record Listing(CaseState state, Page<Cases.Case> cases, List<String> sources) {}
+    public record Listing(CaseState state, List<CaseRow> rows, long count, @Nullable String nextCursor, List<String> sources) {}
 
     /** {@code form} is what the operator had entered, so that a refusal loses none of it. */
-    public record Detail(
-            CaseView file, Form form, Notice notice, boolean mayRetry, boolean mayDecide, boolean needsApproval) {}
+    public record Detail(CaseView file, CaseChoices choices, String advice, @Nullable String nextCase, Form form, Notice notice, boolean mayRetry, boolean mayDecide, boolean needsApproval) {}
 
     @Get
     CompletableFuture<HttpResponse<byte[]>> list(HttpRequest<?> request) {
@@ -51,24 +59,51 @@ public record CasePageController(
             Form query = context.query();
             CaseState state = query.get("state", Values.oneOf(CaseState.class)).orElse(CaseState.OPEN);
             CaseKind kind = query.get("kind", Values.oneOf(CaseKind.class)).orElse(null);
-            List<Source> theirs = sources.all().stream()
-                    .filter(source -> context.user().may(Permission.VIEW, source.merchant()))
-                    .toList();
-            List<String> within = query.get(
-                            "source",
-                            name -> theirs.stream()
-                                    .filter(source -> source.name().equals(name))
-                                    .findFirst()
-                                    .map(source -> List.of(source.account()))
-                                    .orElseThrow(() -> new IllegalArgumentException("is not one of your sources")))
-                    .orElseGet(() -> context.user().may(Permission.VIEW, null)
-                            ? null
-                            : context.user().accounts(Permission.VIEW, books.accounts()));
+            List<String> within = within(context, query, Permission.VIEW);
             Cursor after = query.get("cursor", Cursor::parse).orElse(null);
-            Page<Cases.Case> cases = books.snapshot(sql -> books.cases().list(sql, state, kind, within, after, PAGE));
-            List<String> names = theirs.stream().map(Source::name).toList();
-            return HtmlResponses.page("cases", context, new Listing(state, cases, names));
+            List<String> names = theirs(context, Permission.VIEW).map(Source::name).toList();
+            return HtmlResponses.page("cases", context, books.snapshot(sql -> {
+                Page<Cases.Case> cases = books.cases().list(sql, state, kind, within, after, PAGE);
+                return new Listing(state, CaseRow.of(sql, books, cases.data()), Cases.count(sql, state, kind, within), cases.nextCursor(), names);
+            }));
         });
+    }
+
+    /** Begins the preview of one decision for the cases that are ticked, or for all that match. */
+    @Post(consumes = MediaType.ALL)
+    CompletableFuture<HttpResponse<byte[]>> previewMany(HttpRequest<?> request) {
+        return pages.change(request, (context, form) -> {
+            CaseKind kind = form.get("kind", Values.oneOf(CaseKind.class)).orElse(null);
+            List<String> within = within(context, form, Permission.DECIDE_CASES);
+            List<Cases.Case> chosen = form.get("all").isEmpty()
+                    ? form.all("case").stream().distinct().map(id -> find(context, id)).toList()
+                    : books.snapshot(sql -> books.cases().list(sql, CaseState.OPEN, kind, within, null, CaseDecision.MOST_CASES + 1)).data();
+            if (chosen.isEmpty()) {
+                throw new BadInputException("No case is chosen. Tick some, or choose all that match");
+            }
+            chosen.stream().map(Cases.Case::account).distinct().forEach(account -> pages.operators().require(
+                    context.user(), Permission.DECIDE_CASES, books.accounts().merchantOf(account).orElse(null), "resolving cases"));
+            CaseResolver.Decision decision = form.get("decision", Values.oneOf(CaseResolver.Decision.class)).orElse(CaseResolver.Decision.NONE);
+            if (decision == CaseResolver.Decision.NONE && chosen.stream().anyMatch(found -> found.kind() == CaseKind.UNRESOLVED_PAYMENT)) {
+                throw new BadInputException("An unresolved payment needs an outcome, or its order stays blocked. Filter by kind, and decide those apart");
+            }
+            CaseDecision change = new CaseDecision(chosen.stream().map(Cases.Case::id).toList(), decision, form.get("reason"));
+            return HtmlResponses.redirect(Links.job(new Previews(approvals).begin(context.user(), change)));
+        });
+    }
+
+    /** Null for every account. */
+    private @Nullable List<String> within(PageContext context, Form form, Permission permission) {
+        return form.get("source", name -> theirs(context, permission)
+                        .filter(source -> source.name().equals(name))
+                        .findFirst()
+                        .map(source -> List.of(source.account()))
+                        .orElseThrow(() -> new IllegalArgumentException("is not one of your sources")))
+                .orElseGet(() -> context.user().may(permission, null) ? null : context.user().accounts(permission, books.accounts()));
+    }
+
+    private Stream<Source> theirs(PageContext context, Permission permission) {
+        return sources.all().stream().filter(source -> context.user().may(permission, source.merchant()));
     }
 
     @Get("/{id}")
@@ -78,8 +113,14 @@ public record CasePageController(
 
     @Post(value = "/{id}", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> act(HttpRequest<?> request, @PathVariable String id) {
-        return pages.change(
-                request, (context, form) -> page(context, id, form, act(find(context, id), context.user(), form)));
+        return pages.change(request, (context, form) -> {
+            Cases.Case found = find(context, id);
+            Notice notice = act(found, context.user(), form);
+            // After a change the browser is sent on, so that reloading does not make it again.
+            return notice.isFailure() || form.get("step").equals("preview")
+                    ? page(context, id, form, notice)
+                    : HtmlResponses.redirect(context.afterwards(Links.caseDetail(found.id()), notice.text()));
+        });
     }
 
     private Notice act(Cases.Case found, Operator user, Form form) {
@@ -114,14 +155,24 @@ public record CasePageController(
 
     private HttpResponse<byte[]> page(PageContext context, String id, Form form, Notice notice) {
         Cases.Case found = find(context, id);
+        CaseView file = CaseView.read(books, pages.payloadsFor(context, books, cluster), found);
+        boolean mayDecide = context.user().mayIn(Permission.DECIDE_CASES, books.accounts(), found.account());
         Detail detail = new Detail(
-                CaseView.read(books, pages.payloadsFor(context, books, cluster), found),
+                file,
+                mayDecide ? CaseChoices.of(file, decision -> resolver.objection(found, decision, context.operator())) : CaseChoices.NONE,
+                CaseAdvice.of(found, sources.named(found.source()).filter(source -> BackfillJob.whyNot(source).isEmpty()).isPresent()),
+                found.state() == CaseState.OPEN ? null : nextOpen(found),
                 form,
                 notice,
                 context.user().mayIn(Permission.RETRY, books.accounts(), found.account()),
-                context.user().mayIn(Permission.DECIDE_CASES, books.accounts(), found.account()),
+                mayDecide,
                 approvals.settings().required());
         return HtmlResponses.page("caseDetail", context, detail).status(notice.status());
+    }
+
+    private @Nullable String nextOpen(Cases.Case like) {
+        return books.snapshot(sql -> books.cases().list(sql, CaseState.OPEN, like.kind(), List.of(like.account()), null, 1))
+                .data().stream().findFirst().map(Cases.Case::id).orElse(null);
     }
 
     private Cases.Case find(PageContext context, String id) {

@@ -181,11 +181,9 @@ public record OverviewController(
         return new Stage(
                 "Forward",
                 "To the handler of " + handler.source(),
-                handler.paused() || handler.heldSince() != null
-                        ? "paused"
-                        : handler.down() ? "down" : handler.running() ? "up" : "waiting",
+                DisplayFormat.stateOf(handler),
                 handler.heldSince() != null
-                        ? "Held after a restore. Choose where to resume: semel forward recover"
+                        ? "Held after a restore. Choose where to resume on the Forwarding page"
                         : handler.running() ? "" : "No instance is running",
                 DisplayFormat.number(handler.backlog()),
                 "queued",

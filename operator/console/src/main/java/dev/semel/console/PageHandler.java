@@ -1,5 +1,8 @@
 package dev.semel.console;
 
+import io.micronaut.http.HttpMethod;
+import dev.semel.admin.access.Operator;
+import dev.semel.admin.PipelineStatus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.semel.admin.access.Operators;
@@ -39,9 +42,11 @@ public final class PageHandler implements AutoCloseable {
     private final WorkerPool signOnWorkers = new WorkerPool("sign-on", 4, 32);
     private final Operators operators;
     private final Sessions sessions;
+    private final StatusWatch status;
     private final URI webhooks;
 
-    public PageHandler(Database database, Operators operators, URI webhooks) {
+    public PageHandler(Database database, Operators operators, Supplier<PipelineStatus> pipeline, URI webhooks) {
+        this.status = new StatusWatch(pipeline);
         this.operators = operators;
         this.sessions = new Sessions(database, operators);
         this.webhooks = webhooks;
@@ -53,6 +58,10 @@ public final class PageHandler implements AutoCloseable {
 
     Operators operators() {
         return operators;
+    }
+
+    StatusWatch status() {
+        return status;
     }
 
     URI webhooks() {
@@ -72,7 +81,18 @@ public final class PageHandler implements AutoCloseable {
     /** Serves a page to a signed-in operator whom the access table allows, and sends a stranger to the sign-in form. */
     CompletableFuture<HttpResponse<byte[]>> show(
             HttpRequest<?> request, Function<PageContext, HttpResponse<byte[]>> page) {
-        return open(() -> context(request)
+        PageContext stranger = new PageContext(Operator.NOBODY, "", Form.parse(""), isGet(request));
+        if (status.remembered().booksAway()) {
+            // Otherwise each new tab would hold a thread until the database's deadline.
+            return status.now().thenCompose(now -> now.booksAway()
+                    ? CompletableFuture.completedFuture(errorPage(stranger, new Notice(503, "The page cannot be read. Nothing was done.")))
+                    : workers.answer(() -> orErrorPage(stranger, () -> signedIn(request, page))));
+        }
+        return workers.answer(() -> orErrorPage(stranger, () -> signedIn(request, page)));
+    }
+
+    private HttpResponse<byte[]> signedIn(HttpRequest<?> request, Function<PageContext, HttpResponse<byte[]>> page) {
+        return context(request)
                 .map(context -> orErrorPage(context, () -> {
                     operators.enforce(
                             context.user(),
@@ -81,7 +101,7 @@ public final class PageHandler implements AutoCloseable {
                                     .orElseThrow());
                     return page.apply(context);
                 }))
-                .orElseGet(() -> HtmlResponses.redirect(Links.signIn(request))));
+                .orElseGet(() -> HtmlResponses.redirect(Links.signIn(request)));
     }
 
     /** Handles a form that changes something. */
@@ -95,14 +115,20 @@ public final class PageHandler implements AutoCloseable {
                 }));
     }
 
-    /** Serves a file, once {@code check} has passed as a page would. */
-    CompletableFuture<HttpResponse<?>> download(
-            HttpRequest<?> request, Executor readers, Consumer<PageContext> check, Supplier<HttpResponse<?>> file) {
+    /** Serves a file. {@code prepare} runs as a page does, and what it returns makes the file on the readers' threads. */
+    CompletableFuture<HttpResponse<?>> download(HttpRequest<?> request, Executor readers, Function<PageContext, Supplier<HttpResponse<?>>> prepare) {
+        CompletableFuture<Supplier<HttpResponse<?>>> file = new CompletableFuture<>();
         return show(request, context -> {
-                    check.accept(context);
+                    file.complete(prepare.apply(context));
                     return HtmlResponses.answer(HttpStatus.OK);
                 })
-                .thenApplyAsync(allowed -> allowed.code() == 200 ? file.get() : allowed, readers);
+                .thenApplyAsync(page -> {
+                    try {
+                        return file.isDone() ? file.join().get() : page;
+                    } catch (RuntimeException e) {
+                        return errorPage(PageContext.signedOut(""), Notice.of(e));
+                    }
+                }, readers);
     }
 
     /** Shows payloads to those who may see them, and audits each view before it is shown. */
@@ -126,7 +152,7 @@ public final class PageHandler implements AutoCloseable {
         return Sessions.secretOf(request)
                 .flatMap(secret -> sessions.operatorOf(secret)
                         .map(operator ->
-                                new PageContext(operator, Sessions.formToken(secret), Form.ofAddress(request))));
+                                new PageContext(operator, Sessions.formToken(secret), Form.ofAddress(request), isGet(request))));
     }
 
     private static HttpResponse<byte[]> orErrorPage(PageContext context, Supplier<HttpResponse<byte[]>> page) {
@@ -135,14 +161,22 @@ public final class PageHandler implements AutoCloseable {
         } catch (AwaitsApprovalException held) {
             return HtmlResponses.redirect(Links.approval(held.approvalId()));
         } catch (RuntimeException e) {
-            Notice notice = Notice.of(e);
-            return HtmlResponses.page("failure", context, notice).status(notice.status());
+            return errorPage(context, Notice.of(e));
         }
+    }
+
+    private static HttpResponse<byte[]> errorPage(PageContext context, Notice notice) {
+        return HtmlResponses.page("failure", context, notice).status(notice.status());
+    }
+
+    private static boolean isGet(HttpRequest<?> request) {
+        return request.getMethod() == HttpMethod.GET;
     }
 
     @Override
     public void close() {
         workers.close();
         signOnWorkers.close();
+        status.close();
     }
 }

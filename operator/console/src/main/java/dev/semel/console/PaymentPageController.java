@@ -1,5 +1,16 @@
 package dev.semel.console;
 
+import jakarta.inject.Named;
+import dev.semel.api.http.PaymentFilter;
+import dev.semel.admin.PaymentsDownload;
+import dev.semel.api.http.Reads;
+import dev.semel.web.WorkerPool;
+import dev.semel.console.view.CaseRow;
+import dev.semel.console.view.PaymentStory;
+import io.micronaut.http.annotation.Post;
+import dev.semel.admin.RefreshedPayment;
+import dev.semel.admin.RepairController;
+import dev.semel.console.view.Trouble;
 import dev.semel.api.http.FullHistory;
 import dev.semel.config.Values;
 import dev.semel.console.view.Form;
@@ -42,7 +53,9 @@ import org.jspecify.annotations.Nullable;
 /** Search, a payment, and one of its events. */
 @Controller(value = "/console", produces = MediaType.ALL)
 @Requires(beans = PageHandler.class)
-public record PaymentPageController(PageHandler pages, Books books, Sources sources, Cluster cluster) {
+public record PaymentPageController(PageHandler pages, Books books, Sources sources, Cluster cluster, RepairController repairs, Reads reads, @Named(WorkerPool.READ) WorkerPool readers) {
+    public static final List<String> FILTERS = List.of("state", "source", "since", "until", "currency", "least", "most");
+
     private static final int PAGE = 50;
 
     /** {@code order} is set where the search names one, and {@code events} are those that belong to no payment shown. */
@@ -50,9 +63,9 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
             Page<PaymentView> payments,
             @Nullable OrderSummary order,
             List<EventOutcome> events,
-            List<Cases.Case> cases) {}
+            List<CaseRow> cases, List<String> sources) {}
 
-    public record Detail(PaymentView payment, @Nullable OrderSummary order, List<Timeline.Item> timeline) {}
+    public record Detail(PaymentView payment, @Nullable OrderSummary order, List<String> story, List<Timeline.Item> timeline) {}
 
     public record EventDetail(EventOutcome result, String source, PaymentHistory.Event event, PayloadView payload) {}
 
@@ -60,9 +73,10 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
     CompletableFuture<HttpResponse<byte[]>> search(HttpRequest<?> request) {
         return pages.show(request, context -> {
             Form query = context.query();
-            SearchResults found = books.snapshot(sql -> find(sql, query, visibleTo(context)));
+            Trouble trouble = query.get("q").isEmpty() ? Trouble.NONE : pages.status().now().join();
+            SearchResults found = books.snapshot(sql -> find(sql, query, visibleTo(context), trouble));
             boolean isOnlyMatch = !query.get("q").isEmpty()
-                    && (query.get("state") + query.get("cursor")).isEmpty()
+                    && !isNarrowed(query)
                     && found.payments().data().size() == 1
                     && found.events().isEmpty();
             return isOnlyMatch
@@ -72,12 +86,41 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
         });
     }
 
+    @Get("/payments.csv")
+    CompletableFuture<HttpResponse<?>> download(HttpRequest<?> request) {
+        return pages.download(request, readers, context -> {
+            PaymentFilter filter = filter(context.query());
+            List<String> within = context.user().accounts(Permission.EXPORT_PAYMENTS, books.accounts());
+            return () -> PaymentsDownload.of(reads, filter, within);
+        });
+    }
+
+    public static boolean isNarrowed(Form query) {
+        return !query.get("cursor").isEmpty() || FILTERS.stream().anyMatch(name -> !query.get(name).isEmpty());
+    }
+
+    private static PaymentFilter filter(Form query) {
+        return query.query(
+                        Map.of("any_id", query.get("q"), "min_amount", query.minorUnits("least"), "max_amount", query.minorUnits("most")),
+                        "state", "source", "since", "until", "currency")
+                .as(PaymentFilter.class);
+    }
+
     @Get("/payments/{id}")
     CompletableFuture<HttpResponse<byte[]>> payment(HttpRequest<?> request, @PathVariable String id) {
-        return pages.show(
-                request,
-                context -> HtmlResponses.page(
-                        "payment", context, books.snapshot(sql -> detail(sql, id, visibleTo(context)))));
+        return pages.show(request, context -> {
+            Trouble trouble = pages.status().now().join();
+            return HtmlResponses.page("payment", context, books.snapshot(sql -> detail(sql, id, visibleTo(context), trouble)));
+        });
+    }
+
+    @Post(value = "/payments/{id}/refresh", consumes = MediaType.ALL)
+    CompletableFuture<HttpResponse<byte[]>> refresh(HttpRequest<?> request, @PathVariable String id) {
+        return pages.change(request, (context, form) -> {
+            RefreshedPayment refreshed = repairs.refreshPayment(context.user(), id);
+            return HtmlResponses.redirect(context.afterwards(Links.payment(refreshed.payment().id()),
+                    refreshed.changed() ? "The provider was asked, and its answer is booked." : "The provider was asked, and nothing has changed."));
+        });
     }
 
     @Get("/event")
@@ -98,34 +141,29 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
         });
     }
 
-    private Detail detail(Sql sql, String id, List<String> within) {
+    private Detail detail(Sql sql, String id, List<String> within, Trouble trouble) {
         PaymentView payment = books.payments()
                 .find(sql, within, Query.text("id", id))
                 .orElseThrow(() -> new Problem(404, "No such payment"));
         List<Cases.Case> cases = books.cases().ofPayment(sql, payment.account(), payment.id());
-        OrderSummary order = OrderSummary.of(sql, books, sources, payment).orElse(null);
-        return new Detail(payment, order, Timeline.of(FullHistory.of(sql, books, payment), cases));
+        OrderSummary order = OrderSummary.of(sql, books, sources, payment, trouble).orElse(null);
+        FullHistory history = FullHistory.of(sql, books, payment);
+        return new Detail(payment, order, PaymentStory.of(payment, history.journal()), Timeline.of(history, cases));
     }
 
-    private SearchResults find(Sql sql, Form query, List<String> within) {
+    private SearchResults find(Sql sql, Form query, List<String> within, Trouble trouble) {
         String id = query.get("q");
-        Page<PaymentView> payments = books.payments()
-                .list(
-                        sql,
-                        within,
-                        id.isEmpty() ? Map.of() : Map.of(PaymentQueries.Filter.ANY_ID, id),
-                        query.get("state", Values.oneOf(PaymentState.class)).orElse(null),
-                        query.get("cursor", Cursor::parse).orElse(null),
-                        PAGE);
+        Page<PaymentView> payments = reads.payments(sql, filter(query), within, query.orNull("cursor"), PAGE);
+        List<String> names = within.stream().map(books.accounts()::sourceOf).toList();
         if (id.isEmpty()) {
-            return new SearchResults(payments, null, List.of(), List.of());
+            return new SearchResults(payments, null, List.of(), List.of(), names);
         }
         Set<String> shown = payments.data().stream().map(PaymentView::id).collect(Collectors.toSet());
         // Two merchants can use one order ID, and then no one verdict fits the list.
         Optional<OrderSummary> order = payments.data().stream()
                 .findFirst()
                 .filter(first -> id.equals(first.orderId()))
-                .flatMap(first -> OrderSummary.of(sql, books, sources, first))
+                .flatMap(first -> OrderSummary.of(sql, books, sources, first, trouble))
                 .filter(whole -> whole.payments().equals(payments));
         return new SearchResults(
                 payments,
@@ -134,9 +172,9 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
                         .filter(event -> !shown.contains(event.paymentId())
                                 && within.contains(event.key().account()))
                         .toList(),
-                books.cases().search(sql, id).stream()
+                CaseRow.of(sql, books, books.cases().search(sql, id).stream()
                         .filter(found -> within.contains(found.account()))
-                        .toList());
+                        .toList()), names);
     }
 
     private List<String> visibleTo(PageContext context) {

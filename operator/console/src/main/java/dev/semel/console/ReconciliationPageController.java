@@ -1,5 +1,7 @@
 package dev.semel.console;
 
+import dev.semel.reconciliation.ImportUndo;
+import dev.semel.admin.approval.Previews;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.admin.CsvDownload;
@@ -56,27 +58,28 @@ public record ReconciliationPageController(
     /** {@code discrepancies} is null until the job is done, and again once its results have expired. */
     public record Run(
             Job<Reconciler.Request, Reconciler.Outcome> job,
-            @Nullable Page<RunResults.Discrepancy> discrepancies) {}
+            @Nullable Page<RunResults.Discrepancy> discrepancies, long stillOpen) {}
 
     @Get
     CompletableFuture<HttpResponse<byte[]>> form(HttpRequest<?> request) {
         return pages.show(request, context -> form(context, context.query(), Notice.NONE));
     }
 
-    /** The page's script has sent the files in pieces, and lists them in the form. */
     @Post(consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> submit(HttpRequest<?> request) {
         return pages.change(request, (context, form) -> {
             try {
                 var reports = new Reconciler.Request(
                         form.get("source"),
-                        uploads(form),
+                        form.uploads(),
                         form.orNull("time_zone"),
                         form.orNull("date_order"),
                         form.orNull("decimal_mark"));
                 reconciler.check(reports);
-                return HtmlResponses.redirect(
-                        Links.job(approvals.start(context.user(), new FileImports.ImportReports(reports))));
+                var change = new FileImports.ImportReports(reports);
+                return HtmlResponses.redirect(Links.job(form.get("preview").isEmpty()
+                        ? approvals.start(context.user(), change)
+                        : new Previews(approvals).begin(context.user(), change)));
             } catch (RuntimeException e) {
                 return form(context, form, Notice.of(e));
             }
@@ -91,8 +94,17 @@ public record ReconciliationPageController(
                     .orElse(0);
             Run run = books.snapshot(sql -> new Run(
                     JobForm.find(sql, Reconciler.KIND, id),
-                    RunResults.exist(sql, id) ? RunResults.discrepancies(sql, id, after, PAGE) : null));
+                    RunResults.exist(sql, id) ? RunResults.discrepancies(sql, id, after, PAGE) : null, RunResults.stillOpen(sql, id)));
             return HtmlResponses.page("reconciliationJob", context, run);
+        });
+    }
+
+    @Post(value = "/{id}/undo", consumes = MediaType.ALL)
+    CompletableFuture<HttpResponse<byte[]>> previewUndo(HttpRequest<?> request, @PathVariable String id) {
+        return pages.change(request, (context, form) -> {
+            String run = books.snapshot(sql -> JobForm.find(sql, Reconciler.KIND, id)).id();
+            var undo = new FileImports.UndoReports(new ImportUndo.UndoRequest(run, form.orNull("reason")));
+            return HtmlResponses.redirect(Links.job(new Previews(approvals).begin(context.user(), undo)));
         });
     }
 
@@ -125,17 +137,8 @@ public record ReconciliationPageController(
                     if (!books.snapshot(sql -> RunResults.exist(sql, Query.text("id", id)))) {
                         throw new Problem(404, "No such finished reconciliation, or its results have expired");
                     }
-                },
-                file);
-    }
-
-    private static List<Upload> uploads(Form form) {
-        try {
-            return Arrays.asList(requireNonNullElse(Json.read(form.get("uploads"), Upload[].class), new Upload[0]));
-        } catch (UncheckedIOException e) {
-            throw new BadInputException(
-                    "No report arrived. Uploading needs JavaScript; without it, use semel reconcile");
-        }
+                return file;
+});
     }
 
     private HttpResponse<byte[]> form(PageContext context, Form form, Notice notice) {

@@ -1,5 +1,10 @@
 package dev.semel.console;
 
+import dev.semel.admin.BackfillQuery;
+import dev.semel.console.view.Links;
+import io.micronaut.http.annotation.PathVariable;
+import io.micronaut.http.annotation.Post;
+import dev.semel.admin.RepairController;
 import dev.semel.admin.PipelineMonitor;
 import dev.semel.admin.PipelineStatus;
 import dev.semel.config.ReloadState;
@@ -19,7 +24,7 @@ import java.util.concurrent.CompletableFuture;
 
 @Controller(value = "/console/sources", produces = MediaType.ALL)
 @Requires(beans = PageHandler.class)
-public record SourcePageController(PageHandler pages, Sources sources, PipelineMonitor pipeline) {
+public record SourcePageController(PageHandler pages, Sources sources, PipelineMonitor pipeline, RepairController repairs) {
     public record Entry(Source source, URI url, IngestActivity.SourceActivity seen) {}
 
     /** Counts and secrets are known only while ingest is up. */
@@ -43,6 +48,12 @@ public record SourcePageController(PageHandler pages, Sources sources, PipelineM
             return HtmlResponses.page(
                     "sources", context, new Listing(entries, status.isUp("ingest"), snapshot.configuration()));
         });
+    }
+
+    @Post(value = "/{name}/backfill", consumes = MediaType.ALL)
+    CompletableFuture<HttpResponse<byte[]>> backfill(HttpRequest<?> request, @PathVariable String name) {
+        return pages.change(request, (context, form) -> HtmlResponses.redirect(Links.job(repairs.startBackfill(
+                context.operator(), name, form.query(Map.of(), "since", "dry_run").as(BackfillQuery.class)))));
     }
 
     private List<IngestActivity.SourceActivity> uncounted() {

@@ -1,7 +1,15 @@
-// Pages work without this script. It refreshes them, loads payloads in place, and uploads large files.
+// Pages work without this script. It keeps them truthful and fresh, loads payloads in place, and uploads large files.
 'use strict';
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 15_000;
+const HEALTH_PATIENCE_MS = 6_000;
+const WATCH_EVERY_MS = 2_000;
+
+const liveSeconds = Number(document.querySelector('[data-live]')?.dataset.live);
+let readAt = new Date();
+let isOld = false;
+let trouble = '';
+let booksBehind = false;
 
 async function fetchPage(url) {
   const answer = await fetch(url, {signal: AbortSignal.timeout(PATIENCE_MS)});
@@ -9,28 +17,74 @@ async function fetchPage(url) {
   return new DOMParser().parseFromString(await answer.text(), 'text/html');
 }
 
-function isInUse(region) {
+function showTrouble() {
+  const old = isOld ? ` This page is as of ${readAt.toISOString().slice(11, 19)} UTC.` : '';
+  const text = (trouble || (isOld ? 'Load this page again to renew it.' : '')) + (document.body.hasAttribute('data-unread') ? '' : old);
+  const banner = document.getElementById('trouble');
+  if (banner.textContent !== text) banner.textContent = text;
+  banner.hidden = !text;
+  document.body.classList.toggle('unsure', booksBehind || isOld);
+  document.body.classList.toggle('old', isOld);
+}
+
+function isBeingFilledIn() {
+  return [...document.querySelectorAll('main :is(input, textarea)')]
+    .some(field => field.value !== field.defaultValue && !field.matches('[type=radio], [type=checkbox]') || field.checked !== field.defaultChecked);
+}
+
+// What a page said while the books were away or behind may no longer hold, so it is read again once they are back.
+async function watch() {
+  if (!document.hidden) {
+    const now = await fetch('/console/health', {signal: AbortSignal.timeout(HEALTH_PATIENCE_MS)})
+      .then(answer => answer.ok ? answer.json() : Promise.reject())
+      .catch(() => ({text: 'Semel is not answering.', books_away: true, books_behind: true}));
+    trouble = now.text;
+    booksBehind = now.books_behind;
+    if (now.books_away) isOld = true;
+    const needsReading = document.body.hasAttribute('data-unread') || (isOld && !liveSeconds)
+      || (!booksBehind && document.querySelector('[data-unsure]'));
+    if (needsReading && !now.books_away && document.body.hasAttribute('data-reloadable') && !isBeingFilledIn()) {
+      if (await fetchPage(location.href).catch(() => null)) return location.reload();
+    }
+    showTrouble();
+  }
+  setTimeout(watch, WATCH_EVERY_MS);
+}
+
+const FOCUSABLE = 'a, button, input, select, textarea, summary, [tabindex]';
+
+// Text that is selected is left alone, and marked. The keyboard's focus moves on to the fresh region.
+function renew(region, next) {
   const selection = getSelection();
-  return region.contains(document.activeElement) || (!selection.isCollapsed && region.contains(selection.anchorNode));
+  region.classList.remove('paused');
+  if (region.outerHTML.replace(' class=""', '') === next.outerHTML) return;
+  if (!selection.isCollapsed && region.contains(selection.anchorNode)) return region.classList.add('paused');
+  const focused = [...region.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
+  const address = document.activeElement.href;
+  region.replaceWith(next);
+  if (focused < 0) return;
+  const candidates = [...next.querySelectorAll(FOCUSABLE)];
+  (candidates.find(candidate => address && candidate.href === address) ?? candidates[focused])?.focus({preventScroll: true});
 }
 
 // If the fresh page lacks a live region, a job or the session has ended, and the whole page is replaced.
-async function refresh(seconds) {
+async function refresh() {
   if (!document.hidden) {
-    const stale = document.getElementById('stale');
     try {
       const fresh = await fetchPage(location.href);
       for (const region of document.querySelectorAll('[data-live]')) {
         const next = fresh.getElementById(region.id);
         if (!next) return location.reload();
-        if (!isInUse(region) && !region.isEqualNode(next)) region.replaceWith(next);
+        renew(region, next);
       }
-      stale.hidden = true;
+      readAt = new Date();
+      isOld = false;
     } catch {
-      stale.hidden = false;
+      isOld = true;
     }
+    showTrouble();
   }
-  setTimeout(refresh, seconds * 1000, seconds);
+  setTimeout(refresh, liveSeconds * 1000);
 }
 
 async function loadPayload(details) {
@@ -71,14 +125,14 @@ async function upload(event) {
     form.elements.uploads.value = JSON.stringify(uploads);
     form.submit();
   } catch (failure) {
-    form.querySelector('output').value = `Nothing was reconciled. ${failure.message}`;
+    form.querySelector('output').value = `Nothing was imported. ${failure.message}`;
   } finally {
     button.disabled = false;
   }
 }
 
-const liveSeconds = Number(document.querySelector('[data-live]')?.dataset.live);
-if (liveSeconds) setTimeout(refresh, liveSeconds * 1000, liveSeconds);
+watch();
+if (liveSeconds) setTimeout(refresh, liveSeconds * 1000);
 
 for (const details of document.querySelectorAll('[data-payload]')) {
   details.addEventListener('toggle', () => loadPayload(details), {once: true});

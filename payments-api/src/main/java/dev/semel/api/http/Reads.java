@@ -1,5 +1,6 @@
 package dev.semel.api.http;
 
+import org.jspecify.annotations.Nullable;
 import dev.semel.config.Times;
 import dev.semel.database.Cursor;
 import dev.semel.database.Page;
@@ -24,9 +25,19 @@ public record Reads(Books books) {
     }
 
     public Page<PaymentView> payments(PaymentFilter filter, List<String> within) {
-        Cursor after = Query.parse("cursor", filter.cursor(), Cursor::parse).orElse(null);
-        return books.snapshot(
-                sql -> books.payments().list(sql, within, filter.identifiers(), filter.state(), after, filter.limit()));
+        return books.snapshot(sql -> payments(sql, filter, within, filter.cursor(), filter.limit()));
+    }
+
+    /** A page of the filter's payments, whatever cursor and limit the filter has. */
+    public Page<PaymentView> payments(Sql sql, PaymentFilter filter, List<String> within, @Nullable String cursor, int limit) {
+        List<String> accounts = within.stream()
+                .filter(account -> filter.source() == null || books.accounts().sourceOf(account).equals(filter.source()))
+                .toList();
+        if (accounts.isEmpty() && filter.source() != null) {
+            throw Problem.badField("source", "is not one of your sources. Of two that share an account, name the one that payments show");
+        }
+        Cursor after = Query.parse("cursor", cursor, Cursor::parse).orElse(null);
+        return books.payments().list(sql, accounts, filter.identifiers(), filter.state(), filter.range(books.now()), after, limit);
     }
 
     public PaymentView payment(String id, List<String> within) {

@@ -1,5 +1,7 @@
 package dev.semel.config;
 
+import java.util.Currency;
+import dev.semel.core.Money;
 import dev.semel.common.BadInputException;
 import java.net.URI;
 import java.time.Duration;
@@ -135,6 +137,14 @@ public final class Values {
             return Optional.ofNullable(value).map(parser);
         } catch (IllegalArgumentException e) {
             throw new BadInputException(name + " " + e.getMessage());
+        }
+    }
+
+    public static Currency currency(String code) {
+        try {
+            return Money.currency(code);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("must be an ISO 4217 code such as EUR", e);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.semel.server;
 
+import dev.semel.admin.approval.PreviewJob;
 import dev.semel.admin.ApiCustomerCalls;
 import dev.semel.admin.EventBacklog;
 import dev.semel.admin.EventTail;
@@ -128,7 +129,7 @@ final class ApiRole {
                         periods,
                         context.configuration().exports()),
                 tools.closing(),
-                lifecycle.add(new PageHandler(prompt, operators, webhooks)));
+                lifecycle.add(new PageHandler(prompt, operators, pipeline::status, webhooks)));
         return new Started(services, health);
     }
 
@@ -192,6 +193,8 @@ final class ApiRole {
         Sources sources = context.sources();
         Reconciler reconciler = tools.reconciler();
         return Map.ofEntries(
+                Map.entry(PreviewJob.PREVIEW.name(), new PreviewJob(tools)),
+                Map.entry(PreviewJob.CONFIRM.name(), new PreviewJob(tools)),
                 Map.entry(ApprovalJob.ASK.name(), new ApprovalJob(tools)),
                 Map.entry(ApprovalJob.APPROVE.name(), new ApprovalJob(tools)),
                 Map.entry(ReplayJob.KIND.name(), tools.replays()),

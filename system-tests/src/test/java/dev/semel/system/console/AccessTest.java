@@ -48,17 +48,18 @@ class AccessTest {
             POST /v1/.*/refunds                                             = refund
             POST /v1/.*                                                     = pay
             GET .*/(audit.*|journal.*|sheet.*|export|statement.xlsx)         = finance administrator read-only
+            GET .*/payments.csv                                             = support finance administrator read-only
             .*/erasures?                                                    = support administrator
             GET .*                                                          = viewer support finance on-call administrator read-only
-            POST .*/(approvals/.*|refresh|cases/(retry|.id.|.action.))       = support finance on-call administrator
-            POST .*/(cases/resolve|verify|jobs/.*)                           = finance on-call administrator
-            POST /\\w+/(uploads|imports|reconciliations?|bank|books)(/.*)?   = finance administrator
+            POST .*/(approvals/.*|jobs/.id./confirm|refresh|cases/(retry|.id.|.action.))       = support finance on-call administrator
+            POST .*/(cases(/resolve)?|verify|jobs(/.*)?)                           = finance on-call administrator
+            POST /\\w+/(uploads|imports|reconciliations?|bank|books|months|payouts|cases/.id./assign)(/.*)?   = finance administrator
             POST /\\w+/(sources|journal|replay|positions|writes|forwarding)(/.*)? = on-call administrator
             """.lines().map(line -> List.of(line.split(" += ", -1))).toList();
 
     /** The routes that an operator who is limited to some merchants may call at all. */
     private static final String BY_MERCHANT =
-            "GET /|.* /\\w+/(payments|cases|approvals|erasures?|event|balances|payouts)(/.*)?|GET /admin/(jobs/.id.|journal.*|books/(balances|openings|export))";
+            "GET /|.* /\\w+/(payments(.csv)?|cases|approvals|erasures?|event|balances)(/(?!.*assign).*)?|GET /admin/(payouts.*|journal.*|books/(balances|entries|openings|export))|.*/jobs/.id.(/confirm)?";
 
     private static Shop shop;
     private static Deployment semel;
@@ -120,7 +121,7 @@ class AccessTest {
                         .filter(rule -> rule.permission() == Permission.ANYONE)
                         .map(RouteRule::route))
                 .allMatch(route -> route.matches(
-                        "GET /(health/\\w+|metrics|(v1/)?openapi.json|console|console/assets/.*)|.* /console/sign-.*"));
+                        "GET /(health/\\w+|metrics|(v1/)?openapi.json|console|console/health|console/assets/.*)|.* /console/sign-.*"));
     }
 
     @Test
@@ -171,7 +172,7 @@ class AccessTest {
                         "balances",
                         "cases",
                         "journal.csv?source=stripe",
-                        "books/balances?source=stripe",
+                        "payments.csv", "books/balances?source=stripe",
                         "books/export?source=stripe&month=2026-03"))
                 .allSatisfy(
                         list -> assertThat(semel.get("/admin/" + list, limited).body())

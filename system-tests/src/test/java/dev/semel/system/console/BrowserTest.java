@@ -1,5 +1,8 @@
 package dev.semel.system.console;
 
+import dev.semel.testing.AdyenRows;
+import java.time.Duration;
+import java.util.stream.Stream;
 import static dev.semel.testing.StripeEvents.charged;
 import static dev.semel.testing.StripeEvents.object;
 import static dev.semel.testing.StripeEvents.paid;
@@ -134,6 +137,7 @@ class BrowserTest {
         link(planted("pi_first")).click();
         sees(
                 "Payment of €1,234.50",
+ "€1,234.50 was taken on 2026-03-10", "€4.50 was refunded on", "In all, the customer has paid €1,230.00.",
                 "Partially refunded",
                 "Delivered 3 times, counted once",
                 "Capture of €1,234.50 booked",
@@ -167,7 +171,7 @@ class BrowserTest {
 
         sees(planted("unknown"), "1 call to providers without an outcome");
         search(planted("key"));
-        sees("No outcome yet: 1 payment.", "of €50.00 requested", "Attempt: ", "Idempotency key: " + planted("key"));
+        sees("The customer may have been charged. No outcome yet: 1 payment.", "It is not known yet whether money was taken.", "of €50.00 requested", "Attempt: ", "Idempotency key: " + planted("key"));
     }
 
     @Test
@@ -187,6 +191,7 @@ class BrowserTest {
         press("Resolve");
 
         sees("Resolved by oncall", planted("reason"), "€20.00 captured");
+        assertThat(page.reload().status()).isEqualTo(200);
         assertThat(audited("resolve case").findValuesAsText("reason")).containsExactly(planted("reason"));
     }
 
@@ -257,17 +262,18 @@ class BrowserTest {
                         .collect(Collectors.joining());
         String name = "<img src=x class=planted><planted>.csv";
 
-        upload(name, "no,report\n1,2\n");
+        upload("stripe", name, "no,report\n1,2\n");
         sees("Refused", name);
-        upload(name, report);
+        upload("stripe", name, report);
         sees("2 discrepancies", "603", planted("pi_missing"), "3 of " + name);
         assertThat(Files.readAllLines(
                         page.waitForDownload(() -> link("Download the sheet").click())
                                 .path()))
                 .hasSize(604)
                 .anyMatch(line -> line.startsWith("matched,") && line.contains("pi_settled"));
-        assertThat(audited("reconcile")).hasSize(2);
+        assertThat(audited("reconcile").findValuesAsText("source")).filteredOn("stripe"::equals).hasSize(2);
 
+        String run = page.url();
         link("Missing in ledger").click();
         sees("€9.00", name);
         page.getByLabel("Accept the report's line").check();
@@ -275,6 +281,9 @@ class BrowserTest {
         press("Resolve");
         link(planted("pi_missing")).click();
         sees("Capture of €9.00 in the report", "Line 3 of " + name, planted("accepted"));
+        page.navigate(run);
+        sees("1 still open, of 2 that this run found");
+        assertThat(link("Missing in ledger").count()).isZero();
     }
 
     @Test
@@ -284,8 +293,8 @@ class BrowserTest {
 
         page.setViewportSize(360, 700);
         open("Sources");
-        sees("/webhooks/stripe", "Last used", "Recent refusals");
-        for (String name : List.of("Overview", "Cases", "Replay", "Reconciliation", "Sources", "Payments")) {
+        sees("/webhooks/stripe", "Last used", "Recent refusals", "Something changed the header on its way");
+        for (String name : List.of("Overview", "Cases", "Replay", "Reconciliation", "Books", "Months", "Payouts", "Bank", "Sources", "Forwarding", "Jobs", "Approvals", "Erasure", "Payments")) {
             open(name);
             assertFitsItsWindow();
         }
@@ -306,6 +315,106 @@ class BrowserTest {
         page.getByLabel("Operator token").fill(Deployment.TOKEN);
         press("Sign in");
         page.waitForURL(url("/console/cases?state=resolved"));
+    }
+
+    @Test
+    void supportFiltersAndExportsAndIsNotMisledByPartsOrAFilter() throws IOException {
+        for (int amount : List.of(3_101, 3_102)) {
+            shop.paid(Shop.order(Gateway.STRIPE, "pm_card_visa").put("order_id", "=in-parts").put("amount", amount).put("split_payment", true));
+        }
+
+        search("=in-parts");
+        sees("This order was paid in 2 parts.");
+        page.getByText("Filter and export").press("Enter");
+        page.getByLabel("State").selectOption("FAILED");
+        press("Filter");
+        sees("No payment with this ID fits the filter");
+
+        page.navigate(url("/console/payments?currency=eur&least=31,02&most=31.99&since=1h&source=stripe"));
+        assertThat(Files.readAllLines(page.waitForDownload(() -> press("Export as CSV")).path()))
+                .hasSize(2).last().asString().endsWith(",'=in-parts,SUCCEEDED,EUR,31.02,31.02,0.00,0.00");
+    }
+
+    @Test
+    void onCallDecidesManyCasesAtOnceAfterSeeingTheirMoney() {
+        int cases = 60;
+        String rows = IntStream.range(0, cases).mapToObj(n -> AdyenRows.settled("MANY" + n, 1_000, AdyenRows.NOON.minus(Duration.ofDays(60)))).collect(Collectors.joining());
+        upload("adyen-automatic", "many.csv", AdyenRows.HEADER + rows);
+        sees("60 discrepancies");
+
+        page.setViewportSize(360, 700);
+        page.navigate(url("/console/cases?kind=missing_in_ledger&source=adyen-automatic"));
+        sees("60 open cases", "€10.00");
+        assertFitsItsWindow();
+        page.getByLabel("All 60 that match").press("Space");
+        page.getByLabel("Booking").selectOption("accept");
+        page.getByLabel("Why").fill(planted("many"));
+        page.keyboard().press("Enter");
+        sees("A preview changes nothing", "€600.00", planted("many"));
+        assertFitsItsWindow();
+        assertThat(semel.all("/admin/payments?source=adyen-automatic")).isEmpty();
+        String preview = page.url();
+        press("Confirm");
+        sees("The change was made");
+        String made = page.url();
+        page.navigate(preview);
+        press("Confirm");
+        sees("The change was made");
+
+        assertThat(page.url()).isEqualTo(made);
+        assertThat(semel.all("/admin/payments?source=adyen-automatic")).hasSize(cases);
+        page.navigate(url("/console/books/entries?source=adyen-automatic&sub_account=Shop&currency=EUR&account=SALES"));
+        assertThat(page.locator("tbody tr").count()).isEqualTo(50);
+        link("Older").click();
+        PlaywrightAssertions.assertThat(page.locator("tbody tr")).hasCount(10);
+    }
+
+    @Test
+    void financeFollowsAMonthFromItsReportToTheBankAndClosesIt() throws IOException {
+        Instant day = Instant.parse("2023-03-14T12:00:00Z");
+        Stream.of(AdyenRows.paid("1829000000000001", 1_000, day)).forEach(event -> semel.deliver("adyen-manual", Gateway.ADYEN_MANUAL, event));
+        semel.drain();
+        upload("adyen-manual", "march.csv", AdyenRows.HEADER + AdyenRows.settled("1829000000000001", 1_000, day)
+                + "Shop,,,2023-03-15 02:00:00,UTC,MerchantPayout,TX1XT,,,,EUR,9.90,,,7\n");
+        sees("No discrepancies");
+
+        page.setViewportSize(360, 700);
+        open("Bank");
+        page.getByLabel("Statements in").setInputFiles(new FilePayload("bank.csv", "text/csv",
+                "Date,Text,Amount,Currency\n2023-03-17,TX1XT <planted>,9.40,EUR\n".getBytes(UTF_8)));
+        press("Upload and preview");
+        sees("A preview changes nothing", "€9.40");
+        press("Confirm");
+        sees("Bank import", "New entries", "Payout short");
+        open("Bank");
+        sees("TX1XT <planted>");
+        assertFitsItsWindow();
+        page.locator("main a.id").first().click();
+        sees("Payout of €9.90", "€10.00 gross, €0.10 fees");
+        assertFitsItsWindow();
+        page.getByRole(AriaRole.RADIO).check();
+        page.getByLabel("Book a difference to").selectOption("FEES");
+        page.getByLabel("Reason").fill("The bank's charge");
+        press("It is this payout's");
+        sees("In bank");
+
+        page.navigate(url("/console/books?as_of=2023-03-15&zone=Asia/Tokyo&source=adyen-manual"));
+        sees("Balances through 2023-03-15 23:59:59 Asia/Tokyo", "In transit");
+        link("€9.90").click();
+        sees("Payout", "Provider clearing", "€9.90");
+        page.navigate(url("/console/months?month=2023-03"));
+        sees("The month is open, and ties.", "Sales", "Arrived at the bank in the month", "€9.40");
+        assertFitsItsWindow();
+        press("Close it and all before it");
+        sees("Closed by oncall", "It tied then");
+        page.getByLabel("Format").selectOption("hledger");
+        assertThat(Files.readString(page.waitForDownload(() -> press("Export")).path())).contains("9.40");
+        page.getByLabel("Why it must be reopened").fill("The wrong statement");
+        press("Reopen it");
+        sees("The month is open");
+        open("Bank");
+        press("Undo…");
+        sees("A preview changes nothing", "−€9.40");
     }
 
     private static String planted(String name) {
@@ -357,9 +466,9 @@ class BrowserTest {
                 () -> page.keyboard().press("Enter"));
     }
 
-    private void upload(String name, String content) {
+    private void upload(String source, String name, String content) {
         open("Reconciliation");
-        page.getByLabel("Source").selectOption("stripe");
+        page.getByLabel("Source").selectOption(source);
         page.getByLabel("Reports in CSV").setInputFiles(new FilePayload(name, "text/csv", content.getBytes(UTF_8)));
         press("Upload and reconcile");
     }

@@ -223,6 +223,8 @@ class SecondPersonTest {
         String preview =
                 asker.post("/console/replay", "to=ledger&source=rival-stripe").header("location");
         soon().until(() -> asker.get(preview).body().contains("Confirm the replay"));
+        String many = asker.post("/console/cases", "all=yes&kind=unreadable_event&reason=many").header("location");
+        soon().until(() -> asker.get(many).body().contains("A preview changes nothing"));
         String files = URLEncoder.encode(
                 Json.text(List.of(upload(AdyenRows.HEADER + AdyenRows.settled("X", 1, AdyenRows.NOON)))), UTF_8);
         String before = books();
@@ -230,6 +232,9 @@ class SecondPersonTest {
         assertThat(List.of(
                         asker.post("/console/cases/" + caseOf("unreadable_event"), "step=resolve&reason=x"),
                         asker.post(preview + "/confirm", ""),
+                        asker.post(many + "/confirm", ""),
+                        asker.post("/console/books", "source=stripe&currency=EUR&balance=1.50&as_of=2019-01-01"),
+                        asker.post("/console/months", "step=confirm&month=2024-01&source=stripe&currency=EUR&balance=1"),
                         asker.post("/console/reconciliation", "source=adyen-automatic&uploads=" + files)))
                 .allSatisfy(answer -> {
                     String page = answer.header("location");
@@ -250,7 +255,7 @@ class SecondPersonTest {
     void everyOtherChangeRestsOnNoPersonsWordAboutMoney() {
         String held =
                 "/admin/(cases/resolve|replay|journal/mend|imports|reconciliations(/.id./undo)?|bank/.*|books/.*|erasures|sources/.name./send)"
-                        + "|/console/(cases/.id.|replay/.id./confirm|reconciliation|erasure)";
+                        + "|/console/(cases/.id.(/assign)?|(replay|jobs)/.id./confirm|reconciliation|erasure|books|months|payouts/.id.)";
 
         assertThat(AccessTable.all().stream()
                         .map(RouteRule::route)
@@ -262,9 +267,9 @@ class SecondPersonTest {
                         // The provider's word.
                         ".*/(backfill|refresh|cases/retry)",
                         // They book nothing.
-                        ".*/(explain|verify|dry-run|uploads/.*|jobs/.*|cases/.action.|sign-.*|approvals/.*)|/console/replay",
+                        ".*/(explain|verify|dry-run|uploads/.*|cancel|cases/.action.|sign-.*|approvals/.*)|/console/(replay|cases|jobs|bank|.*/undo)",
                         // They steer the pipeline.
-                        "/admin/(positions|writes|forwarding)/.*")));
+                        "/admin/(positions|writes|forwarding)/.*|/console/forwarding")));
     }
 
     @Test

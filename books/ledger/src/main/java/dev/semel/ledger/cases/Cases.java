@@ -207,17 +207,25 @@ public record Cases(Accounts accounts) {
             @Nullable List<String> within,
             @Nullable Cursor after,
             int limit) {
-        Where where =
-                new Where().given(state, "state = ?").given(kind, "kind = ?").olderThan(after, "opened_at");
+        Where where = matching(state, kind, within).olderThan(after, "opened_at");
+        List<Case> found = select(sql, SELECT + where + "ORDER BY opened_at DESC, id DESC LIMIT " + (limit + 1), where.arguments());
+        return Page.of(found, limit, last -> new Cursor(last.openedAt(), last.id()));
+    }
+
+    public static long count(Sql sql, CaseState state, @Nullable CaseKind kind, @Nullable List<String> within) {
+        Where where = matching(state, kind, within);
+        return sql.number("SELECT count(*) FROM cases" + where, where.arguments());
+    }
+
+    private static Where matching(@Nullable CaseState state, @Nullable CaseKind kind, @Nullable List<String> within) {
+        Where where = new Where().given(state, "state = ?").given(kind, "kind = ?");
         if (within != null && within.size() == 1) {
             // Only an equality lets the index give the order.
             where.and("account = ?", within.get(0));
         } else if (within != null) {
             where.and("account = ANY(?)", within);
         }
-        List<Case> found = select(
-                sql, SELECT + where + "ORDER BY opened_at DESC, id DESC LIMIT " + (limit + 1), where.arguments());
-        return Page.of(found, limit, last -> new Cursor(last.openedAt(), last.id()));
+        return where;
     }
 
     private List<Case> select(Sql sql, String query, Object... arguments) {

@@ -73,7 +73,17 @@ public record PaymentQueries(Accounts accounts) {
             @Nullable PaymentState state,
             @Nullable Cursor after,
             int limit) {
+        return list(sql, within, filters, state, PaymentRange.ALL, after, limit);
+    }
+
+    public Page<PaymentView> list(
+            Sql sql, List<String> within, Map<Filter, String> filters, @Nullable PaymentState state, PaymentRange range, @Nullable Cursor after, int limit) {
         Where where = new Where().and("listed");
+        range.addTo(where);
+        if (range.currency() != null) {
+            // Whether the amounts' index or the dates' is the quicker depends on the values.
+            sql.update("SET LOCAL plan_cache_mode = force_custom_plan");
+        }
         filters.forEach((filter, value) -> where.given(value, filter.condition));
         if (state != null) {
             // As a literal, so that a prepared plan can still choose the partial index.

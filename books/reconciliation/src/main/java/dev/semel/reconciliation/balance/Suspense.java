@@ -50,6 +50,10 @@ public record Suspense(Sql sql, String account) {
             Currency currency,
             long net) {}
 
+    public static List<LedgerAccount> assignable() {
+        return List.copyOf(EnumSet.complementOf(EnumSet.copyOf(NOT_ASSIGNABLE)));
+    }
+
     /**
      * Moves the unexplained amount of a case's line to an account, and resolves the case. {@code PROVIDER_CLEARING} says
      * that webhooks have booked the amount already, and {@code SUSPENSE} takes an earlier decision back.
@@ -57,7 +61,7 @@ public record Suspense(Sql sql, String account) {
     public Assignment assign(Cases.Case found, LedgerAccount to, String operator, String reason, Instant now) {
         if (NOT_ASSIGNABLE.contains(to)) {
             throw new BadInputException("%s takes no amount from SUSPENSE. Choose one of %s"
-                    .formatted(to, EnumSet.complementOf(EnumSet.copyOf(NOT_ASSIGNABLE))));
+                    .formatted(to, assignable()));
         }
         boolean isSuspenseCase =
                 found.kind() == CaseKind.UNRECOGNISED_LINE || found.kind() == CaseKind.UNEXPLAINED_AMOUNT;

@@ -1,5 +1,6 @@
 package dev.semel.reconciliation.bank;
 
+import dev.semel.config.Values;
 import static dev.semel.config.Values.option;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -127,7 +128,7 @@ public record BankImporter(Books books, ZoneId zone) implements JobHandler {
         }
         return new CsvMapping(
                 columns,
-                option("The currency", request.currency(), BankImporter::currency)
+                option("The currency", request.currency(), Values::currency)
                         .orElse(null),
                 request.bankAccount() == null ? null : text("The bank account", request.bankAccount()),
                 new Spelling(
@@ -150,13 +151,5 @@ public record BankImporter(Books books, ZoneId zone) implements JobHandler {
             throw new BadInputException(what + " must have a letter or a digit, and at most 255 characters");
         }
         return value;
-    }
-
-    private static Currency currency(String code) {
-        try {
-            return Money.currency(code);
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("must be an ISO 4217 code such as EUR", e);
-        }
     }
 }

@@ -107,12 +107,18 @@ public final class RunResults {
                 KEPT.toDays());
     }
 
+    /** How many of the cases that the run found open are open still. */
+    public static long stillOpen(Sql sql, String run) {
+        return sql.number("SELECT count(*) FROM reconciliation_results WHERE run = ? AND is_open AND (SELECT state FROM cases WHERE id = case_id) = 'OPEN'", run);
+    }
+
     /** In the order of the files, and then what no file has. */
     public static Page<Discrepancy> discrepancies(Sql sql, String run, long after, int limit) {
         sql.update("SET LOCAL enable_seqscan = off");
         List<Found> found = sql.list("""
                 SELECT x.position, r.file, r.number, c.*
-                FROM (SELECT position, row_position, case_id FROM reconciliation_results WHERE run = ? AND position > ? AND is_open ORDER BY position LIMIT ?) x
+                FROM (SELECT position, row_position, case_id FROM reconciliation_results WHERE run = ? AND position > ? AND is_open
+                      AND (SELECT state FROM cases WHERE id = case_id) = 'OPEN' ORDER BY position LIMIT ?) x
                 CROSS JOIN LATERAL (SELECT id, kind, payment_id, summary, evidence FROM cases WHERE id = x.case_id OFFSET 0) c
                 LEFT JOIN LATERAL (SELECT file, number FROM reconciliation_rows WHERE run = ? AND position = x.row_position OFFSET 0) r ON true
                 ORDER BY x.position

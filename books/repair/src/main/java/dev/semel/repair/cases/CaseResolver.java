@@ -1,5 +1,6 @@
 package dev.semel.repair.cases;
 
+import dev.semel.common.OutageException;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonValue;
@@ -114,6 +115,22 @@ public record CaseResolver(Cluster cluster, Books books, Sources sources, CaseAc
             boolean dryRun,
             PayloadReader payloads) {
         return apply(dryRun, resolution(found, decision, operator, reason, payloads));
+    }
+
+    /** Why a decision would be refused now, found by rehearsing it. Empty also if a lock keeps that from being known. */
+    public Optional<String> objection(Cases.Case found, Decision decision, String operator) {
+        try (PayloadReader payloads = payloads()) {
+            Function<Sql, String> work = resolution(found, decision, operator, "rehearsal", payloads);
+            books.database().rehearse(sql -> {
+                sql.update("SET LOCAL lock_timeout = '200ms'");
+                return work.apply(sql);
+            });
+            return Optional.empty();
+        } catch (BadInputException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        } catch (OutageException e) {
+            return Optional.empty();
+        }
     }
 
     /** The same, as work for the caller's transaction. */

@@ -1,5 +1,6 @@
 package dev.semel.admin.access;
 
+import dev.semel.database.jobs.Job;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -62,6 +63,11 @@ public record Operator(String name, @Nullable String subject, List<RoleGrant> gr
         return rule.limited() == RouteRule.Limited.REFUSED
                 ? may(rule.permission(), null)
                 : maySomewhere(rule.permission());
+    }
+
+    /** A job can concern any merchant, so a limited operator sees only their own. */
+    public boolean maySee(Job<?, ?> job) {
+        return may(Permission.VIEW, null) || job.operator().equals(name);
     }
 
     public String roles() {

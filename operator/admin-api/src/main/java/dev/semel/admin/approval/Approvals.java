@@ -81,17 +81,18 @@ public record Approvals(ApprovalSettings settings, ChangeTools tools, Operators 
         throw new AwaitsApprovalException(id);
     }
 
-    /** Holds the resolving of cases, which concerns one merchant if all of them do. */
     public void holdIfRequired(Operator operator, CaseDecision decision) {
+        holdIfRequired(operator, decision, merchantOf(decision));
+    }
+
+    /** Null unless all of the cases are one merchant's. */
+    @Nullable String merchantOf(CaseDecision decision) {
         Books books = tools.books();
         List<Optional<String>> merchants = books.snapshot(sql -> decision.ids().stream()
-                .map(id -> books.cases()
-                        .find(sql, id)
-                        .flatMap(found -> books.accounts().merchantOf(found.account())))
+                .map(id -> books.cases().find(sql, id).flatMap(found -> books.accounts().merchantOf(found.account())))
                 .distinct()
                 .toList());
-        holdIfRequired(
-                operator, decision, merchants.size() == 1 ? merchants.get(0).orElse(null) : null);
+        return merchants.size() == 1 ? merchants.get(0).orElse(null) : null;
     }
 
     /** Erases a customer, or makes a dry run of it. */

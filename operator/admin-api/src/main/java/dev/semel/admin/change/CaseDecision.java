@@ -19,7 +19,7 @@ public record CaseDecision(List<String> ids, CaseResolver.Decision decision, Str
             throw new BadInputException(
                     ids.isEmpty()
                             ? "No open case matches"
-                            : "A second person can be shown at most 1,000 cases at once. Choose fewer, by their IDs, kind or source");
+                            : "The effect can be shown for at most 1,000 cases at once. Choose fewer, by their IDs, kind or source");
         }
         reason = CaseResolver.requireReason(reason);
     }

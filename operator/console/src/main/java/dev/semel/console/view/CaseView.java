@@ -38,7 +38,6 @@ public record CaseView(
         @Nullable PayloadView bookedPayload) {
     private static final int MOST_EVENTS = 20;
 
-    public record Choice(CaseResolver.Decision decision, String label) {}
 
     public static CaseView read(Books books, PayloadView.Viewer payloads, Cases.Case found) {
         ProviderKey key = new ProviderKey(found.account(), requireNonNullElse(found.eventId(), ""));
@@ -89,27 +88,5 @@ public record CaseView(
 
     public boolean canRetry() {
         return CaseResolver.canRetry(found.kind());
-    }
-
-    /** The decisions with which this case can be resolved. */
-    public List<Choice> choices() {
-        Choice nothing = new Choice(CaseResolver.Decision.NONE, "Book nothing");
-        return switch (found.kind()) {
-            case CONFLICTING_EVENT ->
-                List.of(
-                        new Choice(CaseResolver.Decision.NONE, "Keep the version that is booked"),
-                        new Choice(CaseResolver.Decision.TAKE_REPEAT, "Take the repeat: book it instead"));
-            case UNRESOLVED_PAYMENT ->
-                List.of(
-                        nothing,
-                        new Choice(CaseResolver.Decision.SUCCEEDED, "The call succeeded"),
-                        new Choice(CaseResolver.Decision.FAILED, "The call failed"));
-            case MISSING_IN_LEDGER, AMOUNT_MISMATCH, REFUND_MISMATCH ->
-                found.evidence() instanceof CaseEvidence.Mismatch mismatch && mismatch.lineId() != null
-                        ? List.of(
-                                nothing, new Choice(CaseResolver.Decision.ACCEPT, "Accept the report's line: book it"))
-                        : List.of(nothing);
-            default -> List.of(nothing);
-        };
     }
 }

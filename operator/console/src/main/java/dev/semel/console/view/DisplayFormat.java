@@ -1,5 +1,7 @@
 package dev.semel.console.view;
 
+import java.time.ZoneId;
+import dev.semel.forwarder.HandlerStatus;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -94,8 +96,8 @@ public final class DisplayFormat {
         return words.isEmpty() ? words : Character.toUpperCase(words.charAt(0)) + words.substring(1);
     }
 
-    public static String indented(RawJson json) {
-        return Json.read(json.text(), JsonNode.class).toPrettyString();
+    public static String indented(Object json) {
+        return Json.read(Json.text(json), JsonNode.class).toPrettyString();
     }
 
     /** The CSS class that colours a state. */
@@ -107,5 +109,14 @@ public final class DisplayFormat {
             case "authorized", "processing", "running", "live", "preparing", "checking" -> "busy";
             default -> "plain";
         };
+    }
+
+    public static String stateOf(HandlerStatus handler) {
+        return handler.paused() || handler.heldSince() != null ? "paused" : handler.down() ? "down" : handler.running() ? "up" : "waiting";
+    }
+
+    /** A moment as a clock in that zone shows it. */
+    public static String time(Instant time, ZoneId zone) {
+        return DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss ", Locale.ROOT).format(time.atZone(zone)) + zone.getId();
     }
 }

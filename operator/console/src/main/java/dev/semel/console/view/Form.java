@@ -1,5 +1,12 @@
 package dev.semel.console.view;
 
+import java.util.Arrays;
+import dev.semel.common.BadInputException;
+import java.math.BigDecimal;
+import dev.semel.common.Json;
+import java.io.UncheckedIOException;
+import dev.semel.database.jobs.Upload;
+import dev.semel.config.Values;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of a form or a query string, trimmed. A missing field reads as empty. */
 public final class Form {
-    private static final int MOST_FIELDS = 64;
+    private static final int MOST_FIELDS = 128;
 
     private final Map<String, List<String>> fields;
 
@@ -44,6 +51,10 @@ public final class Form {
         return fields.getOrDefault(name, List.of("")).get(0).strip();
     }
 
+    public List<String> all(String name) {
+        return fields.getOrDefault(name, List.of());
+    }
+
     public @Nullable String orNull(String name) {
         return get(name).isEmpty() ? null : get(name);
     }
@@ -52,12 +63,42 @@ public final class Form {
         return Query.parse(name, orNull(name), parser);
     }
 
+    /** An amount that was typed in major units of the form's currency, as the minor units that the operator API takes. */
+    public String minorUnits(String name) {
+        return get(name, text -> {
+                    int decimals = get("currency", Values::currency)
+                            .orElseThrow(() -> Problem.badField("currency", "is needed with an amount"))
+                            .getDefaultFractionDigits();
+                    // A comma before three digits could be grouping.
+                    if (!text.matches("-?\\d{1,12}" + (decimals == 0 ? "" : "(\\.\\d{1,%d}|,\\d{1,2})?".formatted(decimals)))) {
+                        throw new IllegalArgumentException("must be a number with at most %d decimals, and without grouping".formatted(decimals));
+                    }
+                    return new BigDecimal(text.replace(',', '.')).movePointRight(decimals).toBigIntegerExact().toString();
+                })
+                .orElse("");
+    }
+
+    /** The address of a page with these of the fields, and some others. */
+    public String link(String path, List<String> kept, @Nullable String... more) {
+        return Links.to(path, Stream.concat(kept.stream().flatMap(name -> Stream.of(name, get(name))), Stream.of(more)).toArray(String[]::new));
+    }
+
     /** The named fields plus some fixed values, in the form that the operator API's parsers take. */
     public Query query(Map<String, String> fixed, String... names) {
         Map<String, String> values = new HashMap<>();
         Stream.of(names).forEach(name -> values.put(name, get(name)));
-        values.values().removeIf(String::isEmpty);
         values.putAll(fixed);
+        values.values().removeIf(String::isEmpty);
         return new Query(values);
+    }
+
+    /** The page's script has sent the files in pieces, and lists them in the form. */
+    public List<Upload> uploads() {
+        try {
+            return Arrays.asList(requireNonNullElse(Json.read(get("uploads"), Upload[].class), new Upload[0]));
+        } catch (UncheckedIOException e) {
+            throw new BadInputException(
+                    "No file arrived. Uploading needs JavaScript; without it, use the command");
+        }
     }
 }

@@ -1,5 +1,9 @@
 package dev.semel.console.view;
 
+import dev.semel.admin.approval.ApprovalJob;
+import dev.semel.repair.backfill.BackfillJob;
+import dev.semel.common.Json;
+import dev.semel.admin.approval.PreviewJob;
 import static java.util.stream.Collectors.joining;
 
 import dev.semel.database.Cursor;
@@ -27,9 +31,9 @@ public record JobForm(Form form, Notice notice, List<String> sources, Page<Job<?
     private static final int PAGE = 15;
 
     public static JobForm read(
-            Books books, Sources sources, JobKind<?, ?> kind, PageContext context, Form form, Notice notice) {
+            Books books, Sources sources, @Nullable JobKind<?, ?> kind, PageContext context, Form form, Notice notice) {
         Cursor after = context.query().get("cursor", Cursor::parse).orElse(null);
-        Page<Job<?, ?>> jobs = books.snapshot(sql -> Jobs.list(sql, kind.name(), after, PAGE));
+        Page<Job<?, ?>> jobs = books.snapshot(sql -> Jobs.list(sql, kind == null ? null : kind.name(), after, PAGE));
         return new JobForm(
                 form, notice, sources.all().stream().map(Source::name).toList(), jobs);
     }
@@ -41,10 +45,27 @@ public record JobForm(Form form, Notice notice, List<String> sources, Page<Job<?
                 .orElseThrow(() -> new Problem(404, "No such job"));
     }
 
+    public static String title(Job<?, ?> job) {
+        return job.is(PreviewJob.CONFIRM) ? "Change" : DisplayFormat.label(job.kind().replace('-', ' '));
+    }
+
     /** What a job was asked to do, in one line. */
     public static String describe(Job<?, ?> job) {
         if (job.is(ReplayJob.KIND)) {
             return describe(job.as(ReplayJob.KIND).request());
+        }
+        if (job.is(PreviewJob.PREVIEW) || job.is(PreviewJob.CONFIRM)) {
+            return Json.read(Json.bytes(job.request()), PreviewJob.Planned.class).summary();
+        }
+        if (job.is(BackfillJob.KIND)) {
+            BackfillJob.Request backfill = job.as(BackfillJob.KIND).request();
+            return "%s, from %s until %s".formatted(backfill.source(), DisplayFormat.time(backfill.since()), DisplayFormat.time(backfill.until()));
+        }
+        if (job.is(ApprovalJob.ASK) || job.is(ApprovalJob.APPROVE)) {
+            return Json.read(Json.bytes(job.request()), ApprovalJob.Step.class).summary();
+        }
+        if (!job.is(Reconciler.KIND)) {
+            return title(job);
         }
         Reconciler.Request request = job.as(Reconciler.KIND).request();
         if (request.files() == null) {

@@ -1,5 +1,10 @@
 package dev.semel.console.view;
 
+import dev.semel.ledger.general.EntryKind;
+import java.time.Instant;
+import dev.semel.core.LedgerAccount;
+import java.util.Objects;
+import dev.semel.reconciliation.Reconciler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.semel.database.jobs.Job;
@@ -11,7 +16,7 @@ import java.net.URLEncoder;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** The console's URLs. Outside text enters one only as an encoded query value. */
+/** The console's URLs. Outside text enters one only as an encoded value. */
 public final class Links {
     public static final String SIGN_IN = "/console/sign-in";
 
@@ -39,12 +44,23 @@ public final class Links {
         return "/console/cases/" + id;
     }
 
+    /** The entries behind a figure. A null time is no limit. */
+    public static String entries(
+            String source, @Nullable String subAccount, String currency, LedgerAccount account, @Nullable EntryKind kind, @Nullable Instant from, @Nullable Instant before) {
+        return to("/console/books/entries", "source", source, "sub_account", subAccount, "currency", currency, "account", account.name(),
+                "kind", Objects.toString(kind, null), "from", Objects.toString(from, null), "before", Objects.toString(before, null));
+    }
+
+    public static String payout(String id) {
+        return "/console/payouts/" + URLEncoder.encode(id, UTF_8).replace("+", "%20");
+    }
+
     public static String approval(String id) {
         return "/console/approvals/" + id;
     }
 
     public static String job(Job<?, ?> job) {
-        return "/console/" + (job.is(ReplayJob.KIND) ? "replay/" : "reconciliation/") + job.id();
+        return "/console/" + (job.is(ReplayJob.KIND) ? "replay/" : job.is(Reconciler.KIND) ? "reconciliation/" : "jobs/") + job.id();
     }
 
     public static String event(ProviderKey event) {

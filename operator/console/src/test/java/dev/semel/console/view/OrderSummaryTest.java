@@ -1,5 +1,6 @@
 package dev.semel.console.view;
 
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.core.PaymentState;
@@ -41,7 +42,15 @@ class OrderSummaryTest {
     }
 
     private static OrderSummary order(PaymentView... payments) {
-        return new OrderSummary(new Page<>(List.of(payments), null));
+        return new OrderSummary(new Page<>(List.of(payments), null), Set.of(), false);
+    }
+
+    @Test
+    void onceIsSaidOnlyWhileTheBooksAreUpToDate() {
+        OrderSummary behind = new OrderSummary(new Page<>(List.of(paid(0, false)), null), Set.of(), true);
+
+        assertThat(behind.verdict()).startsWith("The customer may have been charged more often").doesNotContain("once");
+        assertThat(behind.tone()).isEqualTo("warn");
     }
 
     @Test

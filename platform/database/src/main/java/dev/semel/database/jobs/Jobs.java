@@ -37,11 +37,20 @@ public final class Jobs {
         return id;
     }
 
-    private static void insert(Sql sql, String id, String kind, String operator, Object request) {
-        sql.update("""
+    /** Submits an operator's job unless one was ever submitted for that occasion, and returns it either way. */
+    public static <Q> Job<?, ?> submitOnceFor(Sql sql, JobKind<Q, ?> kind, String operator, String occasion, Q request) {
+        String id = Ids.derive("job", kind.name(), occasion);
+        if (insert(sql, id, kind.name(), operator, request)) {
+            Audit.record(sql, operator, kind.name(), Map.of("job", id, "request", request));
+        }
+        return find(sql, id).orElseThrow();
+    }
+
+    private static boolean insert(Sql sql, String id, String kind, String operator, Object request) {
+        return sql.update("""
                 INSERT INTO jobs (id, kind, operator, request, created_at, updated_at)
                 VALUES (?, ?, ?, ?, date_trunc('milliseconds', now()), now()) ON CONFLICT DO NOTHING
-                """, id, kind, operator, Json.text(request));
+                """, id, kind, operator, Json.text(request)) > 0;
     }
 
     public static Optional<Job<?, ?>> find(Sql sql, String id) {

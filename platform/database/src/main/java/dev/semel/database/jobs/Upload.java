@@ -15,6 +15,9 @@ public record Upload(String id, String name, long bytes) {
     public static final int PIECE_BYTES = 1 << 20;
     public static final int MOST_PIECES = 1 << 10;
 
+    /** The kind of job whose files are kept for their hour, because confirming it needs them again. */
+    public static final String PREVIEW = "preview";
+
     public static boolean isId(String text) {
         return text.matches("[0-9a-f]{32}");
     }
@@ -70,7 +73,7 @@ public record Upload(String id, String name, long bytes) {
                 WHERE NOT EXISTS (SELECT FROM jobs WHERE state = 'RUNNING' AND strpos(request, u.id) > 0)
                   AND NOT EXISTS (SELECT FROM approvals WHERE state IN ('PREPARING', 'PENDING', 'CHECKING') AND strpos(request, u.id) > 0)
                   AND (added_at < now() - interval '1 hour'
-                       OR EXISTS (SELECT FROM jobs WHERE created_at > now() - interval '1 hour' AND strpos(request, u.id) > 0))
-                """);
+                       OR EXISTS (SELECT FROM jobs WHERE created_at > now() - interval '1 hour' AND kind <> ? AND strpos(request, u.id) > 0))
+                """, PREVIEW);
     }
 }

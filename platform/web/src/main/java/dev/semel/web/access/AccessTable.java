@@ -36,6 +36,7 @@ public final class AccessTable {
             POST /admin/sources/{name}/explain               repair
             POST /admin/sources/{name}/backfill              repair
             GET  /admin/payments                             view             filtered
+            GET  /admin/payments.csv                         export_payments  filtered
             GET  /admin/payments/{id}/history                view             filtered
             POST /admin/payments/{id}/refresh                retry            filtered
             GET  /admin/balances                             view             filtered
@@ -79,6 +80,7 @@ public final class AccessTable {
             POST /admin/bank/match                           keep_books
             POST /admin/bank/unmatch                         keep_books
             GET  /admin/books/balances                       view             by_source
+            GET  /admin/books/entries                        view             by_source
             GET  /admin/books/openings                       view             by_source
             POST /admin/books/openings                       keep_books
             POST /admin/books/openings/remove                keep_books
@@ -130,6 +132,31 @@ public final class AccessTable {
             GET  /console/approvals                          view             filtered
             GET  /console/approvals/{id}                     view             filtered
             POST /console/approvals/{id}                     decide_requests  filtered
+            GET  /console/health                             anyone
+            POST /console/payments/{id}/refresh              retry            filtered
+            POST /console/cases                              decide_cases     filtered
+            GET  /console/jobs                               view
+            POST /console/jobs                               run_jobs
+            GET  /console/jobs/{id}                          view             filtered
+            POST /console/jobs/{id}/confirm                  decide_requests  filtered
+            POST /console/sources/{name}/backfill            repair
+            POST /console/reconciliation/{id}/undo           keep_books
+            GET  /console/forwarding                         view
+            POST /console/forwarding                         repair
+            GET  /console/payments.csv                       export_payments  filtered
+            GET  /console/books                              view
+            POST /console/books                              keep_books
+            GET  /console/books/entries                      view
+            GET  /console/months                             view
+            POST /console/months                             keep_books
+            GET  /console/months/export                      export
+            GET  /console/payouts                            view
+            GET  /console/payouts/{id}                       view
+            POST /console/payouts/{id}                       keep_books
+            GET  /console/bank                               view
+            POST /console/bank                               keep_books
+            POST /console/bank/{id}/undo                     keep_books
+            POST /console/cases/{id}/assign                  keep_books
             GET  /console/audit                              read_audit
             GET  /console/audit.jsonl                        export_audit
             """.lines().map(AccessTable::parse).collect(Collectors.toUnmodifiableMap(RouteRule::route, rule -> rule));

@@ -1,0 +1,28 @@
+package dev.semel.console.view;
+
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.semel.common.Health;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.semel.admin.PipelineStatus;
+import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class TroubleTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            nothing            | ''                                                                 | false | false
+            database ledger    | PostgreSQL is not available.                                       | true  | true
+            kafka dedup ledger | Kafka is not available. The books may lack recent events.          | false | true
+            ledger             | The ledger stage has stalled. The books may lack recent events.    | false | true
+            forward            | The forward stage has stalled.                                     | false | false
+            """)
+    void namesTheCauseAndNotWhatFollowsFromIt(String down, String text, boolean booksAway, boolean booksBehind) {
+        List<PipelineStatus.Stage> stages = Stream.of("kafka", "database", "ingest", "dedup", "ledger", "forward")
+                .map(name -> new PipelineStatus.Stage(name, down.contains(name) ? Health.State.WAITING : Health.State.UP, null, "a host's name", down.contains(name), null))
+                .toList();
+
+        assertThat(Trouble.of(new PipelineStatus(false, stages, null, null, null, null, Map.of()))).isEqualTo(new Trouble(text, booksAway, booksBehind));
+    }
+}
