@@ -1,10 +1,10 @@
 package dev.semel.cli;
 
-import dev.semel.common.BadInputException;
 import dev.semel.admin.ExportedHead;
 import dev.semel.cli.client.OperatorRequest;
 import dev.semel.cli.output.Table;
 import dev.semel.cli.output.Terminal;
+import dev.semel.common.BadInputException;
 import dev.semel.common.Json;
 import dev.semel.common.OperatorException;
 import dev.semel.database.audit.Audit;

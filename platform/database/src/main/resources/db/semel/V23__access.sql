@@ -80,7 +80,7 @@ CREATE INDEX approvals_open ON approvals (asked_at) WHERE state IN ('PREPARING',
 CREATE FUNCTION watch_entry() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO pg_temp.watched_entries
-    VALUES (NEW.account, coalesce(NEW.sub_account, ''), NEW.currency, NEW.debit, NEW.credit, NEW.amount);
+    VALUES (NEW.account, coalesce(NEW.sub_account, ''), NEW.currency, NEW.debit, NEW.credit, NEW.amount, NEW.occurred_at);
     RETURN NULL;
 END $$;
 CREATE TRIGGER watch AFTER INSERT ON journal

@@ -168,7 +168,13 @@ class ApiDescriptionTest {
         get("/admin/payments")
                 .path("data")
                 .forEach(payment -> get("/admin/payments/" + payment.path("id").asText() + "/history"));
-        Stream.of("status", "journal", "journal.csv", "payments.csv?currency=EUR&min_amount=1", "books/entries?source=stripe&currency=EUR").forEach(path -> get("/admin/" + path));
+        Stream.of(
+                        "status",
+                        "journal",
+                        "journal.csv",
+                        "payments.csv?currency=EUR&min_amount=1",
+                        "books/entries?source=stripe&currency=EUR")
+                .forEach(path -> get("/admin/" + path));
 
         call(200, "post", "/admin/positions/reset?dry_run=true", "");
         semel.sql(sql ->

@@ -1,7 +1,5 @@
 package dev.semel.importer;
 
-import java.util.function.Consumer;
-import dev.semel.ledger.outbox.PaymentChange;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -21,6 +19,8 @@ import dev.semel.ledger.booking.BookingResult;
 import dev.semel.ledger.booking.ErasedCustomers;
 import dev.semel.ledger.booking.RepeatPolicy;
 import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.general.JournalWatch;
+import dev.semel.ledger.outbox.PaymentChange;
 import dev.semel.ledger.query.ImportQueries;
 import dev.semel.providers.imports.ImportedPayment;
 import dev.semel.providers.source.Source;
@@ -34,7 +34,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,15 +64,22 @@ public record Importer(Books books, Sources sources) implements JobHandler {
 
     @Override
     public Result run(RunningJob running) {
-        return run(running, running.request(ImportRequest.class), change -> {});
+        return run(running, running.request(ImportRequest.class), null);
     }
 
-    /** {@code changed} is told of each payment that changes, or that would. */
-    public Result run(RunningJob running, ImportRequest request, Consumer<PaymentChange> changed) {
-        return request.file().withCopy(books.database(), content -> importFile(running, request, content, changed));
+    /** A watcher is told what each batch books, or would book, and which payments it changes. */
+    public Result run(
+            RunningJob running,
+            ImportRequest request,
+            @Nullable Consumer<JournalWatch.Watched<List<PaymentChange>>> watcher) {
+        return request.file().withCopy(books.database(), content -> importFile(running, request, content, watcher));
     }
 
-    private Result importFile(RunningJob running, ImportRequest request, Path content, Consumer<PaymentChange> changed) {
+    private Result importFile(
+            RunningJob running,
+            ImportRequest request,
+            Path content,
+            @Nullable Consumer<JournalWatch.Watched<List<PaymentChange>>> watcher) {
         Source source = sources.require(request.source());
         Database database = books.database();
         PaymentFile file =
@@ -80,15 +89,20 @@ public record Importer(Books books, Sources sources) implements JobHandler {
         file.inBatches(requireNonNull(tally.get()).payments(), AT_ONCE, batch -> {
             ImportTotals before = requireNonNull(tally.get());
             running.progress(before.payments(), file.payments());
-            List<PaymentChange> changes = new ArrayList<>();
-            Function<Sql, ImportTotals> work = sql -> {
-                changes.clear();
-                ImportTotals after = before.plus(book(sql, source.account(), batch, file.export(), changes));
-                running.save(sql, after);
-                return after;
+            Function<Sql, JournalWatch.Watched<BookedBatch>> work = sql -> {
+                Supplier<BookedBatch> booking = () -> book(sql, source.account(), batch, file.export());
+                JournalWatch.Watched<BookedBatch> booked = watcher == null
+                        ? new JournalWatch.Watched<>(booking.get(), List.of())
+                        : JournalWatch.byMonth(sql, booking);
+                running.save(sql, before.plus(booked.result().totals()));
+                return booked;
             };
-            tally.set(request.dryRun() ? database.rehearse(work) : database.transaction(work));
-            changes.forEach(changed);
+            JournalWatch.Watched<BookedBatch> booked =
+                    request.dryRun() ? database.rehearse(work) : database.transaction(work);
+            tally.set(before.plus(booked.result().totals()));
+            if (watcher != null) {
+                watcher.accept(new JournalWatch.Watched<>(booked.result().changes(), booked.shifts()));
+            }
         });
         return new Result(
                 request.dryRun(),
@@ -100,7 +114,9 @@ public record Importer(Books books, Sources sources) implements JobHandler {
                 file.format().notes());
     }
 
-    private ImportTotals book(Sql sql, String account, List<ImportedPayment> batch, ExportWindow export, List<PaymentChange> changes) {
+    private record BookedBatch(ImportTotals totals, List<PaymentChange> changes) {}
+
+    private BookedBatch book(Sql sql, String account, List<ImportedPayment> batch, ExportWindow export) {
         // Payments made since the start are only compared: marking one as imported would keep its order from being
         // shipped.
         Instant start = books.accounts().startOf(account).orElse(Instant.MAX);
@@ -122,7 +138,6 @@ public record Importer(Books books, Sources sources) implements JobHandler {
                         .equals(stored.get(row.key().id())))
                 .toList();
         BookingResult booked = books.ledger().book(sql, RepeatPolicy.REPLACE, news);
-        changes.addAll(booked.changes());
 
         Map<String, Payment> known =
                 ledger.payments(batch.stream().map(ImportedPayment::providerId).toList());
@@ -137,7 +152,7 @@ public record Importer(Books books, Sources sources) implements JobHandler {
                 doubts.add(new ImportTotals.Finding(row.providerId(), String.join("; ", payment.doubts())));
             }
         }
-        return new ImportTotals(
+        ImportTotals totals = new ImportTotals(
                 booked.fresh(),
                 news.size() - booked.fresh(),
                 older.size() - news.size(),
@@ -147,6 +162,7 @@ public record Importer(Books books, Sources sources) implements JobHandler {
                                 ImportTotals.Sum.of(change.before(), -1), ImportTotals.Sum.of(change.after(), 1)))),
                 ImportTotals.Findings.of(doubts),
                 ImportTotals.Findings.of(differences));
+        return new BookedBatch(totals, booked.changes());
     }
 
     private static Optional<String> difference(ImportedPayment row, @Nullable Payment payment) {

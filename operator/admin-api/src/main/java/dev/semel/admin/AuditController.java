@@ -1,7 +1,5 @@
 package dev.semel.admin;
 
-import io.micronaut.http.HttpRequest;
-import dev.semel.web.Problem;
 import dev.semel.database.Cursor;
 import dev.semel.database.Page;
 import dev.semel.database.audit.Audit;
@@ -9,8 +7,10 @@ import dev.semel.database.audit.AuditChain;
 import dev.semel.database.audit.AuditFilter;
 import dev.semel.database.audit.AuditHead;
 import dev.semel.ledger.Books;
+import dev.semel.web.Problem;
 import dev.semel.web.Query;
 import dev.semel.web.WorkerPool;
+import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;

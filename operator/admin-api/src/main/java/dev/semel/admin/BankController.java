@@ -169,7 +169,8 @@ public record BankController(Books books, Sources sources, Periods periods, Appr
 
     /** Say that a bank entry is not a payout's, and reverse what was booked. They are never matched again unasked. */
     @Post("/unmatch")
-    public BankDecided unmatchPayout(@RequestAttribute(OPERATOR) Operator operator, @RequestBean BankUnmatchQuery query) {
+    public BankDecided unmatchPayout(
+            @RequestAttribute(OPERATOR) Operator operator, @RequestBean BankUnmatchQuery query) {
         String reason = reason(query.reason());
         BankChanges.UnmatchPayout unmatch = books.snapshot(sql -> new BankChanges.UnmatchPayout(
                 payout(sql, query.payout(), query.source()).key(),

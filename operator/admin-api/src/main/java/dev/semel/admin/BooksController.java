@@ -1,11 +1,5 @@
 package dev.semel.admin;
 
-import dev.semel.database.Cursor;
-import dev.semel.ledger.general.EntryKind;
-import dev.semel.database.Page;
-import dev.semel.ledger.general.PostedEntries;
-import io.swagger.v3.oas.annotations.media.Schema;
-import dev.semel.config.Values;
 import static dev.semel.admin.access.Operators.OPERATOR;
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,14 +7,18 @@ import dev.semel.admin.access.Operator;
 import dev.semel.admin.approval.Approvals;
 import dev.semel.admin.change.BalanceChanges;
 import dev.semel.config.Times;
+import dev.semel.config.Values;
 import dev.semel.core.LedgerAccount;
-import dev.semel.core.Money;
+import dev.semel.database.Cursor;
+import dev.semel.database.Page;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.general.EntryDate;
+import dev.semel.ledger.general.EntryKind;
 import dev.semel.ledger.general.GeneralLedger;
 import dev.semel.ledger.general.OpeningBalances;
 import dev.semel.ledger.general.OpeningBalances.OpeningBalance;
 import dev.semel.ledger.general.Periods;
+import dev.semel.ledger.general.PostedEntries;
 import dev.semel.providers.source.Providers;
 import dev.semel.providers.source.Sources;
 import dev.semel.providers.support.Texts;
@@ -39,6 +37,7 @@ import io.micronaut.http.annotation.QueryValue;
 import io.micronaut.http.annotation.RequestAttribute;
 import io.micronaut.http.annotation.RequestBean;
 import io.micronaut.scheduling.annotation.ExecuteOn;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -125,7 +124,9 @@ public record BooksController(Books books, Sources sources, Periods periods, App
             @QueryValue @Nullable Instant from,
             @QueryValue @Nullable Instant before,
             @QueryValue @Nullable String cursor,
-            @QueryValue(defaultValue = "50") @Schema(minimum = "1", maximum = "1000") int limit) {}
+
+            @QueryValue(defaultValue = "50") @Schema(minimum = "1", maximum = "1000")
+            int limit) {}
 
     /** List the entries behind a balance or a month's movement, newest first. */
     @Get("/entries")
@@ -133,7 +134,9 @@ public record BooksController(Books books, Sources sources, Periods periods, App
         PostedEntries entries = new PostedEntries(
                 SourceFilter.account(sources, query.source()),
                 subAccount(query.subAccount()),
-                Query.parse("currency", query.currency(), Values::currency).orElseThrow(() -> required("currency")).getCurrencyCode(),
+                Query.parse("currency", query.currency(), Values::currency)
+                        .orElseThrow(() -> required("currency"))
+                        .getCurrencyCode(),
                 query.account(),
                 query.kind(),
                 requireNonNullElse(query.from(), Instant.EPOCH),
@@ -175,7 +178,8 @@ public record BooksController(Books books, Sources sources, Periods periods, App
     /** Move the amount of a case from SUSPENSE to another account, and resolve the case. */
     @Post("/assign")
     @ExecuteOn(WorkerPool.OPERATE)
-    public Suspense.Assignment assignAmount(@RequestAttribute(OPERATOR) Operator operator, @RequestBean AssignQuery query) {
+    public Suspense.Assignment assignAmount(
+            @RequestAttribute(OPERATOR) Operator operator, @RequestBean AssignQuery query) {
         String id = Optional.ofNullable(query.caseId()).orElseThrow(() -> required("case_id"));
         LedgerAccount to = Optional.ofNullable(query.account()).orElseThrow(() -> required("account"));
         String reason = CaseResolver.requireReason(query.reason());
@@ -191,8 +195,7 @@ public record BooksController(Books books, Sources sources, Periods periods, App
 
     private OpeningBalances.Key key(
             @Nullable String source, @Nullable String subAccount, LedgerAccount account, @Nullable String currency) {
-        Currency code =
-                Query.parse("currency", currency, Values::currency).orElseThrow(() -> required("currency"));
+        Currency code = Query.parse("currency", currency, Values::currency).orElseThrow(() -> required("currency"));
         return new OpeningBalances.Key(SourceFilter.account(sources, source), subAccount(subAccount), account, code);
     }
 

@@ -107,7 +107,9 @@ record CaseController(Books books, Sources sources, Approvals approvals) {
         // To a limited operator, an unknown source is refused like another merchant's, without a list of all sources.
         Source source = selection.source() == null
                 ? null
-                : operator.may(Permission.VIEW, null) ? sources.require(selection.source()) : sources.named(selection.source()).orElse(null);
+                : operator.may(Permission.VIEW, null)
+                        ? sources.require(selection.source())
+                        : sources.named(selection.source()).orElse(null);
         Stream<Optional<String>> merchants = ids.isEmpty()
                 ? Stream.of(Optional.ofNullable(source).map(Source::merchant))
                 : books

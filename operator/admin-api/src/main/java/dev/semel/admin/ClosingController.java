@@ -1,6 +1,5 @@
 package dev.semel.admin;
 
-import dev.semel.config.Values;
 import static dev.semel.admin.BooksController.required;
 import static dev.semel.admin.access.Operators.OPERATOR;
 
@@ -8,6 +7,7 @@ import dev.semel.admin.access.Operator;
 import dev.semel.admin.approval.Approvals;
 import dev.semel.admin.change.MonthChanges;
 import dev.semel.config.Times;
+import dev.semel.config.Values;
 import dev.semel.providers.source.Sources;
 import dev.semel.reconciliation.closing.BalanceKey;
 import dev.semel.reconciliation.closing.Closing;
@@ -108,8 +108,8 @@ public record ClosingController(Closing closing, Sources sources, Approvals appr
         YearMonth month = month(query.month());
         String account = SourceFilter.account(sources, query.source());
         BooksController.requireSubAccountIfNeeded(sources, query.source(), query.subAccount());
-        Currency currency = Query.parse("currency", query.currency(), Values::currency)
-                .orElseThrow(() -> required("currency"));
+        Currency currency =
+                Query.parse("currency", query.currency(), Values::currency).orElseThrow(() -> required("currency"));
         BalanceKey key = new BalanceKey(BooksController.subAccount(query.subAccount()), currency.getCurrencyCode());
         Optional<Long> balance = Query.parse("balance", query.balance(), BooksController::minorUnits);
         if (balance.isPresent() == query.remove()) {
@@ -121,7 +121,8 @@ public record ClosingController(Closing closing, Sources sources, Approvals appr
 
     /** Close a month and all before it, if it ties or a reason accepts that it does not. Read the answer's closed. */
     @Post("/close")
-    public Closing.ClosingResult closeMonth(@RequestAttribute(OPERATOR) Operator operator, @RequestBean ClosingQuery query) {
+    public Closing.ClosingResult closeMonth(
+            @RequestAttribute(OPERATOR) Operator operator, @RequestBean ClosingQuery query) {
         YearMonth month = month(query.month());
         Optional<String> reason = reason(query);
         reason.ifPresent(
@@ -132,7 +133,8 @@ public record ClosingController(Closing closing, Sources sources, Approvals appr
 
     /** Reopen the latest closed month, and list those that stay closed. */
     @Post("/reopen")
-    public Closing.ClosedMonths reopenMonth(@RequestAttribute(OPERATOR) Operator operator, @RequestBean ClosingQuery query) {
+    public Closing.ClosedMonths reopenMonth(
+            @RequestAttribute(OPERATOR) Operator operator, @RequestBean ClosingQuery query) {
         approvals.make(
                 operator,
                 new MonthChanges.ReopenMonth(

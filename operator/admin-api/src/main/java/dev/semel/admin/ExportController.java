@@ -1,11 +1,11 @@
 package dev.semel.admin;
 
-import dev.semel.config.Values;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.semel.config.Values;
 import dev.semel.providers.source.Sources;
 import dev.semel.reconciliation.export.ExportFormat;
 import dev.semel.reconciliation.export.ExportedEntry;

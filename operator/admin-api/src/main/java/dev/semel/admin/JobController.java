@@ -12,7 +12,6 @@ import dev.semel.ledger.Books;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
 import dev.semel.web.WorkerPool;
-import dev.semel.web.access.Permission;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
@@ -47,8 +46,7 @@ record JobController(Books books) {
     /** Get a job. It has the request and the result of the route that started it. */
     @Get("/jobs/{id}")
     Job<?, ?> getJob(@RequestAttribute(OPERATOR) Operator operator, String id) {
-        return found(books.snapshot(sql -> Jobs.find(sql, Query.text("id", id)))
-                .filter(operator::maySee));
+        return found(books.snapshot(sql -> Jobs.find(sql, Query.text("id", id))).filter(operator::maySee));
     }
 
     /** Cancel a job. What it has committed stays. */

@@ -41,8 +41,12 @@ record LedgerController(Reads reads, Books books, Sources sources) {
 
     /** Download every payment that the filter finds as CSV. The cursor and the limit have no effect. */
     @Get("/payments.csv")
-    @ApiResponse(responseCode = "200", description = "The file", content = @Content(mediaType = "text/csv", schema = @Schema(type = "string")))
-    HttpResponse<StreamedFile> downloadPayments(@RequestAttribute(OPERATOR) Operator operator, @RequestBean PaymentFilter filter) {
+    @ApiResponse(
+            responseCode = "200",
+            description = "The file",
+            content = @Content(mediaType = "text/csv", schema = @Schema(type = "string")))
+    HttpResponse<StreamedFile> downloadPayments(
+            @RequestAttribute(OPERATOR) Operator operator, @RequestBean PaymentFilter filter) {
         return PaymentsDownload.of(reads, filter, operator.accounts(Permission.EXPORT_PAYMENTS, books.accounts()));
     }
 

@@ -1,17 +1,17 @@
 package dev.semel.admin;
 
-import java.math.BigDecimal;
-import io.micronaut.http.HttpResponse;
-import java.util.List;
-import dev.semel.core.Money;
-import org.jspecify.annotations.Nullable;
-import dev.semel.database.Page;
 import dev.semel.api.http.PaymentFilter;
-import dev.semel.ledger.query.PaymentView;
 import dev.semel.api.http.Reads;
+import dev.semel.core.Money;
+import dev.semel.database.Page;
+import dev.semel.ledger.query.PaymentView;
 import dev.semel.sheets.SheetPage;
 import dev.semel.sheets.SheetWriter;
+import io.micronaut.http.HttpResponse;
 import io.micronaut.http.server.types.files.StreamedFile;
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** All the payments that a filter finds, as CSV with amounts in major units. */
 public final class PaymentsDownload {
@@ -23,20 +23,43 @@ public final class PaymentsDownload {
         return CsvDownload.of(reads.books().database(), "payments.csv", (sql, cursor) -> {
             SheetWriter sheet = new SheetWriter();
             if (cursor == null) {
-                sheet.row("created_at", "source", "sub_account", "payment_id", "provider_id", "order_id", "state", "currency",
-                        "amount", "captured", "refunded", "charged_back");
+                sheet.row(
+                        "created_at",
+                        "source",
+                        "sub_account",
+                        "payment_id",
+                        "provider_id",
+                        "order_id",
+                        "state",
+                        "currency",
+                        "amount",
+                        "captured",
+                        "refunded",
+                        "charged_back");
             }
             Page<PaymentView> page = reads.payments(sql, filter, within, cursor, PAGE);
-            page.data().forEach(payment -> sheet.row(
-                    payment.createdAt(), payment.source(), payment.subAccount(), payment.id(), payment.providerId(), payment.orderId(),
-                    payment.state(), payment.currency(), major(payment, payment.amount()), major(payment, payment.captured()),
-                    major(payment, payment.refunded()), major(payment, payment.chargedBack())));
+            page.data()
+                    .forEach(payment -> sheet.row(
+                            payment.createdAt(),
+                            payment.source(),
+                            payment.subAccount(),
+                            payment.id(),
+                            payment.providerId(),
+                            payment.orderId(),
+                            payment.state(),
+                            payment.currency(),
+                            major(payment, payment.amount()),
+                            major(payment, payment.captured()),
+                            major(payment, payment.refunded()),
+                            major(payment, payment.chargedBack())));
             return new SheetPage(sheet.take(), page.nextCursor());
         });
     }
 
     private static @Nullable BigDecimal major(PaymentView payment, long minorUnits) {
         String currency = payment.currency();
-        return currency == null ? null : BigDecimal.valueOf(minorUnits, Money.currency(currency).getDefaultFractionDigits());
+        return currency == null
+                ? null
+                : BigDecimal.valueOf(minorUnits, Money.currency(currency).getDefaultFractionDigits());
     }
 }

@@ -54,7 +54,8 @@ public record AuditPageController(
 
     @Get("/audit.jsonl")
     CompletableFuture<HttpResponse<?>> download(HttpRequest<?> request) {
-        return pages.download(request, readers, context -> () -> AuditDownload.of(books.database(), filter(context.query())));
+        return pages.download(
+                request, readers, context -> () -> AuditDownload.of(books.database(), filter(context.query())));
     }
 
     private AuditFilter filter(Form query) {

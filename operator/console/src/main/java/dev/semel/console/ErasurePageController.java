@@ -25,7 +25,8 @@ public record ErasurePageController(PageHandler pages, Approvals approvals) {
     public record Detail(
             Form form,
             List<String> merchants,
-            boolean mayChooseAll, boolean needsApproval,
+            boolean mayChooseAll,
+            boolean needsApproval,
             @Nullable ErasureResult result,
             Notice notice) {}
 
@@ -53,7 +54,13 @@ public record ErasurePageController(PageHandler pages, Approvals approvals) {
         List<String> merchants = pages.operators().credentials().merchants().keySet().stream()
                 .filter(merchant -> context.user().may(Permission.ERASE, merchant))
                 .toList();
-        Detail detail = new Detail(form, merchants, context.user().may(Permission.ERASE, null), approvals.settings().required(), result, notice);
+        Detail detail = new Detail(
+                form,
+                merchants,
+                context.user().may(Permission.ERASE, null),
+                approvals.settings().required(),
+                result,
+                notice);
         return HtmlResponses.page("erasure", context, detail).status(notice.status());
     }
 }

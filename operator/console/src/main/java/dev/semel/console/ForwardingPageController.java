@@ -1,19 +1,19 @@
 package dev.semel.console;
 
 import dev.semel.common.BadInputException;
-import java.util.concurrent.CompletableFuture;
-import io.micronaut.http.annotation.Controller;
 import dev.semel.forwarder.Forwarding;
-import io.micronaut.http.annotation.Get;
 import dev.semel.forwarder.HandlerStatus;
+import dev.semel.forwarder.Recovery;
+import dev.semel.web.Problem;
+import io.micronaut.context.annotation.Requires;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
-import java.util.List;
 import io.micronaut.http.MediaType;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.Post;
-import dev.semel.web.Problem;
-import dev.semel.forwarder.Recovery;
-import io.micronaut.context.annotation.Requires;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** The handlers and merchants' webhooks, and where each resumes after a restore. */
 @Controller(value = "/console/forwarding", produces = MediaType.ALL)
@@ -24,11 +24,20 @@ public record ForwardingPageController(PageHandler pages, Forwarding forwarding)
 
     @Get
     CompletableFuture<HttpResponse<byte[]>> list(HttpRequest<?> request) {
-        return pages.show(request, context -> HtmlResponses.page("forwarding", context, forwarding.status().stream()
-                .map(status -> new Entry(status, status.heldSince() == null
-                        ? List.of()
-                        : forwarding.recoveries().choices(status.source()).stream().flatMap(recovery -> recovery.choices().stream()).toList()))
-                .toList()));
+        return pages.show(
+                request,
+                context -> HtmlResponses.page(
+                        "forwarding",
+                        context,
+                        forwarding.status().stream()
+                                .map(status -> new Entry(
+                                        status,
+                                        status.heldSince() == null
+                                                ? List.of()
+                                                : forwarding.recoveries().choices(status.source()).stream()
+                                                        .flatMap(recovery -> recovery.choices().stream())
+                                                        .toList()))
+                                .toList()));
     }
 
     @Post(consumes = MediaType.ALL)
@@ -41,7 +50,8 @@ public record ForwardingPageController(PageHandler pages, Forwarding forwarding)
                 case "resume" -> forwarding.resume(handler, operator);
                 case "skip" -> {
                     if (form.get("sure").isEmpty()) {
-                        throw new BadInputException("Nothing was dropped. Tick the box to say that the handler does not need these events");
+                        throw new BadInputException(
+                                "Nothing was dropped. Tick the box to say that the handler does not need these events");
                     }
                     forwarding.skip(handler, operator);
                 }

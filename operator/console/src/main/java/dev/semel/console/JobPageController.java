@@ -1,32 +1,33 @@
 package dev.semel.console;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.semel.admin.approval.Approvals;
-import io.micronaut.http.annotation.Get;
-import dev.semel.database.jobs.Job;
-import dev.semel.console.view.JobForm;
-import dev.semel.admin.change.LedgerRepairs;
-import dev.semel.console.view.Notice;
-import dev.semel.console.view.PageContext;
-import dev.semel.web.access.Permission;
 import dev.semel.admin.approval.PreviewJob;
 import dev.semel.admin.approval.Previews;
-import dev.semel.providers.source.Sources;
-import dev.semel.repair.verify.VerifyJob;
-import static java.util.Objects.requireNonNull;
+import dev.semel.admin.change.LedgerRepairs;
 import dev.semel.config.Values;
+import dev.semel.console.view.JobForm;
 import dev.semel.console.view.Links;
+import dev.semel.console.view.Notice;
+import dev.semel.console.view.PageContext;
+import dev.semel.database.jobs.Job;
 import dev.semel.database.jobs.Jobs;
 import dev.semel.database.jobs.Upload;
 import dev.semel.ledger.Books;
+import dev.semel.providers.source.Sources;
+import dev.semel.repair.verify.VerifyJob;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
 import dev.semel.web.Requests;
+import dev.semel.web.access.Permission;
 import io.micronaut.context.annotation.Requires;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.PathVariable;
 import io.micronaut.http.annotation.Post;
 import java.util.concurrent.CompletableFuture;
@@ -37,35 +38,54 @@ import java.util.concurrent.CompletableFuture;
 record JobPageController(PageHandler pages, Books books, Sources sources, Approvals approvals) {
     @Get("/jobs")
     CompletableFuture<HttpResponse<byte[]>> list(HttpRequest<?> request) {
-        return pages.show(request, context -> HtmlResponses.page("jobs", context, JobForm.read(books, sources, null, context, context.query(), Notice.NONE)));
+        return pages.show(
+                request,
+                context -> HtmlResponses.page(
+                        "jobs", context, JobForm.read(books, sources, null, context, context.query(), Notice.NONE)));
     }
 
     @Post(value = "/jobs", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> start(HttpRequest<?> request) {
-        return pages.change(request, (context, form) -> HtmlResponses.redirect(Links.job(switch (form.get("job")) {
-            case "verify" -> books.transaction(sql -> Jobs.submit(sql, VerifyJob.KIND, context.operator(), new VerifyJob.Request()));
-            case "mend" -> {
-                pages.operators().require(context.user(), Permission.REPAIR, null, "mending the journal");
-                yield new Previews(approvals).begin(context.user(), new LedgerRepairs.MendJournal(!form.get("amounts").isEmpty()));
-            }
-            default -> throw Problem.badField("job", "must be verify or mend");
-        })));
+        return pages.change(
+                request,
+                (context, form) -> HtmlResponses.redirect(Links.job(
+                        switch (form.get("job")) {
+                            case "verify" ->
+                                books.transaction(sql ->
+                                        Jobs.submit(sql, VerifyJob.KIND, context.operator(), new VerifyJob.Request()));
+                            case "mend" -> {
+                                pages.operators()
+                                        .require(context.user(), Permission.REPAIR, null, "mending the journal");
+                                yield new Previews(approvals)
+                                        .begin(
+                                                context.user(),
+                                                new LedgerRepairs.MendJournal(
+                                                        !form.get("amounts").isEmpty()));
+                            }
+                            default -> throw Problem.badField("job", "must be verify or mend");
+                        })));
     }
 
     @Get("/jobs/{id}")
     CompletableFuture<HttpResponse<byte[]>> show(HttpRequest<?> request, @PathVariable String id) {
         return pages.show(request, context -> {
             Job<?, ?> job = find(context, id);
-            String started = job.is(PreviewJob.CONFIRM) && job.result() != null ? requireNonNull(job.as(PreviewJob.CONFIRM).result()).job() : null;
+            String started = job.is(PreviewJob.CONFIRM) && job.result() != null
+                    ? requireNonNull(job.as(PreviewJob.CONFIRM).result()).job()
+                    : null;
             Job<?, ?> shown = started == null ? job : find(context, started);
-            return Links.job(shown).equals(request.getPath()) ? HtmlResponses.page("jobDetail", context, shown) : HtmlResponses.redirect(Links.job(shown));
+            return Links.job(shown).equals(request.getPath())
+                    ? HtmlResponses.page("jobDetail", context, shown)
+                    : HtmlResponses.redirect(Links.job(shown));
         });
     }
 
     @Post(value = "/jobs/{id}/confirm", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> confirm(HttpRequest<?> request, @PathVariable String id) {
-        return pages.change(request, (context, form) -> HtmlResponses.redirect(Links.job(
-                new Previews(approvals).confirm(context.user(), books.snapshot(sql -> JobForm.find(sql, PreviewJob.PREVIEW, id))))));
+        return pages.change(
+                request,
+                (context, form) -> HtmlResponses.redirect(Links.job(new Previews(approvals)
+                        .confirm(context.user(), books.snapshot(sql -> JobForm.find(sql, PreviewJob.PREVIEW, id))))));
     }
 
     private Job<?, ?> find(PageContext context, String id) {
@@ -73,7 +93,6 @@ record JobPageController(PageHandler pages, Books books, Sources sources, Approv
                 .filter(job -> context.user().maySee(job))
                 .orElseThrow(() -> new Problem(404, "No such job"));
     }
-
 
     @Post(value = "/jobs/{id}/cancel", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> cancel(HttpRequest<?> request, @PathVariable String id) {

@@ -1,41 +1,51 @@
 package dev.semel.console;
 
-import dev.semel.reconciliation.closing.Closing;
 import dev.semel.admin.ClosingController;
-import java.util.concurrent.CompletableFuture;
-import io.micronaut.http.annotation.Controller;
 import dev.semel.admin.ExportController;
-import dev.semel.console.view.Form;
-import io.micronaut.http.annotation.Get;
-import io.micronaut.http.HttpRequest;
-import io.micronaut.http.HttpResponse;
-import java.io.IOException;
-import dev.semel.console.view.Links;
-import java.util.List;
-import java.util.Map;
-import io.micronaut.http.MediaType;
-import dev.semel.reconciliation.closing.MonthStatement;
-import jakarta.inject.Named;
-import dev.semel.console.view.Notice;
-import org.jspecify.annotations.Nullable;
 import dev.semel.admin.access.Operator;
 import dev.semel.common.OperatorException;
+import dev.semel.console.view.Form;
+import dev.semel.console.view.Links;
+import dev.semel.console.view.Notice;
 import dev.semel.console.view.PageContext;
-import io.micronaut.http.annotation.Post;
+import dev.semel.providers.source.Source;
+import dev.semel.reconciliation.closing.Closing;
+import dev.semel.reconciliation.closing.MonthStatement;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
-import io.micronaut.context.annotation.Requires;
-import dev.semel.providers.source.Source;
-import java.io.UncheckedIOException;
 import dev.semel.web.WorkerPool;
+import io.micronaut.context.annotation.Requires;
+import io.micronaut.http.HttpRequest;
+import io.micronaut.http.HttpResponse;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Get;
+import io.micronaut.http.annotation.Post;
+import jakarta.inject.Named;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.YearMonth;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** A month's statement, closing and reopening it, and its exports. */
 @Controller(value = "/console/months", produces = MediaType.ALL)
 @Requires(beans = PageHandler.class)
-public record MonthPageController(PageHandler pages, ClosingController api, ExportController exports, @Named(WorkerPool.OPERATE) WorkerPool exporters) {
+public record MonthPageController(
+        PageHandler pages,
+        ClosingController api,
+        ExportController exports,
+        @Named(WorkerPool.OPERATE) WorkerPool exporters) {
     /** {@code statement} is null until a month is chosen, because drawing one up takes a while. */
-    public record Month(Closing.ClosedMonths closed, String lastMonth, @Nullable MonthStatement statement, List<String> sources, Form form, Notice notice) {}
+    public record Month(
+            Closing.ClosedMonths closed,
+            String lastMonth,
+            @Nullable MonthStatement statement,
+            List<String> sources,
+            Form form,
+            Notice notice) {}
 
     @Get
     CompletableFuture<HttpResponse<byte[]>> show(HttpRequest<?> request) {
@@ -69,11 +79,14 @@ public record MonthPageController(PageHandler pages, ClosingController api, Expo
     }
 
     private void change(Operator operator, Form form) {
-        Query query = form.query(Map.of("balance", form.minorUnits("balance")), "month", "reason", "source", "sub_account", "currency");
+        Query query = form.query(
+                Map.of("balance", form.minorUnits("balance")), "month", "reason", "source", "sub_account", "currency");
         switch (form.get("step")) {
             case "close" -> {
-                if (!api.closeMonth(operator, query.as(ClosingController.ClosingQuery.class)).closed()) {
-                    throw new OperatorException("The month does not tie, so it stays open. Mend its differences, or give a reason to accept them");
+                if (!api.closeMonth(operator, query.as(ClosingController.ClosingQuery.class))
+                        .closed()) {
+                    throw new OperatorException(
+                            "The month does not tie, so it stays open. Mend its differences, or give a reason to accept them");
                 }
             }
             case "reopen" -> api.reopenMonth(operator, query.as(ClosingController.ClosingQuery.class));
@@ -87,7 +100,9 @@ public record MonthPageController(PageHandler pages, ClosingController api, Expo
         String month = form.orNull("month");
         Month page = new Month(
                 api.listClosedMonths(),
-                YearMonth.from(closing.books().now().atZone(closing.periods().zone())).minusMonths(1).toString(),
+                YearMonth.from(closing.books().now().atZone(closing.periods().zone()))
+                        .minusMonths(1)
+                        .toString(),
                 month == null ? null : api.getMonthStatement(new ClosingController.MonthQuery(month, null)),
                 api.sources().all().stream().map(Source::name).toList(),
                 form,

@@ -1,10 +1,9 @@
 package dev.semel.console;
 
-import io.micronaut.http.HttpMethod;
-import dev.semel.admin.access.Operator;
-import dev.semel.admin.PipelineStatus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.semel.admin.PipelineStatus;
+import dev.semel.admin.access.Operator;
 import dev.semel.admin.access.Operators;
 import dev.semel.admin.approval.AwaitsApprovalException;
 import dev.semel.console.view.Form;
@@ -20,6 +19,7 @@ import dev.semel.web.WorkerPool;
 import dev.semel.web.access.AccessTable;
 import dev.semel.web.access.Permission;
 import dev.semel.web.access.RouteRule;
+import io.micronaut.http.HttpMethod;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
@@ -29,7 +29,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -84,9 +83,11 @@ public final class PageHandler implements AutoCloseable {
         PageContext stranger = new PageContext(Operator.NOBODY, "", Form.parse(""), isGet(request));
         if (status.remembered().booksAway()) {
             // Otherwise each new tab would hold a thread until the database's deadline.
-            return status.now().thenCompose(now -> now.booksAway()
-                    ? CompletableFuture.completedFuture(errorPage(stranger, new Notice(503, "The page cannot be read. Nothing was done.")))
-                    : workers.answer(() -> orErrorPage(stranger, () -> signedIn(request, page))));
+            return status.now()
+                    .thenCompose(now -> now.booksAway()
+                            ? CompletableFuture.completedFuture(
+                                    errorPage(stranger, new Notice(503, "The page cannot be read. Nothing was done.")))
+                            : workers.answer(() -> orErrorPage(stranger, () -> signedIn(request, page))));
         }
         return workers.answer(() -> orErrorPage(stranger, () -> signedIn(request, page)));
     }
@@ -116,19 +117,22 @@ public final class PageHandler implements AutoCloseable {
     }
 
     /** Serves a file. {@code prepare} runs as a page does, and what it returns makes the file on the readers' threads. */
-    CompletableFuture<HttpResponse<?>> download(HttpRequest<?> request, Executor readers, Function<PageContext, Supplier<HttpResponse<?>>> prepare) {
+    CompletableFuture<HttpResponse<?>> download(
+            HttpRequest<?> request, Executor readers, Function<PageContext, Supplier<HttpResponse<?>>> prepare) {
         CompletableFuture<Supplier<HttpResponse<?>>> file = new CompletableFuture<>();
         return show(request, context -> {
                     file.complete(prepare.apply(context));
                     return HtmlResponses.answer(HttpStatus.OK);
                 })
-                .thenApplyAsync(page -> {
-                    try {
-                        return file.isDone() ? file.join().get() : page;
-                    } catch (RuntimeException e) {
-                        return errorPage(PageContext.signedOut(""), Notice.of(e));
-                    }
-                }, readers);
+                .thenApplyAsync(
+                        page -> {
+                            try {
+                                return file.isDone() ? file.join().get() : page;
+                            } catch (RuntimeException e) {
+                                return errorPage(PageContext.signedOut(""), Notice.of(e));
+                            }
+                        },
+                        readers);
     }
 
     /** Shows payloads to those who may see them, and audits each view before it is shown. */
@@ -151,8 +155,8 @@ public final class PageHandler implements AutoCloseable {
     private Optional<PageContext> context(HttpRequest<?> request) {
         return Sessions.secretOf(request)
                 .flatMap(secret -> sessions.operatorOf(secret)
-                        .map(operator ->
-                                new PageContext(operator, Sessions.formToken(secret), Form.ofAddress(request), isGet(request))));
+                        .map(operator -> new PageContext(
+                                operator, Sessions.formToken(secret), Form.ofAddress(request), isGet(request))));
     }
 
     private static HttpResponse<byte[]> orErrorPage(PageContext context, Supplier<HttpResponse<byte[]>> page) {

@@ -1,26 +1,20 @@
 package dev.semel.console;
 
-import jakarta.inject.Named;
-import dev.semel.api.http.PaymentFilter;
 import dev.semel.admin.PaymentsDownload;
-import dev.semel.api.http.Reads;
-import dev.semel.web.WorkerPool;
-import dev.semel.console.view.CaseRow;
-import dev.semel.console.view.PaymentStory;
-import io.micronaut.http.annotation.Post;
 import dev.semel.admin.RefreshedPayment;
 import dev.semel.admin.RepairController;
-import dev.semel.console.view.Trouble;
 import dev.semel.api.http.FullHistory;
-import dev.semel.config.Values;
+import dev.semel.api.http.PaymentFilter;
+import dev.semel.api.http.Reads;
+import dev.semel.console.view.CaseRow;
 import dev.semel.console.view.Form;
 import dev.semel.console.view.Links;
 import dev.semel.console.view.OrderSummary;
 import dev.semel.console.view.PageContext;
 import dev.semel.console.view.PayloadView;
+import dev.semel.console.view.PaymentStory;
 import dev.semel.console.view.Timeline;
-import dev.semel.core.PaymentState;
-import dev.semel.database.Cursor;
+import dev.semel.console.view.Trouble;
 import dev.semel.database.Page;
 import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
@@ -28,12 +22,12 @@ import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.events.ProviderKey;
 import dev.semel.ledger.query.EventOutcome;
 import dev.semel.ledger.query.PaymentHistory;
-import dev.semel.ledger.query.PaymentQueries;
 import dev.semel.ledger.query.PaymentView;
 import dev.semel.providers.source.Sources;
 import dev.semel.topics.Cluster;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
+import dev.semel.web.WorkerPool;
 import dev.semel.web.access.Permission;
 import io.micronaut.context.annotation.Requires;
 import io.micronaut.http.HttpRequest;
@@ -42,6 +36,8 @@ import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.PathVariable;
+import io.micronaut.http.annotation.Post;
+import jakarta.inject.Named;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,8 +49,16 @@ import org.jspecify.annotations.Nullable;
 /** Search, a payment, and one of its events. */
 @Controller(value = "/console", produces = MediaType.ALL)
 @Requires(beans = PageHandler.class)
-public record PaymentPageController(PageHandler pages, Books books, Sources sources, Cluster cluster, RepairController repairs, Reads reads, @Named(WorkerPool.READ) WorkerPool readers) {
-    public static final List<String> FILTERS = List.of("state", "source", "since", "until", "currency", "least", "most");
+public record PaymentPageController(
+        PageHandler pages,
+        Books books,
+        Sources sources,
+        Cluster cluster,
+        RepairController repairs,
+        Reads reads,
+        @Named(WorkerPool.READ) WorkerPool readers) {
+    public static final List<String> FILTERS =
+            List.of("state", "source", "since", "until", "currency", "least", "most");
 
     private static final int PAGE = 50;
 
@@ -63,9 +67,11 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
             Page<PaymentView> payments,
             @Nullable OrderSummary order,
             List<EventOutcome> events,
-            List<CaseRow> cases, List<String> sources) {}
+            List<CaseRow> cases,
+            List<String> sources) {}
 
-    public record Detail(PaymentView payment, @Nullable OrderSummary order, List<String> story, List<Timeline.Item> timeline) {}
+    public record Detail(
+            PaymentView payment, @Nullable OrderSummary order, List<String> story, List<Timeline.Item> timeline) {}
 
     public record EventDetail(EventOutcome result, String source, PaymentHistory.Event event, PayloadView payload) {}
 
@@ -73,7 +79,9 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
     CompletableFuture<HttpResponse<byte[]>> search(HttpRequest<?> request) {
         return pages.show(request, context -> {
             Form query = context.query();
-            Trouble trouble = query.get("q").isEmpty() ? Trouble.NONE : pages.status().now().join();
+            Trouble trouble = query.get("q").isEmpty()
+                    ? Trouble.NONE
+                    : pages.status().now().join();
             SearchResults found = books.snapshot(sql -> find(sql, query, visibleTo(context), trouble));
             boolean isOnlyMatch = !query.get("q").isEmpty()
                     && !isNarrowed(query)
@@ -96,13 +104,24 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
     }
 
     public static boolean isNarrowed(Form query) {
-        return !query.get("cursor").isEmpty() || FILTERS.stream().anyMatch(name -> !query.get(name).isEmpty());
+        return !query.get("cursor").isEmpty()
+                || FILTERS.stream().anyMatch(name -> !query.get(name).isEmpty());
     }
 
     private static PaymentFilter filter(Form query) {
         return query.query(
-                        Map.of("any_id", query.get("q"), "min_amount", query.minorUnits("least"), "max_amount", query.minorUnits("most")),
-                        "state", "source", "since", "until", "currency")
+                        Map.of(
+                                "any_id",
+                                query.get("q"),
+                                "min_amount",
+                                query.minorUnits("least"),
+                                "max_amount",
+                                query.minorUnits("most")),
+                        "state",
+                        "source",
+                        "since",
+                        "until",
+                        "currency")
                 .as(PaymentFilter.class);
     }
 
@@ -110,7 +129,8 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
     CompletableFuture<HttpResponse<byte[]>> payment(HttpRequest<?> request, @PathVariable String id) {
         return pages.show(request, context -> {
             Trouble trouble = pages.status().now().join();
-            return HtmlResponses.page("payment", context, books.snapshot(sql -> detail(sql, id, visibleTo(context), trouble)));
+            return HtmlResponses.page(
+                    "payment", context, books.snapshot(sql -> detail(sql, id, visibleTo(context), trouble)));
         });
     }
 
@@ -118,8 +138,11 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
     CompletableFuture<HttpResponse<byte[]>> refresh(HttpRequest<?> request, @PathVariable String id) {
         return pages.change(request, (context, form) -> {
             RefreshedPayment refreshed = repairs.refreshPayment(context.user(), id);
-            return HtmlResponses.redirect(context.afterwards(Links.payment(refreshed.payment().id()),
-                    refreshed.changed() ? "The provider was asked, and its answer is booked." : "The provider was asked, and nothing has changed."));
+            return HtmlResponses.redirect(context.afterwards(
+                    Links.payment(refreshed.payment().id()),
+                    refreshed.changed()
+                            ? "The provider was asked, and its answer is booked."
+                            : "The provider was asked, and nothing has changed."));
         });
     }
 
@@ -146,7 +169,8 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
                 .find(sql, within, Query.text("id", id))
                 .orElseThrow(() -> new Problem(404, "No such payment"));
         List<Cases.Case> cases = books.cases().ofPayment(sql, payment.account(), payment.id());
-        OrderSummary order = OrderSummary.of(sql, books, sources, payment, trouble).orElse(null);
+        OrderSummary order =
+                OrderSummary.of(sql, books, sources, payment, trouble).orElse(null);
         FullHistory history = FullHistory.of(sql, books, payment);
         return new Detail(payment, order, PaymentStory.of(payment, history.journal()), Timeline.of(history, cases));
     }
@@ -172,9 +196,13 @@ public record PaymentPageController(PageHandler pages, Books books, Sources sour
                         .filter(event -> !shown.contains(event.paymentId())
                                 && within.contains(event.key().account()))
                         .toList(),
-                CaseRow.of(sql, books, books.cases().search(sql, id).stream()
-                        .filter(found -> within.contains(found.account()))
-                        .toList()), names);
+                CaseRow.of(
+                        sql,
+                        books,
+                        books.cases().search(sql, id).stream()
+                                .filter(found -> within.contains(found.account()))
+                                .toList()),
+                names);
     }
 
     private List<String> visibleTo(PageContext context) {

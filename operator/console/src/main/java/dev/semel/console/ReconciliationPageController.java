@@ -1,15 +1,10 @@
 package dev.semel.console;
 
-import dev.semel.reconciliation.ImportUndo;
-import dev.semel.admin.approval.Previews;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.semel.admin.CsvDownload;
 import dev.semel.admin.WorkbookDownload;
 import dev.semel.admin.approval.Approvals;
+import dev.semel.admin.approval.Previews;
 import dev.semel.admin.change.FileImports;
-import dev.semel.common.BadInputException;
-import dev.semel.common.Json;
 import dev.semel.config.Values;
 import dev.semel.console.view.Form;
 import dev.semel.console.view.JobForm;
@@ -18,9 +13,9 @@ import dev.semel.console.view.Notice;
 import dev.semel.console.view.PageContext;
 import dev.semel.database.Page;
 import dev.semel.database.jobs.Job;
-import dev.semel.database.jobs.Upload;
 import dev.semel.ledger.Books;
 import dev.semel.providers.source.Sources;
+import dev.semel.reconciliation.ImportUndo;
 import dev.semel.reconciliation.Reconciler;
 import dev.semel.reconciliation.ResultWorkbook;
 import dev.semel.reconciliation.store.ResultSheet;
@@ -37,9 +32,6 @@ import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.PathVariable;
 import io.micronaut.http.annotation.Post;
 import jakarta.inject.Named;
-import java.io.UncheckedIOException;
-import java.util.Arrays;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +50,8 @@ public record ReconciliationPageController(
     /** {@code discrepancies} is null until the job is done, and again once its results have expired. */
     public record Run(
             Job<Reconciler.Request, Reconciler.Outcome> job,
-            @Nullable Page<RunResults.Discrepancy> discrepancies, long stillOpen) {}
+            @Nullable Page<RunResults.Discrepancy> discrepancies,
+            long stillOpen) {}
 
     @Get
     CompletableFuture<HttpResponse<byte[]>> form(HttpRequest<?> request) {
@@ -77,9 +70,10 @@ public record ReconciliationPageController(
                         form.orNull("decimal_mark"));
                 reconciler.check(reports);
                 var change = new FileImports.ImportReports(reports);
-                return HtmlResponses.redirect(Links.job(form.get("preview").isEmpty()
-                        ? approvals.start(context.user(), change)
-                        : new Previews(approvals).begin(context.user(), change)));
+                return HtmlResponses.redirect(Links.job(
+                        form.get("preview").isEmpty()
+                                ? approvals.start(context.user(), change)
+                                : new Previews(approvals).begin(context.user(), change)));
             } catch (RuntimeException e) {
                 return form(context, form, Notice.of(e));
             }
@@ -94,7 +88,8 @@ public record ReconciliationPageController(
                     .orElse(0);
             Run run = books.snapshot(sql -> new Run(
                     JobForm.find(sql, Reconciler.KIND, id),
-                    RunResults.exist(sql, id) ? RunResults.discrepancies(sql, id, after, PAGE) : null, RunResults.stillOpen(sql, id)));
+                    RunResults.exist(sql, id) ? RunResults.discrepancies(sql, id, after, PAGE) : null,
+                    RunResults.stillOpen(sql, id)));
             return HtmlResponses.page("reconciliationJob", context, run);
         });
     }
@@ -102,7 +97,8 @@ public record ReconciliationPageController(
     @Post(value = "/{id}/undo", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> previewUndo(HttpRequest<?> request, @PathVariable String id) {
         return pages.change(request, (context, form) -> {
-            String run = books.snapshot(sql -> JobForm.find(sql, Reconciler.KIND, id)).id();
+            String run = books.snapshot(sql -> JobForm.find(sql, Reconciler.KIND, id))
+                    .id();
             var undo = new FileImports.UndoReports(new ImportUndo.UndoRequest(run, form.orNull("reason")));
             return HtmlResponses.redirect(Links.job(new Previews(approvals).begin(context.user(), undo)));
         });
@@ -130,15 +126,12 @@ public record ReconciliationPageController(
 
     private CompletableFuture<HttpResponse<?>> download(
             HttpRequest<?> request, String id, Supplier<HttpResponse<?>> file) {
-        return pages.download(
-                request,
-                readers,
-                context -> {
-                    if (!books.snapshot(sql -> RunResults.exist(sql, Query.text("id", id)))) {
-                        throw new Problem(404, "No such finished reconciliation, or its results have expired");
-                    }
-                return file;
-});
+        return pages.download(request, readers, context -> {
+            if (!books.snapshot(sql -> RunResults.exist(sql, Query.text("id", id)))) {
+                throw new Problem(404, "No such finished reconciliation, or its results have expired");
+            }
+            return file;
+        });
     }
 
     private HttpResponse<byte[]> form(PageContext context, Form form, Notice notice) {

@@ -1,13 +1,11 @@
 package dev.semel.console;
 
 import dev.semel.admin.BackfillQuery;
-import dev.semel.console.view.Links;
-import io.micronaut.http.annotation.PathVariable;
-import io.micronaut.http.annotation.Post;
-import dev.semel.admin.RepairController;
 import dev.semel.admin.PipelineMonitor;
 import dev.semel.admin.PipelineStatus;
+import dev.semel.admin.RepairController;
 import dev.semel.config.ReloadState;
+import dev.semel.console.view.Links;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
 import dev.semel.topics.IngestActivity;
@@ -17,6 +15,8 @@ import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
+import io.micronaut.http.annotation.PathVariable;
+import io.micronaut.http.annotation.Post;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,8 @@ import java.util.concurrent.CompletableFuture;
 
 @Controller(value = "/console/sources", produces = MediaType.ALL)
 @Requires(beans = PageHandler.class)
-public record SourcePageController(PageHandler pages, Sources sources, PipelineMonitor pipeline, RepairController repairs) {
+public record SourcePageController(
+        PageHandler pages, Sources sources, PipelineMonitor pipeline, RepairController repairs) {
     public record Entry(Source source, URI url, IngestActivity.SourceActivity seen) {}
 
     /** Counts and secrets are known only while ingest is up. */
@@ -52,8 +53,12 @@ public record SourcePageController(PageHandler pages, Sources sources, PipelineM
 
     @Post(value = "/{name}/backfill", consumes = MediaType.ALL)
     CompletableFuture<HttpResponse<byte[]>> backfill(HttpRequest<?> request, @PathVariable String name) {
-        return pages.change(request, (context, form) -> HtmlResponses.redirect(Links.job(repairs.startBackfill(
-                context.operator(), name, form.query(Map.of(), "since", "dry_run").as(BackfillQuery.class)))));
+        return pages.change(
+                request,
+                (context, form) -> HtmlResponses.redirect(Links.job(repairs.startBackfill(
+                        context.operator(),
+                        name,
+                        form.query(Map.of(), "since", "dry_run").as(BackfillQuery.class)))));
     }
 
     private List<IngestActivity.SourceActivity> uncounted() {

@@ -1,13 +1,13 @@
 package dev.semel.console;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import dev.semel.admin.PipelineStatus;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
 import dev.semel.console.view.Trouble;
 import dev.semel.web.WorkerPool;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Shares one look at the pipeline among all open pages. It looks only while a page asks. */
 final class StatusWatch implements AutoCloseable {
@@ -44,7 +44,9 @@ final class StatusWatch implements AutoCloseable {
             });
         }
         Trouble meanwhile = remembered();
-        return look.copy().completeOnTimeout(meanwhile.booksBehind() ? meanwhile : Trouble.SLOW, PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+        return look.copy()
+                .completeOnTimeout(
+                        meanwhile.booksBehind() ? meanwhile : Trouble.SLOW, PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** The trouble that was seen in the last seconds, without a new look. */

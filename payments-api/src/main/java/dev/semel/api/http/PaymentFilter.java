@@ -1,17 +1,17 @@
 package dev.semel.api.http;
 
-import java.util.Currency;
-import java.time.Instant;
+import dev.semel.config.Times;
+import dev.semel.config.Values;
+import dev.semel.core.PaymentState;
+import dev.semel.ledger.query.PaymentQueries.Filter;
 import dev.semel.ledger.query.PaymentRange;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
-import dev.semel.config.Times;
-import dev.semel.config.Values;
-import java.time.ZoneOffset;
-import dev.semel.core.PaymentState;
-import dev.semel.ledger.query.PaymentQueries.Filter;
 import io.micronaut.http.annotation.QueryValue;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Currency;
 import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -49,9 +49,16 @@ public record PaymentFilter(
             throw Problem.badField("currency", "is needed with an amount");
         }
         return new PaymentRange(
-                Query.parse("since", since, text -> Times.parse(text, ZoneOffset.UTC, now)).orElse(null),
-                Query.parse("until", until, text -> Times.through(text, ZoneOffset.UTC, now).plusMillis(1)).orElse(null),
-                Query.parse("currency", currency, Values::currency).map(Currency::getCurrencyCode).orElse(null),
+                Query.parse("since", since, text -> Times.parse(text, ZoneOffset.UTC, now))
+                        .orElse(null),
+                Query.parse(
+                                "until",
+                                until,
+                                text -> Times.through(text, ZoneOffset.UTC, now).plusMillis(1))
+                        .orElse(null),
+                Query.parse("currency", currency, Values::currency)
+                        .map(Currency::getCurrencyCode)
+                        .orElse(null),
                 minAmount,
                 maxAmount);
     }

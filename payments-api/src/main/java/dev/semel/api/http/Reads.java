@@ -1,6 +1,5 @@
 package dev.semel.api.http;
 
-import org.jspecify.annotations.Nullable;
 import dev.semel.config.Times;
 import dev.semel.database.Cursor;
 import dev.semel.database.Page;
@@ -15,6 +14,7 @@ import io.micronaut.context.annotation.Requires;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The queries that merchants and operators share, each within the accounts that its caller may see. */
 @Singleton
@@ -29,15 +29,20 @@ public record Reads(Books books) {
     }
 
     /** A page of the filter's payments, whatever cursor and limit the filter has. */
-    public Page<PaymentView> payments(Sql sql, PaymentFilter filter, List<String> within, @Nullable String cursor, int limit) {
+    public Page<PaymentView> payments(
+            Sql sql, PaymentFilter filter, List<String> within, @Nullable String cursor, int limit) {
         List<String> accounts = within.stream()
-                .filter(account -> filter.source() == null || books.accounts().sourceOf(account).equals(filter.source()))
+                .filter(account -> filter.source() == null
+                        || books.accounts().sourceOf(account).equals(filter.source()))
                 .toList();
         if (accounts.isEmpty() && filter.source() != null) {
-            throw Problem.badField("source", "is not one of your sources. Of two that share an account, name the one that payments show");
+            throw Problem.badField(
+                    "source",
+                    "is not one of your sources. Of two that share an account, name the one that payments show");
         }
         Cursor after = Query.parse("cursor", cursor, Cursor::parse).orElse(null);
-        return books.payments().list(sql, accounts, filter.identifiers(), filter.state(), filter.range(books.now()), after, limit);
+        return books.payments()
+                .list(sql, accounts, filter.identifiers(), filter.state(), filter.range(books.now()), after, limit);
     }
 
     public PaymentView payment(String id, List<String> within) {

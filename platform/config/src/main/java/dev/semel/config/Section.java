@@ -147,7 +147,10 @@ public final class Section {
     /** A value whose key was left out, as in {@code {TOKEN, role: finance}}, reads as a key without a value. */
     private boolean couldBeASecret(String key) {
         NodeTuple entry = entries.get(key);
-        return entry != null && entry.getValueNode().getTag().equals(Tag.NULL) && key.length() >= 16 && !key.matches("[a-z]+(-[a-z]+)+");
+        return entry != null
+                && entry.getValueNode().getTag().equals(Tag.NULL)
+                && key.length() >= 16
+                && !key.matches("[a-z]+(-[a-z]+)+");
     }
 
     void reportUnknownKeys() {

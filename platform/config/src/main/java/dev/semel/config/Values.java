@@ -1,12 +1,12 @@
 package dev.semel.config;
 
-import java.util.Currency;
-import dev.semel.core.Money;
 import dev.semel.common.BadInputException;
+import dev.semel.core.Money;
 import java.net.URI;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.Currency;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;

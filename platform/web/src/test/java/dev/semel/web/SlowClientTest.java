@@ -1,6 +1,5 @@
 package dev.semel.web;
 
-import dev.semel.testing.Waiting;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +8,7 @@ import dev.semel.common.Health;
 import dev.semel.common.Threads;
 import dev.semel.config.Address;
 import dev.semel.testing.Machine;
+import dev.semel.testing.Waiting;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.io.IOException;
 import java.io.InputStream;
@@ -102,8 +102,13 @@ class SlowClientTest {
             deaf.add(send(address, LARGE));
         }
         // Less than the 20 seconds after which every deaf client is cut off anyway.
-        Waiting.soon().atMost(Duration.ofSeconds(18)).untilAsserted(() -> assertThat(deaf.stream().filter(SlowClientTest::takesWrites).count() * ANSWER_BYTES)
-                .isLessThanOrEqualTo(Connections.MAX_BACKLOG_BYTES));
+        Waiting.soon()
+                .atMost(Duration.ofSeconds(18))
+                .untilAsserted(() -> assertThat(deaf.stream()
+                                        .filter(SlowClientTest::takesWrites)
+                                        .count()
+                                * ANSWER_BYTES)
+                        .isLessThanOrEqualTo(Connections.MAX_BACKLOG_BYTES));
 
         assertThat(send(address, LAST).getInputStream().readAllBytes())
                 .asString()

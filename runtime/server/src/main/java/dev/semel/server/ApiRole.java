@@ -1,6 +1,5 @@
 package dev.semel.server;
 
-import dev.semel.admin.approval.PreviewJob;
 import dev.semel.admin.ApiCustomerCalls;
 import dev.semel.admin.EventBacklog;
 import dev.semel.admin.EventTail;
@@ -12,6 +11,7 @@ import dev.semel.admin.WebhookSender;
 import dev.semel.admin.access.Operators;
 import dev.semel.admin.approval.ApprovalJob;
 import dev.semel.admin.approval.Approvals;
+import dev.semel.admin.approval.PreviewJob;
 import dev.semel.admin.change.ChangeTools;
 import dev.semel.api.http.Merchants;
 import dev.semel.api.http.PaymentService;

@@ -20,10 +20,7 @@ final class LiveCredentials implements Supplier<Credentials> {
     private static final Pattern RELOADED = Pattern.compile("(operators|sign-on|merchants\\..*\\.api-keys)(\\..*)?");
 
     /** {@code changed} and {@code needsRestart} hold settings' names, and never their values. Why an edit was rejected could quote one. */
-    record Reload(
-            Set<String> changed,
-            List<String> needsRestart,
-            boolean rejected) {}
+    record Reload(Set<String> changed, List<String> needsRestart, boolean rejected) {}
 
     private final Queue<Reload> unaudited = new ConcurrentLinkedQueue<>();
     private volatile Credentials credentials;

@@ -120,8 +120,9 @@ class AccessTest {
         assertThat(AccessTable.all().stream()
                         .filter(rule -> rule.permission() == Permission.ANYONE)
                         .map(RouteRule::route))
-                .allMatch(route -> route.matches(
-                        "GET /(health/\\w+|metrics|(v1/)?openapi.json|console|console/health|console/assets/.*)|.* /console/sign-.*"));
+                .allMatch(
+                        route -> route.matches(
+                                "GET /(health/\\w+|metrics|(v1/)?openapi.json|console|console/health|console/assets/.*)|.* /console/sign-.*"));
     }
 
     @Test
@@ -172,7 +173,8 @@ class AccessTest {
                         "balances",
                         "cases",
                         "journal.csv?source=stripe",
-                        "payments.csv", "books/balances?source=stripe",
+                        "payments.csv",
+                        "books/balances?source=stripe",
                         "books/export?source=stripe&month=2026-03"))
                 .allSatisfy(
                         list -> assertThat(semel.get("/admin/" + list, limited).body())
@@ -327,7 +329,9 @@ class AccessTest {
         semel.sql(sql -> sql.update(change));
         assertThat(semel.job("/verify", "").findValuesAsText("kind")).containsOnly("audit_log_broken");
         assertThat(semel.run("audit", "check", head).status()).isEqualTo(1);
-        assertThat(semel.get("/admin/audit/check?head=", Deployment.TOKEN).status()).as("a head that was lost").isEqualTo(400);
+        assertThat(semel.get("/admin/audit/check?head=", Deployment.TOKEN).status())
+                .as("a head that was lost")
+                .isEqualTo(400);
         Visitor auditor = Visitor.signedIn(semel, token("read-only"));
         assertThat(auditor.get("/console/audit?check=yes").body()).contains("does not fit its hash");
         semel.sql(sql -> sql.update(change));

@@ -1,8 +1,5 @@
 package dev.semel.system.console;
 
-import dev.semel.testing.AdyenRows;
-import java.time.Duration;
-import java.util.stream.Stream;
 import static dev.semel.testing.StripeEvents.charged;
 import static dev.semel.testing.StripeEvents.object;
 import static dev.semel.testing.StripeEvents.paid;
@@ -23,11 +20,13 @@ import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Sandbox;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Shop;
+import dev.semel.testing.AdyenRows;
 import dev.semel.testing.Http;
 import dev.semel.testing.StripeEvents;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +34,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -137,7 +137,9 @@ class BrowserTest {
         link(planted("pi_first")).click();
         sees(
                 "Payment of €1,234.50",
- "€1,234.50 was taken on 2026-03-10", "€4.50 was refunded on", "In all, the customer has paid €1,230.00.",
+                "€1,234.50 was taken on 2026-03-10",
+                "€4.50 was refunded on",
+                "In all, the customer has paid €1,230.00.",
                 "Partially refunded",
                 "Delivered 3 times, counted once",
                 "Capture of €1,234.50 booked",
@@ -171,7 +173,12 @@ class BrowserTest {
 
         sees(planted("unknown"), "1 call to providers without an outcome");
         search(planted("key"));
-        sees("The customer may have been charged. No outcome yet: 1 payment.", "It is not known yet whether money was taken.", "of €50.00 requested", "Attempt: ", "Idempotency key: " + planted("key"));
+        sees(
+                "The customer may have been charged. No outcome yet: 1 payment.",
+                "It is not known yet whether money was taken.",
+                "of €50.00 requested",
+                "Attempt: ",
+                "Idempotency key: " + planted("key"));
     }
 
     @Test
@@ -271,7 +278,9 @@ class BrowserTest {
                                 .path()))
                 .hasSize(604)
                 .anyMatch(line -> line.startsWith("matched,") && line.contains("pi_settled"));
-        assertThat(audited("reconcile").findValuesAsText("source")).filteredOn("stripe"::equals).hasSize(2);
+        assertThat(audited("reconcile").findValuesAsText("source"))
+                .filteredOn("stripe"::equals)
+                .hasSize(2);
 
         String run = page.url();
         link("Missing in ledger").click();
@@ -294,7 +303,21 @@ class BrowserTest {
         page.setViewportSize(360, 700);
         open("Sources");
         sees("/webhooks/stripe", "Last used", "Recent refusals", "Something changed the header on its way");
-        for (String name : List.of("Overview", "Cases", "Replay", "Reconciliation", "Books", "Months", "Payouts", "Bank", "Sources", "Forwarding", "Jobs", "Approvals", "Erasure", "Payments")) {
+        for (String name : List.of(
+                "Overview",
+                "Cases",
+                "Replay",
+                "Reconciliation",
+                "Books",
+                "Months",
+                "Payouts",
+                "Bank",
+                "Sources",
+                "Forwarding",
+                "Jobs",
+                "Approvals",
+                "Erasure",
+                "Payments")) {
             open(name);
             assertFitsItsWindow();
         }
@@ -320,7 +343,10 @@ class BrowserTest {
     @Test
     void supportFiltersAndExportsAndIsNotMisledByPartsOrAFilter() throws IOException {
         for (int amount : List.of(3_101, 3_102)) {
-            shop.paid(Shop.order(Gateway.STRIPE, "pm_card_visa").put("order_id", "=in-parts").put("amount", amount).put("split_payment", true));
+            shop.paid(Shop.order(Gateway.STRIPE, "pm_card_visa")
+                    .put("order_id", "=in-parts")
+                    .put("amount", amount)
+                    .put("split_payment", true));
         }
 
         search("=in-parts");
@@ -331,14 +357,20 @@ class BrowserTest {
         sees("No payment with this ID fits the filter");
 
         page.navigate(url("/console/payments?currency=eur&least=31,02&most=31.99&since=1h&source=stripe"));
-        assertThat(Files.readAllLines(page.waitForDownload(() -> press("Export as CSV")).path()))
-                .hasSize(2).last().asString().endsWith(",'=in-parts,SUCCEEDED,EUR,31.02,31.02,0.00,0.00");
+        assertThat(Files.readAllLines(
+                        page.waitForDownload(() -> press("Export as CSV")).path()))
+                .hasSize(2)
+                .last()
+                .asString()
+                .endsWith(",'=in-parts,SUCCEEDED,EUR,31.02,31.02,0.00,0.00");
     }
 
     @Test
     void onCallDecidesManyCasesAtOnceAfterSeeingTheirMoney() {
         int cases = 60;
-        String rows = IntStream.range(0, cases).mapToObj(n -> AdyenRows.settled("MANY" + n, 1_000, AdyenRows.NOON.minus(Duration.ofDays(60)))).collect(Collectors.joining());
+        String rows = IntStream.range(0, cases)
+                .mapToObj(n -> AdyenRows.settled("MANY" + n, 1_000, AdyenRows.NOON.minus(Duration.ofDays(60))))
+                .collect(Collectors.joining());
         upload("adyen-automatic", "many.csv", AdyenRows.HEADER + rows);
         sees("60 discrepancies");
 
@@ -372,16 +404,23 @@ class BrowserTest {
     @Test
     void financeFollowsAMonthFromItsReportToTheBankAndClosesIt() throws IOException {
         Instant day = Instant.parse("2023-03-14T12:00:00Z");
-        Stream.of(AdyenRows.paid("1829000000000001", 1_000, day)).forEach(event -> semel.deliver("adyen-manual", Gateway.ADYEN_MANUAL, event));
+        Stream.of(AdyenRows.paid("1829000000000001", 1_000, day))
+                .forEach(event -> semel.deliver("adyen-manual", Gateway.ADYEN_MANUAL, event));
         semel.drain();
-        upload("adyen-manual", "march.csv", AdyenRows.HEADER + AdyenRows.settled("1829000000000001", 1_000, day)
-                + "Shop,,,2023-03-15 02:00:00,UTC,MerchantPayout,TX1XT,,,,EUR,9.90,,,7\n");
+        upload(
+                "adyen-manual",
+                "march.csv",
+                AdyenRows.HEADER + AdyenRows.settled("1829000000000001", 1_000, day)
+                        + "Shop,,,2023-03-15 02:00:00,UTC,MerchantPayout,TX1XT,,,,EUR,9.90,,,7\n");
         sees("No discrepancies");
 
         page.setViewportSize(360, 700);
         open("Bank");
-        page.getByLabel("Statements in").setInputFiles(new FilePayload("bank.csv", "text/csv",
-                "Date,Text,Amount,Currency\n2023-03-17,TX1XT <planted>,9.40,EUR\n".getBytes(UTF_8)));
+        page.getByLabel("Statements in")
+                .setInputFiles(new FilePayload(
+                        "bank.csv",
+                        "text/csv",
+                        "Date,Text,Amount,Currency\n2023-03-17,TX1XT <planted>,9.40,EUR\n".getBytes(UTF_8)));
         press("Upload and preview");
         sees("A preview changes nothing", "€9.40");
         press("Confirm");
@@ -408,7 +447,8 @@ class BrowserTest {
         press("Close it and all before it");
         sees("Closed by oncall", "It tied then");
         page.getByLabel("Format").selectOption("hledger");
-        assertThat(Files.readString(page.waitForDownload(() -> press("Export")).path())).contains("9.40");
+        assertThat(Files.readString(page.waitForDownload(() -> press("Export")).path()))
+                .contains("9.40");
         page.getByLabel("Why it must be reopened").fill("The wrong statement");
         press("Reopen it");
         sees("The month is open");

@@ -1,17 +1,18 @@
 package dev.semel.system.console;
 
-import dev.semel.system.rig.Deployment;
-import dev.semel.testing.Gate;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
-import dev.semel.system.rig.Servers;
-import dev.semel.testing.StripeEvents;
-import org.junit.jupiter.api.Test;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import com.microsoft.playwright.Page;
+
 import com.microsoft.playwright.BrowserContext;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import dev.semel.system.rig.Deployment;
+import dev.semel.system.rig.Servers;
+import dev.semel.testing.Gate;
+import dev.semel.testing.StripeEvents;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** Open pages while the database, and then Semel itself, stop answering. */
 class ConsoleOutageTest {
@@ -22,7 +23,8 @@ class ConsoleOutageTest {
         try (Gate gate = new Gate(servers.host(), servers.databasePort());
                 Deployment semel = Deployment.onSharedServers();
                 Chromium chromium = Chromium.start(program)) {
-            semel.section("/database").put("url", semel.database().url().replaceFirst("//[^/]+", "//127.0.0.1:" + gate.port()));
+            semel.section("/database")
+                    .put("url", semel.database().url().replaceFirst("//[^/]+", "//127.0.0.1:" + gate.port()));
             semel.start();
             semel.book(StripeEvents.paid("evt_unreadable", "pi_unreadable", -1));
             PlaywrightAssertions.setDefaultAssertionTimeout(90_000);

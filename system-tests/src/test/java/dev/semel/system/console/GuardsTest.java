@@ -213,12 +213,12 @@ class GuardsTest {
                     assertThat(answer.status()).as(path).isEqualTo(400);
                     assertThat(answer.body())
                             .containsPattern(
-                                    "role=\"alert\">(A field holds a NUL|cursor must|kind must|No such source|span must)");
+                                    "role=\"alert\">(A field holds a NUL|cursor must|kind must|source must|span must)");
                 });
         assertThat(operator.post("/console/replay", "since=%00").status()).isEqualTo(400);
         assertThat(operator.post("/console/replay", "since=%zz").status()).isEqualTo(400);
         assertThat(operator.post("/console/reconciliation", "source=stripe").body())
-                .contains("No report arrived");
+                .contains("No file arrived");
     }
 
     @Test

@@ -105,10 +105,18 @@ class SecondPersonTest {
                 "provider_id,created_at,currency,amount,captured,refunded,charged_back\npi_old,2019-11-03 14:20,EUR,50.00,50.00,5.00,0\n";
         semel.job("/imports", Json.text(Map.of("source", "stripe", "file", upload(file), "dry_run", true)));
         assertThat(both("/imports", Json.text(Map.of("source", "stripe", "file", upload(file)))))
-                .containsExactly("captured, payments of 2019-11 5000", "refunded, payments of 2019-11 500");
-        JsonNode moved = ask("/imports", Json.text(Map.of("source", "stripe", "file", upload(file.replace("2019-11", "2019-12")))));
-        assertThat(money(moved)).contains("captured, payments of 2019-11 -5000", "captured, payments of 2019-12 5000");
-        assertThat(moved.at("/effect/notes").toString()).contains("pi_old had captured 50.00 EUR and refunded 5.00 EUR");
+                .containsExactly(
+                        "PROVIDER_CLEARING in 2019-11 4500", "SALES in 2019-11 -5000", "REFUNDS in 2019-11 500");
+        JsonNode moved = ask(
+                "/imports",
+                Json.text(Map.of(
+                        "source",
+                        "stripe",
+                        "file",
+                        upload(file.replace("2019-11", "2019-12").replace("50.00", "40.00")))));
+        assertThat(money(moved)).contains("SALES in 2019-11 5000", "SALES in 2019-12 -4000");
+        assertThat(moved.at("/effect/notes").toString())
+                .contains("pi_old had captured 50.00 EUR and refunded 5.00 EUR");
 
         semel.book(
                 StripeEvents.paid("evt_forgotten", "pi_forgotten", 900),
@@ -118,7 +126,9 @@ class SecondPersonTest {
         assertThat(both("/journal/mend?amounts=true", "")).containsExactly("refunded in 2026-03 -100");
         semel.job("/replay?dry_run=true", "");
         assertThat(both("/replay?source=stripe", "")).containsExactly("refunded 100");
-        assertThat(semel.get("/admin/approvals").at("/data/0/request").isNull()).as("it could name a customer").isTrue();
+        assertThat(semel.get("/admin/approvals").at("/data/0/request").isNull())
+                .as("it could name a customer")
+                .isTrue();
         assertThat(semel.payment("pi_forgotten").path("refunded").asLong()).isEqualTo(100);
     }
 
@@ -181,7 +191,11 @@ class SecondPersonTest {
         String stolen = "token-that-was-stolen-0123456789";
         semel.section("/operators").put("leaver", stolen);
         semel.reload();
-        String id = Http.post(semel.apiPort(), "/admin" + opening("NOK", 1), Map.of("Authorization", "Bearer " + stolen), "").json().path("approval_id").asText();
+        String id = Http.post(
+                        semel.apiPort(), "/admin" + opening("NOK", 1), Map.of("Authorization", "Bearer " + stolen), "")
+                .json()
+                .path("approval_id")
+                .asText();
         settled(id);
         semel.section("/operators").remove("leaver");
         semel.reload();
@@ -223,7 +237,8 @@ class SecondPersonTest {
         String preview =
                 asker.post("/console/replay", "to=ledger&source=rival-stripe").header("location");
         soon().until(() -> asker.get(preview).body().contains("Confirm the replay"));
-        String many = asker.post("/console/cases", "all=yes&kind=unreadable_event&reason=many").header("location");
+        String many = asker.post("/console/cases", "all=yes&kind=unreadable_event&reason=many")
+                .header("location");
         soon().until(() -> asker.get(many).body().contains("A preview changes nothing"));
         String files = URLEncoder.encode(
                 Json.text(List.of(upload(AdyenRows.HEADER + AdyenRows.settled("X", 1, AdyenRows.NOON)))), UTF_8);
@@ -234,7 +249,8 @@ class SecondPersonTest {
                         asker.post(preview + "/confirm", ""),
                         asker.post(many + "/confirm", ""),
                         asker.post("/console/books", "source=stripe&currency=EUR&balance=1.50&as_of=2019-01-01"),
-                        asker.post("/console/months", "step=confirm&month=2024-01&source=stripe&currency=EUR&balance=1"),
+                        asker.post(
+                                "/console/months", "step=confirm&month=2024-01&source=stripe&currency=EUR&balance=1"),
                         asker.post("/console/reconciliation", "source=adyen-automatic&uploads=" + files)))
                 .allSatisfy(answer -> {
                     String page = answer.header("location");

@@ -204,11 +204,14 @@ class OperationMachineTest {
         reply(REFUND, LOST);
 
         // Refunds that were made after the backup, when this one had been rejected.
-        webhook(new Fact.Refund("a", OperationKind.REFUND.id("a"), Money.of(3_000, "EUR"), Fact.Outcome.SUCCEEDED, now, now));
+        webhook(new Fact.Refund(
+                "a", OperationKind.REFUND.id("a"), Money.of(3_000, "EUR"), Fact.Outcome.SUCCEEDED, now, now));
         resend(REFUND, LOST);
-        webhook(new Fact.Refund("b", OperationKind.REFUND.id("b"), Money.of(1, "EUR"), Fact.Outcome.SUCCEEDED, now, now));
+        webhook(new Fact.Refund(
+                "b", OperationKind.REFUND.id("b"), Money.of(1, "EUR"), Fact.Outcome.SUCCEEDED, now, now));
 
-        assertThat(sends(feed(new OperationInput.Resume(REFUND, true, List.of())))).isFalse();
+        assertThat(sends(feed(new OperationInput.Resume(REFUND, true, List.of()))))
+                .isFalse();
     }
 
     @Test

@@ -208,7 +208,8 @@ public record Cases(Accounts accounts) {
             @Nullable Cursor after,
             int limit) {
         Where where = matching(state, kind, within).olderThan(after, "opened_at");
-        List<Case> found = select(sql, SELECT + where + "ORDER BY opened_at DESC, id DESC LIMIT " + (limit + 1), where.arguments());
+        List<Case> found = select(
+                sql, SELECT + where + "ORDER BY opened_at DESC, id DESC LIMIT " + (limit + 1), where.arguments());
         return Page.of(found, limit, last -> new Cursor(last.openedAt(), last.id()));
     }
 

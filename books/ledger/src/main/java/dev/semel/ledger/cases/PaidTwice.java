@@ -80,7 +80,8 @@ public final class PaidTwice {
 
     /** Those of the payments that were declared to be one part of their order. */
     public static Set<String> splitAmong(Sql sql, List<String> payments) {
-        return Set.copyOf(sql.list("SELECT payment_id FROM operations WHERE payment_id = ANY(?) AND split", String.class, payments));
+        return Set.copyOf(sql.list(
+                "SELECT payment_id FROM operations WHERE payment_id = ANY(?) AND split", String.class, payments));
     }
 
     /** Leaves out split payments, and imported ones: what happened before Semel is not a case. */

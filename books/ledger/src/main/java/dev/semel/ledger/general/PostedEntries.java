@@ -1,17 +1,17 @@
 package dev.semel.ledger.general;
 
-import java.util.Comparator;
-import dev.semel.database.Cursor;
-import java.util.EnumSet;
-import java.time.Instant;
 import dev.semel.core.LedgerAccount;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.semel.database.Cursor;
 import dev.semel.database.Page;
-import java.util.Set;
 import dev.semel.database.Sql;
-import java.util.stream.Stream;
 import dev.semel.database.Where;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The entries of both journals behind one figure, newest first.
@@ -21,10 +21,17 @@ import dev.semel.database.Where;
  * @param from with {@code before}, when they were posted
  */
 public record PostedEntries(
-        String account, String subAccount, String currency, LedgerAccount ledgerAccount, @Nullable EntryKind kind, Instant from, Instant before) {
-    private static final Set<LedgerAccount> OF_PAYMENTS =
-            EnumSet.of(LedgerAccount.PROVIDER_CLEARING, LedgerAccount.SALES, LedgerAccount.REFUNDS, LedgerAccount.CHARGEBACKS);
-    private static final Set<EntryKind> MOVEMENTS = EnumSet.of(EntryKind.CAPTURE, EntryKind.REFUND, EntryKind.CHARGEBACK);
+        String account,
+        String subAccount,
+        String currency,
+        LedgerAccount ledgerAccount,
+        @Nullable EntryKind kind,
+        Instant from,
+        Instant before) {
+    private static final Set<LedgerAccount> OF_PAYMENTS = EnumSet.of(
+            LedgerAccount.PROVIDER_CLEARING, LedgerAccount.SALES, LedgerAccount.REFUNDS, LedgerAccount.CHARGEBACKS);
+    private static final Set<EntryKind> MOVEMENTS =
+            EnumSet.of(EntryKind.CAPTURE, EntryKind.REFUND, EntryKind.CHARGEBACK);
 
     private static final String PAYMENTS = """
             SELECT payment_id || '_' || version || '_' || line AS id, account, payment_id AS subject, coalesce(sub_account, '') AS sub_account,
@@ -41,16 +48,27 @@ public record PostedEntries(
      * @param postponedTo where it is posted, if its own month was closed
      */
     public record PostedEntry(
-            String id, String subject, EntryKind kind, boolean reversal, LedgerAccount otherAccount, long amount, String currency,
-            Instant occurredAt, @Nullable Instant postponedTo) {}
+            String id,
+            String subject,
+            EntryKind kind,
+            boolean reversal,
+            LedgerAccount otherAccount,
+            long amount,
+            String currency,
+            Instant occurredAt,
+            @Nullable Instant postponedTo) {}
 
     public Page<PostedEntry> page(Sql sql, @Nullable Cursor after, int limit) {
         boolean isInPayments = OF_PAYMENTS.contains(ledgerAccount) && (kind == null || MOVEMENTS.contains(kind));
         // One query for each journal and each of the two dates, so that every one has an index to follow.
         List<PostedEntry> found = (isInPayments ? Stream.of(PAYMENTS, OTHERS) : Stream.of(OTHERS))
-                .flatMap(journal -> Stream.of("postponed_to IS NULL AND occurred_at >= ? AND occurred_at < ?", "postponed_to >= ? AND postponed_to < ?")
+                .flatMap(journal -> Stream.of(
+                                "postponed_to IS NULL AND occurred_at >= ? AND occurred_at < ?",
+                                "postponed_to >= ? AND postponed_to < ?")
                         .flatMap(posted -> read(sql, journal, posted, after, limit)))
-                .sorted(Comparator.comparing(PostedEntry::occurredAt).thenComparing(PostedEntry::id).reversed())
+                .sorted(Comparator.comparing(PostedEntry::occurredAt)
+                        .thenComparing(PostedEntry::id)
+                        .reversed())
                 .limit(limit + 1L)
                 .toList();
         return Page.of(found, limit, last -> new Cursor(last.occurredAt(), last.id()));
@@ -63,9 +81,14 @@ public record PostedEntries(
                 .given(ledgerAccount, "(debit = ? OR credit = ?)")
                 .given(kind, "kind = ?");
         if (after != null) {
-            where.and("occurred_at <= ? AND (occurred_at, id COLLATE \"C\") < (?, ?)", after.time(), after.time(), after.id());
+            where.and(
+                    "occurred_at <= ? AND (occurred_at, id COLLATE \"C\") < (?, ?)",
+                    after.time(),
+                    after.time(),
+                    after.id());
         }
-        return sql.stream("""
+        return sql.stream(
+                """
                 SELECT id, subject, kind, reversal, CASE WHEN debit = '%1$s' THEN credit ELSE debit END AS other_account,
                        CASE WHEN debit = '%1$s' THEN amount ELSE -amount END AS amount, currency, occurred_at, postponed_to
                 FROM (%2$s) entries %3$s ORDER BY occurred_at DESC, id COLLATE "C" DESC LIMIT %4$d

@@ -77,7 +77,13 @@ public record PaymentQueries(Accounts accounts) {
     }
 
     public Page<PaymentView> list(
-            Sql sql, List<String> within, Map<Filter, String> filters, @Nullable PaymentState state, PaymentRange range, @Nullable Cursor after, int limit) {
+            Sql sql,
+            List<String> within,
+            Map<Filter, String> filters,
+            @Nullable PaymentState state,
+            PaymentRange range,
+            @Nullable Cursor after,
+            int limit) {
         Where where = new Where().and("listed");
         range.addTo(where);
         if (range.currency() != null) {

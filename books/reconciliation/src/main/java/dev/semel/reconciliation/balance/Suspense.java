@@ -60,8 +60,8 @@ public record Suspense(Sql sql, String account) {
      */
     public Assignment assign(Cases.Case found, LedgerAccount to, String operator, String reason, Instant now) {
         if (NOT_ASSIGNABLE.contains(to)) {
-            throw new BadInputException("%s takes no amount from SUSPENSE. Choose one of %s"
-                    .formatted(to, assignable()));
+            throw new BadInputException(
+                    "%s takes no amount from SUSPENSE. Choose one of %s".formatted(to, assignable()));
         }
         boolean isSuspenseCase =
                 found.kind() == CaseKind.UNRECOGNISED_LINE || found.kind() == CaseKind.UNEXPLAINED_AMOUNT;

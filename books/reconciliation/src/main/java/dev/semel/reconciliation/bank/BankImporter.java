@@ -1,12 +1,11 @@
 package dev.semel.reconciliation.bank;
 
-import dev.semel.config.Values;
 import static dev.semel.config.Values.option;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.semel.common.BadInputException;
-import dev.semel.core.Money;
+import dev.semel.config.Values;
 import dev.semel.database.jobs.Job;
 import dev.semel.database.jobs.JobHandler;
 import dev.semel.database.jobs.JobKind;
@@ -27,7 +26,6 @@ import dev.semel.sheets.Spelling;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Currency;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -128,8 +126,7 @@ public record BankImporter(Books books, ZoneId zone) implements JobHandler {
         }
         return new CsvMapping(
                 columns,
-                option("The currency", request.currency(), Values::currency)
-                        .orElse(null),
+                option("The currency", request.currency(), Values::currency).orElse(null),
                 request.bankAccount() == null ? null : text("The bank account", request.bankAccount()),
                 new Spelling(
                         option("The date order", request.dateOrder(), Spelling.DateOrder::parse)

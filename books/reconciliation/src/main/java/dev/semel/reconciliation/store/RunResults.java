@@ -109,7 +109,9 @@ public final class RunResults {
 
     /** How many of the cases that the run found open are open still. */
     public static long stillOpen(Sql sql, String run) {
-        return sql.number("SELECT count(*) FROM reconciliation_results WHERE run = ? AND is_open AND (SELECT state FROM cases WHERE id = case_id) = 'OPEN'", run);
+        return sql.number(
+                "SELECT count(*) FROM reconciliation_results WHERE run = ? AND is_open AND (SELECT state FROM cases WHERE id = case_id) = 'OPEN'",
+                run);
     }
 
     /** In the order of the files, and then what no file has. */

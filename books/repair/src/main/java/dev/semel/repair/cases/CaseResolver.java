@@ -1,11 +1,11 @@
 package dev.semel.repair.cases;
 
-import dev.semel.common.OutageException;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.semel.common.BadInputException;
 import dev.semel.common.OperatorException;
+import dev.semel.common.OutageException;
 import dev.semel.core.Money;
 import dev.semel.core.Reading;
 import dev.semel.database.Sql;

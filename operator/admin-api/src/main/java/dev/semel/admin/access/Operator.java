@@ -1,11 +1,11 @@
 package dev.semel.admin.access;
 
-import dev.semel.database.jobs.Job;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.semel.config.Credentials;
 import dev.semel.config.RoleGrant;
+import dev.semel.database.jobs.Job;
 import dev.semel.ledger.accounts.Accounts;
 import dev.semel.web.access.Permission;
 import dev.semel.web.access.RouteRule;

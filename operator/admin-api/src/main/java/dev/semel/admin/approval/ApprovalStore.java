@@ -24,7 +24,8 @@ record ApprovalStore(Sql sql) {
     private static final String NOW = "date_trunc('milliseconds', now())";
 
     /** These two can name a customer, whose ID must not outlive an erasure. */
-    private static final String END = "state = ?, request = CASE WHEN kind IN ('ERASE', 'REPLAY') THEN NULL ELSE request END";
+    private static final String END =
+            "state = ?, request = CASE WHEN kind IN ('ERASE', 'REPLAY') THEN NULL ELSE request END";
 
     private static final String SELECT = """
             SELECT id, kind, state, summary, merchant, request, effect, asked_by, asked_at, expires_at, decided_by, decided_at, note, result, job_id

@@ -86,10 +86,13 @@ public record Approvals(ApprovalSettings settings, ChangeTools tools, Operators 
     }
 
     /** Null unless all of the cases are one merchant's. */
-    @Nullable String merchantOf(CaseDecision decision) {
+    @Nullable
+    String merchantOf(CaseDecision decision) {
         Books books = tools.books();
         List<Optional<String>> merchants = books.snapshot(sql -> decision.ids().stream()
-                .map(id -> books.cases().find(sql, id).flatMap(found -> books.accounts().merchantOf(found.account())))
+                .map(id -> books.cases()
+                        .find(sql, id)
+                        .flatMap(found -> books.accounts().merchantOf(found.account())))
                 .distinct()
                 .toList());
         return merchants.size() == 1 ? merchants.get(0).orElse(null) : null;
@@ -98,7 +101,10 @@ public record Approvals(ApprovalSettings settings, ChangeTools tools, Operators 
     /** Erases a customer, or makes a dry run of it. */
     public ErasureResult erase(Operator operator, ErasureRequest request) {
         if (request.merchant() == null && !operator.may(Permission.ERASE, null)) {
-            throw operators.refusal(operator, "erasing a customer", "Operator %s is %s, and must name the merchant".formatted(operator.name(), operator.roles()));
+            throw operators.refusal(
+                    operator,
+                    "erasing a customer",
+                    "Operator %s is %s, and must name the merchant".formatted(operator.name(), operator.roles()));
         }
         operators.require(operator, Permission.ERASE, request.merchant(), "erasing a customer");
         CustomerErasure change = new CustomerErasure(request);
@@ -132,7 +138,10 @@ public record Approvals(ApprovalSettings settings, ChangeTools tools, Operators 
             throw operators.refusal(operator, what, "Nobody approves their own request. Another operator must");
         }
         if (approval.state() == ApprovalState.PENDING && !askerStillMay(approval)) {
-            throw operators.refusal(operator, what, approval.askedBy() + " may no longer ask for this. Reject it, and have someone else ask");
+            throw operators.refusal(
+                    operator,
+                    what,
+                    approval.askedBy() + " may no longer ask for this. Reject it, and have someone else ask");
         }
         tools.books().run(sql -> {
             var step = new ApprovalJob.Step(id, approval.summary(), approval.askedBy(), approval.effect());
@@ -206,7 +215,10 @@ public record Approvals(ApprovalSettings settings, ChangeTools tools, Operators 
                 ? Optional.ofNullable(credentials.operators().get(name))
                         .filter(token -> Operator.of(token).may(approval.kind().permission(), approval.merchant()))
                         .isPresent()
-                : credentials.signOn().filter(settings -> !settings.blocks(name)).isPresent();
+                : credentials
+                        .signOn()
+                        .filter(settings -> !settings.blocks(name))
+                        .isPresent();
     }
 
     /** Anyone who can read the data folder is {@code local}, so it could be either of the two people. */

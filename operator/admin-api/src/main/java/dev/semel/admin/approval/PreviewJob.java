@@ -1,17 +1,18 @@
 package dev.semel.admin.approval;
 
-import java.util.concurrent.atomic.AtomicReference;
+import static java.util.Objects.requireNonNull;
+
 import dev.semel.admin.change.Change;
 import dev.semel.admin.change.ChangeKind;
 import dev.semel.admin.change.ChangeTools;
 import dev.semel.admin.change.Effect;
+import dev.semel.common.RawJson;
 import dev.semel.database.jobs.JobHandler;
 import dev.semel.database.jobs.JobKind;
-import org.jspecify.annotations.Nullable;
-import dev.semel.common.RawJson;
 import dev.semel.database.jobs.RunningJob;
 import dev.semel.database.jobs.Upload;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** The jobs behind {@link Previews}: one works out an effect, and the other makes the change if that still holds. */
 public record PreviewJob(ChangeTools tools) implements JobHandler {
@@ -19,7 +20,11 @@ public record PreviewJob(ChangeTools tools) implements JobHandler {
     public static final JobKind<Planned, Made> CONFIRM = new JobKind<>("confirm", Planned.class, Made.class);
 
     /** {@code shown} is null in the preview itself. */
-    public record Planned(ChangeKind kind, RawJson change, String summary, @Nullable Effect shown) {}
+    public record Planned(
+            ChangeKind kind,
+            RawJson change,
+            String summary,
+            @Nullable Effect shown) {}
 
     /** {@code job} makes a longer change. */
     public record Made(@Nullable String job) {}

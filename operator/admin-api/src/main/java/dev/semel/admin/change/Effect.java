@@ -42,7 +42,7 @@ public record Effect(List<Moved> money, List<String> notes) {
                         .map(shift -> new Moved(
                                 accounts.sourceOf(shift.account()),
                                 shift.subAccount().isEmpty() ? null : shift.subAccount(),
-                                shift.ledgerAccount().name(),
+                                shift.ledgerAccount().name() + (shift.month().isEmpty() ? "" : " in " + shift.month()),
                                 shift.currency(),
                                 shift.amount()))
                         .toList(),

@@ -36,8 +36,14 @@ public final class FileImports {
         @Override
         public Effect preview(ChangeTools tools, String operator, RunningJob job) {
             ImportShifts shifts = new ImportShifts();
-            ImportTotals totals = new Importer(tools.books(), tools.sources()).run(job, payments.asDryRun(), shifts::add).tally();
-            return shifts.effect(List.of("New payments: " + totals.added(), "Payments whose earlier import is replaced: " + totals.changed()));
+            ImportTotals totals = new Importer(tools.books(), tools.sources())
+                    .run(job, payments.asDryRun(), shifts::add)
+                    .tally();
+            return shifts.effect(
+                    tools.books().accounts(),
+                    List.of(
+                            "New payments: " + totals.added(),
+                            "Payments whose earlier import is replaced: " + totals.changed()));
         }
 
         @Override

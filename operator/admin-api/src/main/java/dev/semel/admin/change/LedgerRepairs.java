@@ -1,8 +1,6 @@
 package dev.semel.admin.change;
 
-import java.time.temporal.ChronoUnit;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.semel.database.Sql;
 import dev.semel.database.jobs.Job;
@@ -13,6 +11,7 @@ import dev.semel.repair.mend.MendResult;
 import dev.semel.repair.replay.ReplayEffects;
 import dev.semel.repair.replay.ReplayJob;
 import dev.semel.repair.replay.ReplayRequest;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,12 +24,15 @@ public final class LedgerRepairs {
         @Override
         public String summary() {
             boolean isNarrowed = replay.payment() != null || replay.type() != null || replay.partition() != null;
-            return "Replay %s the %s topic into the ledger, from %s until %s%s".formatted(
-                    isNarrowed ? "selected events of" : "all of",
-                    replay.from(),
-                    replay.since() == null ? "its beginning" : replay.since().truncatedTo(ChronoUnit.SECONDS),
-                    requireNonNull(replay.until()).truncatedTo(ChronoUnit.SECONDS),
-                    replay.source() == null ? "" : ", for " + replay.source());
+            return "Replay %s the %s topic into the ledger, from %s until %s%s"
+                    .formatted(
+                            isNarrowed ? "selected events of" : "all of",
+                            replay.from(),
+                            replay.since() == null
+                                    ? "its beginning"
+                                    : replay.since().truncatedTo(ChronoUnit.SECONDS),
+                            requireNonNull(replay.until()).truncatedTo(ChronoUnit.SECONDS),
+                            replay.source() == null ? "" : ", for " + replay.source());
         }
 
         @Override

@@ -1,15 +1,15 @@
 package dev.semel.console.view;
 
-import java.util.ArrayList;
 import dev.semel.ledger.cases.CaseKind;
 import dev.semel.ledger.cases.CaseState;
 import dev.semel.ledger.cases.Cases;
-import java.util.function.Function;
+import dev.semel.repair.cases.CaseResolver.Decision;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import dev.semel.repair.cases.CaseResolver.Decision;
+import java.util.function.Function;
 
 /**
  * The decisions that a case takes now.
@@ -27,7 +27,8 @@ public record CaseChoices(List<Choice> offered, List<String> refused) {
     public static CaseChoices of(CaseView file, Function<Decision, Optional<String>> objection) {
         Cases.Case found = file.found();
         boolean isOpen = found.state() == CaseState.OPEN;
-        boolean lacksOutcome = found.kind() == CaseKind.UNRESOLVED_PAYMENT && found.state() == CaseState.RESOLVED && !file.canUndo();
+        boolean lacksOutcome =
+                found.kind() == CaseKind.UNRESOLVED_PAYMENT && found.state() == CaseState.RESOLVED && !file.canUndo();
         if (!isOpen && !lacksOutcome) {
             return NONE;
         }
@@ -47,12 +48,17 @@ public record CaseChoices(List<Choice> offered, List<String> refused) {
 
     private static List<Choice> ofKind(Cases.Case found) {
         return switch (found.kind()) {
-            case CONFLICTING_EVENT -> List.of(
-                    new Choice(Decision.NONE, "Keep the version that is booked"),
-                    new Choice(Decision.TAKE_REPEAT, "Take the repeat: book it instead"));
+            case CONFLICTING_EVENT ->
+                List.of(
+                        new Choice(Decision.NONE, "Keep the version that is booked"),
+                        new Choice(Decision.TAKE_REPEAT, "Take the repeat: book it instead"));
             // Resolving it without an outcome would leave the order blocked.
-            case UNRESOLVED_PAYMENT -> List.of(new Choice(Decision.SUCCEEDED, "The call succeeded"), new Choice(Decision.FAILED, "The call failed"));
-            case MISSING_IN_LEDGER, AMOUNT_MISMATCH, REFUND_MISMATCH -> List.of(NOTHING, new Choice(Decision.ACCEPT, "Accept the report's line: book it"));
+            case UNRESOLVED_PAYMENT ->
+                List.of(
+                        new Choice(Decision.SUCCEEDED, "The call succeeded"),
+                        new Choice(Decision.FAILED, "The call failed"));
+            case MISSING_IN_LEDGER, AMOUNT_MISMATCH, REFUND_MISMATCH ->
+                List.of(NOTHING, new Choice(Decision.ACCEPT, "Accept the report's line: book it"));
             default -> List.of(NOTHING);
         };
     }

@@ -38,7 +38,6 @@ public record CaseView(
         @Nullable PayloadView bookedPayload) {
     private static final int MOST_EVENTS = 20;
 
-
     public static CaseView read(Books books, PayloadView.Viewer payloads, Cases.Case found) {
         ProviderKey key = new ProviderKey(found.account(), requireNonNullElse(found.eventId(), ""));
         var booked = books.snapshot(sql -> CaseDetail.of(sql, found).booked());

@@ -1,18 +1,17 @@
 package dev.semel.console.view;
 
-import java.time.ZoneId;
-import dev.semel.forwarder.HandlerStatus;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.semel.common.Json;
-import dev.semel.common.RawJson;
 import dev.semel.core.Money;
+import dev.semel.forwarder.HandlerStatus;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Currency;
@@ -112,11 +111,14 @@ public final class DisplayFormat {
     }
 
     public static String stateOf(HandlerStatus handler) {
-        return handler.paused() || handler.heldSince() != null ? "paused" : handler.down() ? "down" : handler.running() ? "up" : "waiting";
+        return handler.paused() || handler.heldSince() != null
+                ? "paused"
+                : handler.down() ? "down" : handler.running() ? "up" : "waiting";
     }
 
     /** A moment as a clock in that zone shows it. */
     public static String time(Instant time, ZoneId zone) {
-        return DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss ", Locale.ROOT).format(time.atZone(zone)) + zone.getId();
+        return DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss ", Locale.ROOT).format(time.atZone(zone))
+                + zone.getId();
     }
 }

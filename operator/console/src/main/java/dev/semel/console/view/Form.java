@@ -1,19 +1,19 @@
 package dev.semel.console.view;
 
-import java.util.Arrays;
-import dev.semel.common.BadInputException;
-import java.math.BigDecimal;
-import dev.semel.common.Json;
-import java.io.UncheckedIOException;
-import dev.semel.database.jobs.Upload;
-import dev.semel.config.Values;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.semel.common.BadInputException;
+import dev.semel.common.Json;
+import dev.semel.config.Values;
+import dev.semel.database.jobs.Upload;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
 import io.micronaut.http.HttpRequest;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,17 +70,25 @@ public final class Form {
                             .orElseThrow(() -> Problem.badField("currency", "is needed with an amount"))
                             .getDefaultFractionDigits();
                     // A comma before three digits could be grouping.
-                    if (!text.matches("-?\\d{1,12}" + (decimals == 0 ? "" : "(\\.\\d{1,%d}|,\\d{1,2})?".formatted(decimals)))) {
-                        throw new IllegalArgumentException("must be a number with at most %d decimals, and without grouping".formatted(decimals));
+                    if (!text.matches(
+                            "-?\\d{1,12}" + (decimals == 0 ? "" : "(\\.\\d{1,%d}|,\\d{1,2})?".formatted(decimals)))) {
+                        throw new IllegalArgumentException(
+                                "must be a number with at most %d decimals, and without grouping".formatted(decimals));
                     }
-                    return new BigDecimal(text.replace(',', '.')).movePointRight(decimals).toBigIntegerExact().toString();
+                    return new BigDecimal(text.replace(',', '.'))
+                            .movePointRight(decimals)
+                            .toBigIntegerExact()
+                            .toString();
                 })
                 .orElse("");
     }
 
     /** The address of a page with these of the fields, and some others. */
     public String link(String path, List<String> kept, @Nullable String... more) {
-        return Links.to(path, Stream.concat(kept.stream().flatMap(name -> Stream.of(name, get(name))), Stream.of(more)).toArray(String[]::new));
+        return Links.to(
+                path,
+                Stream.concat(kept.stream().flatMap(name -> Stream.of(name, get(name))), Stream.of(more))
+                        .toArray(String[]::new));
     }
 
     /** The named fields plus some fixed values, in the form that the operator API's parsers take. */
@@ -97,8 +105,7 @@ public final class Form {
         try {
             return Arrays.asList(requireNonNullElse(Json.read(get("uploads"), Upload[].class), new Upload[0]));
         } catch (UncheckedIOException e) {
-            throw new BadInputException(
-                    "No file arrived. Uploading needs JavaScript; without it, use the command");
+            throw new BadInputException("No file arrived. Uploading needs JavaScript; without it, use the command");
         }
     }
 }

@@ -1,11 +1,10 @@
 package dev.semel.console.view;
 
-import dev.semel.admin.approval.ApprovalJob;
-import dev.semel.repair.backfill.BackfillJob;
-import dev.semel.common.Json;
-import dev.semel.admin.approval.PreviewJob;
 import static java.util.stream.Collectors.joining;
 
+import dev.semel.admin.approval.ApprovalJob;
+import dev.semel.admin.approval.PreviewJob;
+import dev.semel.common.Json;
 import dev.semel.database.Cursor;
 import dev.semel.database.Page;
 import dev.semel.database.Sql;
@@ -17,6 +16,7 @@ import dev.semel.ledger.Books;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
 import dev.semel.reconciliation.Reconciler;
+import dev.semel.repair.backfill.BackfillJob;
 import dev.semel.repair.replay.ReplayJob;
 import dev.semel.repair.replay.ReplayRequest;
 import dev.semel.web.Problem;
@@ -46,7 +46,9 @@ public record JobForm(Form form, Notice notice, List<String> sources, Page<Job<?
     }
 
     public static String title(Job<?, ?> job) {
-        return job.is(PreviewJob.CONFIRM) ? "Change" : DisplayFormat.label(job.kind().replace('-', ' '));
+        return job.is(PreviewJob.CONFIRM)
+                ? "Change"
+                : DisplayFormat.label(job.kind().replace('-', ' '));
     }
 
     /** What a job was asked to do, in one line. */
@@ -55,11 +57,16 @@ public record JobForm(Form form, Notice notice, List<String> sources, Page<Job<?
             return describe(job.as(ReplayJob.KIND).request());
         }
         if (job.is(PreviewJob.PREVIEW) || job.is(PreviewJob.CONFIRM)) {
-            return Json.read(Json.bytes(job.request()), PreviewJob.Planned.class).summary();
+            return Json.read(Json.bytes(job.request()), PreviewJob.Planned.class)
+                    .summary();
         }
         if (job.is(BackfillJob.KIND)) {
             BackfillJob.Request backfill = job.as(BackfillJob.KIND).request();
-            return "%s, from %s until %s".formatted(backfill.source(), DisplayFormat.time(backfill.since()), DisplayFormat.time(backfill.until()));
+            return "%s, from %s until %s"
+                    .formatted(
+                            backfill.source(),
+                            DisplayFormat.time(backfill.since()),
+                            DisplayFormat.time(backfill.until()));
         }
         if (job.is(ApprovalJob.ASK) || job.is(ApprovalJob.APPROVE)) {
             return Json.read(Json.bytes(job.request()), ApprovalJob.Step.class).summary();

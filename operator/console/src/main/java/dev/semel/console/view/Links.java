@@ -1,18 +1,18 @@
 package dev.semel.console.view;
 
-import dev.semel.ledger.general.EntryKind;
-import java.time.Instant;
-import dev.semel.core.LedgerAccount;
-import java.util.Objects;
-import dev.semel.reconciliation.Reconciler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.semel.core.LedgerAccount;
 import dev.semel.database.jobs.Job;
 import dev.semel.ledger.events.ProviderKey;
+import dev.semel.ledger.general.EntryKind;
+import dev.semel.reconciliation.Reconciler;
 import dev.semel.repair.replay.ReplayJob;
 import io.micronaut.http.HttpMethod;
 import io.micronaut.http.HttpRequest;
 import java.net.URLEncoder;
+import java.time.Instant;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -46,9 +46,29 @@ public final class Links {
 
     /** The entries behind a figure. A null time is no limit. */
     public static String entries(
-            String source, @Nullable String subAccount, String currency, LedgerAccount account, @Nullable EntryKind kind, @Nullable Instant from, @Nullable Instant before) {
-        return to("/console/books/entries", "source", source, "sub_account", subAccount, "currency", currency, "account", account.name(),
-                "kind", Objects.toString(kind, null), "from", Objects.toString(from, null), "before", Objects.toString(before, null));
+            String source,
+            @Nullable String subAccount,
+            String currency,
+            LedgerAccount account,
+            @Nullable EntryKind kind,
+            @Nullable Instant from,
+            @Nullable Instant before) {
+        return to(
+                "/console/books/entries",
+                "source",
+                source,
+                "sub_account",
+                subAccount,
+                "currency",
+                currency,
+                "account",
+                account.name(),
+                "kind",
+                Objects.toString(kind, null),
+                "from",
+                Objects.toString(from, null),
+                "before",
+                Objects.toString(before, null));
     }
 
     public static String payout(String id) {
@@ -60,7 +80,9 @@ public final class Links {
     }
 
     public static String job(Job<?, ?> job) {
-        return "/console/" + (job.is(ReplayJob.KIND) ? "replay/" : job.is(Reconciler.KIND) ? "reconciliation/" : "jobs/") + job.id();
+        return "/console/"
+                + (job.is(ReplayJob.KIND) ? "replay/" : job.is(Reconciler.KIND) ? "reconciliation/" : "jobs/")
+                + job.id();
     }
 
     public static String event(ProviderKey event) {

@@ -1,22 +1,23 @@
 package dev.semel.console.view;
 
-import java.util.HashMap;
-import java.util.stream.Collectors;
-import dev.semel.ledger.cases.PaidTwice;
-import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
+
 import dev.semel.core.PaymentState;
 import dev.semel.database.Page;
 import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
+import dev.semel.ledger.cases.PaidTwice;
 import dev.semel.ledger.query.PaymentQueries;
 import dev.semel.ledger.query.PaymentView;
 import dev.semel.providers.source.Sources;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * The payments of one order of one merchant: the answer to "was this customer charged twice?".
@@ -27,7 +28,8 @@ import java.util.function.Predicate;
 public record OrderSummary(Page<PaymentView> payments, Set<String> parts, boolean booksBehind) {
     private static final int MOST_PAYMENTS = 50;
 
-    public static Optional<OrderSummary> of(Sql sql, Books books, Sources sources, PaymentView payment, Trouble trouble) {
+    public static Optional<OrderSummary> of(
+            Sql sql, Books books, Sources sources, PaymentView payment, Trouble trouble) {
         String id = payment.orderId();
         if (id == null) {
             return Optional.empty();
@@ -37,7 +39,8 @@ public record OrderSummary(Page<PaymentView> payments, Set<String> parts, boolea
                 .orElseGet(() -> List.of(payment.account()));
         var filter = Map.of(PaymentQueries.Filter.ORDER_ID, id);
         Page<PaymentView> payments = books.payments().list(sql, accounts, filter, null, null, MOST_PAYMENTS);
-        Set<String> parts = PaidTwice.splitAmong(sql, payments.data().stream().map(PaymentView::id).toList());
+        Set<String> parts = PaidTwice.splitAmong(
+                sql, payments.data().stream().map(PaymentView::id).toList());
         return Optional.of(new OrderSummary(payments, parts, trouble.booksBehind()));
     }
 
@@ -60,12 +63,15 @@ public record OrderSummary(Page<PaymentView> payments, Set<String> parts, boolea
     /** What is not known comes first, so that nobody stops reading at "no charge" or "once". */
     private String charges(long charged, long undecided) {
         if (undecided > 0 || isIncomplete()) {
-            return "The customer may have been charged%s. %s. The books show %s so far.".formatted(
-                    charged == 0 ? "" : " more often than this shows",
-                    undecided > 0
-                            ? "No outcome yet: " + DisplayFormat.count(undecided, "payment")
-                            : booksBehind ? "Recent events may be missing" : "The order's first events were not received",
-                    charged == 0 ? "no charge" : DisplayFormat.count(charged, "charge"));
+            return "The customer may have been charged%s. %s. The books show %s so far."
+                    .formatted(
+                            charged == 0 ? "" : " more often than this shows",
+                            undecided > 0
+                                    ? "No outcome yet: " + DisplayFormat.count(undecided, "payment")
+                                    : booksBehind
+                                            ? "Recent events may be missing"
+                                            : "The order's first events were not received",
+                            charged == 0 ? "no charge" : DisplayFormat.count(charged, "charge"));
         }
         if (charged <= 1) {
             return charged == 0 ? "The ledger has no charge for this order." : "This order was charged once.";
@@ -85,7 +91,8 @@ public record OrderSummary(Page<PaymentView> payments, Set<String> parts, boolea
         Map<String, Long> byThing = payments.data().stream()
                 .filter(payment -> !payment.withdrawn() && which.test(payment) && !parts.contains(payment.id()))
                 .collect(Collectors.groupingBy(
-                        payment -> requireNonNullElse(payment.invoiceId(), payment.subscriptionId() == null ? "" : payment.id()),
+                        payment -> requireNonNullElse(
+                                payment.invoiceId(), payment.subscriptionId() == null ? "" : payment.id()),
                         HashMap::new,
                         Collectors.counting()));
         long unnamed = requireNonNullElse(byThing.remove(""), 0L);
@@ -112,7 +119,7 @@ public record OrderSummary(Page<PaymentView> payments, Set<String> parts, boolea
     public String tone() {
         long holding = mostOfOneThing(payment -> payment.captured() > payment.refunded());
         return holding > 1
- || isIncomplete()
+                        || isIncomplete()
                         || withdrawn(OrderSummary::holdsMoney) > 0
                         || count(OrderSummary::isUndecided) > 0
                         || payments.nextCursor() != null

@@ -1,7 +1,7 @@
 package dev.semel.console.view;
 
-import dev.semel.core.Ids;
 import dev.semel.admin.access.Operator;
+import dev.semel.core.Ids;
 import dev.semel.web.access.AccessTable;
 
 /**
@@ -32,7 +32,9 @@ public record PageContext(Operator user, String formToken, Form query, boolean r
 
     public Notice done() {
         String text = query.get("done");
-        return isSignedIn() && query.get("proof").equals(Ids.derive("done", formToken, text)) ? Notice.done(text) : Notice.NONE;
+        return isSignedIn() && query.get("proof").equals(Ids.derive("done", formToken, text))
+                ? Notice.done(text)
+                : Notice.NONE;
     }
 
     /** Whether the access table lets them use a route, so that a page offers nothing that would be refused. */

@@ -1,8 +1,8 @@
 package dev.semel.console.view;
 
+import dev.semel.admin.PipelineStatus;
 import java.util.ArrayList;
 import java.util.List;
-import dev.semel.admin.PipelineStatus;
 import java.util.stream.Stream;
 
 /**
@@ -31,7 +31,8 @@ public record Trouble(String text, boolean booksAway, boolean booksBehind) {
         if (sentences.isEmpty()) {
             status.stages().stream()
                     .filter(stage -> !status.isUp(stage.name()))
-                    .forEach(stage -> sentences.add("The %s stage %s.".formatted(stage.name(), stage.stalled() ? "has stalled" : "is not running")));
+                    .forEach(stage -> sentences.add("The %s stage %s."
+                            .formatted(stage.name(), stage.stalled() ? "has stalled" : "is not running")));
         }
         boolean isBehind = status.holdsWrites()
                 || Stream.of("database", "kafka", "ingest", "dedup", "ledger").anyMatch(name -> !status.isUp(name));

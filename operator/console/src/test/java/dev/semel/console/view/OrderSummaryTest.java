@@ -1,6 +1,5 @@
 package dev.semel.console.view;
 
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.semel.core.PaymentState;
@@ -8,6 +7,7 @@ import dev.semel.database.Page;
 import dev.semel.ledger.query.PaymentView;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class OrderSummaryTest {
@@ -49,7 +49,9 @@ class OrderSummaryTest {
     void onceIsSaidOnlyWhileTheBooksAreUpToDate() {
         OrderSummary behind = new OrderSummary(new Page<>(List.of(paid(0, false)), null), Set.of(), true);
 
-        assertThat(behind.verdict()).startsWith("The customer may have been charged more often").doesNotContain("once");
+        assertThat(behind.verdict())
+                .startsWith("The customer may have been charged more often")
+                .doesNotContain("once");
         assertThat(behind.tone()).isEqualTo("warn");
     }
 

@@ -1,13 +1,14 @@
 package dev.semel.console.view;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.semel.admin.PipelineStatus;
 import dev.semel.common.Health;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.semel.admin.PipelineStatus;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TroubleTest {
     @ParameterizedTest
@@ -20,9 +21,16 @@ class TroubleTest {
             """)
     void namesTheCauseAndNotWhatFollowsFromIt(String down, String text, boolean booksAway, boolean booksBehind) {
         List<PipelineStatus.Stage> stages = Stream.of("kafka", "database", "ingest", "dedup", "ledger", "forward")
-                .map(name -> new PipelineStatus.Stage(name, down.contains(name) ? Health.State.WAITING : Health.State.UP, null, "a host's name", down.contains(name), null))
+                .map(name -> new PipelineStatus.Stage(
+                        name,
+                        down.contains(name) ? Health.State.WAITING : Health.State.UP,
+                        null,
+                        "a host's name",
+                        down.contains(name),
+                        null))
                 .toList();
 
-        assertThat(Trouble.of(new PipelineStatus(false, stages, null, null, null, null, Map.of()))).isEqualTo(new Trouble(text, booksAway, booksBehind));
+        assertThat(Trouble.of(new PipelineStatus(false, stages, null, null, null, null, Map.of())))
+                .isEqualTo(new Trouble(text, booksAway, booksBehind));
     }
 }

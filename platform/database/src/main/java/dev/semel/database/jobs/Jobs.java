@@ -38,7 +38,8 @@ public final class Jobs {
     }
 
     /** Submits an operator's job unless one was ever submitted for that occasion, and returns it either way. */
-    public static <Q> Job<?, ?> submitOnceFor(Sql sql, JobKind<Q, ?> kind, String operator, String occasion, Q request) {
+    public static <Q> Job<?, ?> submitOnceFor(
+            Sql sql, JobKind<Q, ?> kind, String operator, String occasion, Q request) {
         String id = Ids.derive("job", kind.name(), occasion);
         if (insert(sql, id, kind.name(), operator, request)) {
             Audit.record(sql, operator, kind.name(), Map.of("job", id, "request", request));
