@@ -81,8 +81,9 @@ public final class PageHandler implements AutoCloseable {
     CompletableFuture<HttpResponse<byte[]>> show(
             HttpRequest<?> request, Function<PageContext, HttpResponse<byte[]>> page) {
         PageContext stranger = new PageContext(Operator.NOBODY, "", Form.parse(""), isGet(request));
-        if (status.remembered().booksAway()) {
-            // Otherwise each new tab would hold a thread until the database's deadline.
+        // Otherwise each new tab would hold a thread until the database's deadline. The overview is still tried,
+        // because it names the cause if only some tables cannot be read.
+        if (status.remembered().booksAway() && !request.getPath().equals("/")) {
             return status.now()
                     .thenCompose(now -> now.booksAway()
                             ? CompletableFuture.completedFuture(
