@@ -46,8 +46,9 @@ record PositionRecovery(LogReader reader, Database database, String topicId, Lis
             return;
         }
         database.run(sql -> {
-            queue.lock(sql);
-            if (!HandlerPosition.of(sql, queue).equals(stored)) {
+            // Noticing a restore can move a new handler's start back, while it has no positions that would show it.
+            boolean startMoved = !queue.lock(sql).equals(since) && stored.isEmpty();
+            if (startMoved || !HandlerPosition.of(sql, queue).equals(stored)) {
                 return;
             }
             LostEvents lost = new LostEvents(handler, queue);

@@ -5,15 +5,19 @@ import static dev.semel.testing.Waiting.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.semel.common.Threads;
 import dev.semel.config.DatabaseSettings;
 import dev.semel.database.Database;
 import dev.semel.forwarder.Recovery.Choice;
 import dev.semel.forwarder.Recovery.Progress;
 import dev.semel.testing.OwnHandler.Reply;
 import dev.semel.testing.TestDatabase;
+import dev.semel.topics.Cluster;
+import dev.semel.topics.LogReader;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -180,6 +184,37 @@ class ForwardingRestoreTest {
         site.start();
 
         assertThat(awaitHold().choices().get(0)).isEqualTo(new Choice("last-sent", 1, 0, 1, 0, 0));
+    }
+
+    @Test
+    void positionsAreNotTakenFromAStartThatHasMovedBackMeanwhile() {
+        site.stop();
+        site.sql("DELETE FROM handler_positions");
+        Handler handler = site.handlers.named("stripe");
+        HandlerQueue queue =
+                site.books.transaction(sql -> HandlerQueue.find(sql, handler)).orElseThrow();
+        Cluster cluster = site.topics.cluster();
+        try (LogReader reader = new LogReader(cluster)) {
+            var recovery = new PositionRecovery(
+                    reader,
+                    site.books.database(),
+                    "topic",
+                    reader.partitions(cluster.topics().clean()));
+            // The lock holds the recovery up after it has read the start.
+            CompletableFuture<Void> recovering = site.books.transaction(sql -> {
+                sql.update("LOCK TABLE handler_positions");
+                var begun = CompletableFuture.runAsync(
+                        () -> recovery.recover(handler, queue, Instant.now()), task -> Threads.start("recovery", task));
+                soon().until(() -> site.books.transaction(other -> other.exists(
+                        "SELECT FROM pg_locks WHERE relation = 'handler_positions'::regclass AND NOT granted")));
+                sql.update("UPDATE handlers SET since = since - interval '1 hour'");
+                return begun;
+            });
+            recovering.join();
+        }
+
+        List<HandlerPosition> positions = site.books.transaction(sql -> HandlerPosition.of(sql, queue));
+        assertThat(positions).isEmpty();
     }
 
     @Test
