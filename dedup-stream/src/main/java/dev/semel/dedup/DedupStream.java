@@ -21,9 +21,11 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.InvalidOffsetException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
@@ -122,8 +124,25 @@ public final class DedupStream implements Role {
             }
             ended.join();
         } finally {
-            ClientClosing.close(streams, CLOSING);
+            boolean isClosed = streams.close(CloseOptions.timeout(CLOSING)
+                    .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+            if (!isClosed && cluster.generation() != generation) {
+                abandonCommit();
+            }
         }
+    }
+
+    /**
+     * A thread whose transaction was open when its cluster was replaced goes on waiting to commit it, and holds the state
+     * folder meanwhile. An interrupt in any other wait would leave its stores open.
+     */
+    private void abandonCommit() {
+        Thread.getAllStackTraces().forEach((thread, frames) -> {
+            if (thread.getName().startsWith(cluster.topics().dedupGroup() + "-")
+                    && Stream.of(frames).anyMatch(frame -> frame.getMethodName().equals("commitTransaction"))) {
+                thread.interrupt();
+            }
+        });
     }
 
     private static Set<TopicPartition> partitionsOf(KafkaStreams streams) {

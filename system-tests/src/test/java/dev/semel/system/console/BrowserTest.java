@@ -403,6 +403,10 @@ class BrowserTest {
 
     @Test
     void financeFollowsAMonthFromItsReportToTheBankAndClosesIt() throws IOException {
+        // Another test's unreadable event could belong to any month, and would keep this one from tying.
+        semel.sql(
+                sql -> sql.update(
+                        "UPDATE cases SET state = 'CLOSED', closed_at = now(), closed_by = 'semel' WHERE kind = 'UNREADABLE_EVENT'"));
         Instant day = Instant.parse("2023-03-14T12:00:00Z");
         Stream.of(AdyenRows.paid("1829000000000001", 1_000, day))
                 .forEach(event -> semel.deliver("adyen-manual", Gateway.ADYEN_MANUAL, event));
