@@ -88,7 +88,7 @@ public record ReconciliationPageController(
                     .orElse(0);
             Run run = books.snapshot(sql -> new Run(
                     JobForm.find(sql, Reconciler.KIND, id),
-                    RunResults.exist(sql, id) ? RunResults.discrepancies(sql, id, after, PAGE) : null,
+                    RunResults.exist(sql, id) ? RunResults.openDiscrepancies(sql, id, after, PAGE) : null,
                     RunResults.stillOpen(sql, id)));
             return HtmlResponses.page("reconciliationJob", context, run);
         });

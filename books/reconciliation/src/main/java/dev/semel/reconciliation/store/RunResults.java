@@ -116,15 +116,24 @@ public final class RunResults {
 
     /** In the order of the files, and then what no file has. */
     public static Page<Discrepancy> discrepancies(Sql sql, String run, long after, int limit) {
+        return discrepancies(sql, run, after, limit, true);
+    }
+
+    /** The same, without those whose cases have ended since. */
+    public static Page<Discrepancy> openDiscrepancies(Sql sql, String run, long after, int limit) {
+        return discrepancies(sql, run, after, limit, false);
+    }
+
+    private static Page<Discrepancy> discrepancies(Sql sql, String run, long after, int limit, boolean endedToo) {
         sql.update("SET LOCAL enable_seqscan = off");
         List<Found> found = sql.list("""
                 SELECT x.position, r.file, r.number, c.*
                 FROM (SELECT position, row_position, case_id FROM reconciliation_results WHERE run = ? AND position > ? AND is_open
-                      AND (SELECT state FROM cases WHERE id = case_id) = 'OPEN' ORDER BY position LIMIT ?) x
+                      AND (? OR (SELECT state FROM cases WHERE id = case_id) = 'OPEN') ORDER BY position LIMIT ?) x
                 CROSS JOIN LATERAL (SELECT id, kind, payment_id, summary, evidence FROM cases WHERE id = x.case_id OFFSET 0) c
                 LEFT JOIN LATERAL (SELECT file, number FROM reconciliation_rows WHERE run = ? AND position = x.row_position OFFSET 0) r ON true
                 ORDER BY x.position
-                """, Found.class, run, after, limit, run);
+                """, Found.class, run, after, endedToo, limit, run);
         return new Page<>(
                 found.stream().map(Found::discrepancy).toList(),
                 found.size() < limit ? null : Long.toString(found.get(limit - 1).position()));
