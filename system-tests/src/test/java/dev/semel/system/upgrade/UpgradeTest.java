@@ -162,7 +162,8 @@ class UpgradeTest {
     @Order(5)
     void misdatedEntriesAreNamedAndMended() {
         String payment = semel.payment("pi_totals").path("id").asText();
-        String totals = semel.get("/admin/balances").body();
+        // Not through today, because the unknown payment may be resolved at any moment.
+        String totals = semel.get("/admin/balances?as_of=2026-02-28").body();
         String journal = semel.get("/admin/journal.csv?to=2026-02-28").body();
         long january = refundedByTheEndOfJanuary();
         assertThat(semel.perform("/admin/verify", "").at("/result/problems"))
@@ -183,7 +184,7 @@ class UpgradeTest {
         assertThat(mended.status()).as("%s", mended).isZero();
         assertThat(mended.out()).containsIgnoringWhitespaces("\"mended\":1,\"entries\":2");
         assertThat(refundedByTheEndOfJanuary()).isEqualTo(january + 700);
-        assertThat(semel.get("/admin/balances").body()).isEqualTo(totals);
+        assertThat(semel.get("/admin/balances?as_of=2026-02-28").body()).isEqualTo(totals);
         assertThat(semel.get("/admin/journal.csv?to=2026-02-28").body().lines())
                 .containsAll(journal.lines().toList());
         assertThat(semel.each("/admin/audit", "action")).contains("mend");
