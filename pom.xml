@@ -53,7 +53,7 @@
     <micronaut.version>4.10.15</micronaut.version>
     <flyway.version>13.13.0</flyway.version>
     <!-- Most of a test JVM's life is spent loading classes, so it neither verifies nor optimises them. -->
-    <test.jvm>-Xmx1g -Xmn256m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.jvm>
+    <test.jvm>-Xmx1g -Xmn256m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.jvm>
     <!-- "concurrent" in a module whose test classes share nothing. -->
     <test.classes>same_thread</test.classes>
     <nullaway.level>ERROR</nullaway.level>

@@ -123,7 +123,7 @@
       </activation>
       <properties>
         <!-- The sender keeps its own books of a million deliveries. -->
-        <test.jvm>-Xmx3g -Xmn256m -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
+        <test.jvm>-Xmx3g -Xmn256m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m</test.jvm>
       </properties>
     </profile>
   </profiles>

@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 LAUNCHER = ROOT / "cli/src/main/bin/semel"
 ROLES = ["ingest", "dedup", "ledger", "api", "forward"]
 # These JVMs live for seconds, and the optimising compiler would only slow their start.
-QUICK_START = "-XX:TieredStopAtLevel=1"
+QUICK_START = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m"
 ENVIRONMENT = {
     "JAVA_OPTS": QUICK_START,
     "PATH": os.environ["PATH"],

@@ -35,6 +35,7 @@ public final class TestKafka {
                         "-Xmx1g",
                         "-XX:+UseSerialGC",
                         "-XX:TieredStopAtLevel=1",
+                        "-XX:ReservedCodeCacheSize=128m",
                         TestKafka.class.getName(),
                         folder.toString())
                 .redirectErrorStream(true)

@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 /** A process that a test starts, kills and starts again. Its output goes on in one file. */
 public final class Child implements AutoCloseable {
     /** Many JVMs share two cores, so none gets the optimising compiler. */
-    public static final String FRUGAL_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData";
+    public static final String FRUGAL_JVM =
+            "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC -XX:-UsePerfData";
 
     private static final Set<Process> RUNNING = ConcurrentHashMap.newKeySet();
 

@@ -59,7 +59,8 @@ public final class Program {
         builder.environment().put("SEMEL_JAR", JAR.toString());
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         // Tests are short, and the optimising compiler would take one of two cores.
-        builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1" + ClassArchive.options());
+        builder.environment()
+                .put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m" + ClassArchive.options());
         builder.environment().putAll(environment);
         process = Machine.io(builder::start);
     }

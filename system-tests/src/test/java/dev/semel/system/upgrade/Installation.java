@@ -86,7 +86,10 @@ final class Installation {
         builder.environment().put("SEMEL_JAR", jar.toString());
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         builder.environment()
-                .put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Xlog:cds=off -Xlog:cds+dynamic=off " + javaOptions);
+                .put(
+                        "JAVA_OPTS",
+                        "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -Xlog:cds=off -Xlog:cds+dynamic=off "
+                                + javaOptions);
         return new Started(Machine.io(builder::start), out, error);
     }
 
