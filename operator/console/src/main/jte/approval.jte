@@ -14,7 +14,7 @@
   @elseif(request.state() == ApprovalState.PENDING)
     <p class="notice warn">Nothing has changed yet. This waits for another operator until ${time(request.expiresAt())}.</p>
   @elseif(request.note() != null && !page.notice().isFailure())
-    <p class="notice bad">${request.note()}</p>
+    <p class="notice bad">${PageWording.of(request.note())}</p>
   @endif
 
   <div class="pair">
@@ -30,7 +30,7 @@
           @template.parts.field(name = "Decided", value = request.decidedBy() + ", " + time(request.decidedAt()), isId = false)
         @endif
         @if(page.job() != null)
-          @template.parts.field(name = "Its job", value = page.job().id() + " is " + page.job().state() + (page.job().error() == null ? "" : ": " + page.job().error()), isId = false)
+          @template.parts.field(name = "Its job", value = page.job().id() + " is " + page.job().state() + (page.job().error() == null ? "" : ": " + PageWording.of(page.job().error())), isId = false)
         @endif
       </dl>
       @if(page.job() != null)

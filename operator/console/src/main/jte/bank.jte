@@ -2,6 +2,7 @@
 @import dev.semel.console.*
 @import dev.semel.console.view.*
 @import dev.semel.database.jobs.Upload
+@import dev.semel.reconciliation.bank.statement.CsvMapping
 @import java.util.List
 @param PageContext context
 @param BankPageController.Statements page
@@ -18,9 +19,16 @@
         <label class="double">Statements in camt.053, MT940, OFX, CSV or .xlsx <input type="file" multiple required></label>
         @template.parts.input(form = page.form(), name = "currency", caption = "Currency", example = "As the file says")
         @template.parts.input(form = page.form(), name = "bank_account", caption = "Bank account", example = "As the file says")
-        @template.parts.select(form = page.form(), name = "date_order", caption = "Date order", options = List.of("day-first", "month-first"), blank = "As the file shows")
-        @template.parts.select(form = page.form(), name = "decimal_mark", caption = "Decimal mark", options = List.of("point", "comma"), blank = "As the file shows")
+        @template.parts.spelling(form = page.form())
       </div>
+      <details>
+        <summary>Name a table's columns</summary>
+        <div class="grid">
+          @for(CsvMapping.Field field : CsvMapping.Field.values())
+            @template.parts.input(form = page.form(), name = "column_" + field, caption = label(field.name()) + " column", example = "Its usual name")
+          @endfor
+        </div>
+      </details>
       <div class="actions"><button class="primary">Upload and preview</button><output class="hint"></output></div>
     </form>
   @endif

@@ -9,7 +9,7 @@
 !{var found = file.found();}
 @template.layout(context = context, title = label(found.kind()), section = "cases", content = @`
   <div class="heading"><h1>${label(found.kind())}</h1>@template.parts.state(of = found.state())</div>
-  <p class="lead">${found.summary()}.</p>
+  <p class="lead">${PageWording.of(found.summary())}.</p>
   @template.parts.notice(notice = page.notice())
 
   <div class="pair">
@@ -80,7 +80,7 @@
         <div class="actions"><button class="primary">Assign it</button></div>
       </form>
     @endif
-    @for(String why : page.choices().refused())<p class="notice plain">${why}</p>@endfor
+    @for(String why : page.choices().refused())<p class="notice plain">${PageWording.of(why)}</p>@endfor
     @if(!page.choices().offered().isEmpty())
       <form method="post" action="${Links.caseDetail(found.id())}">
         @template.parts.formToken(context = context)

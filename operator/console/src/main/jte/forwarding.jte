@@ -19,7 +19,7 @@
           @template.parts.figure(name = "Given up", value = number(handler.givenUp()))
         </dl>
         <p class="hint">Last delivered: ${time(handler.lastDeliveredAt())}</p>
-        @if(handler.lastError() != null)<p class="trouble">${time(handler.lastErrorAt())}: ${handler.lastError()}</p>@endif
+        @if(handler.lastError() != null)<p class="trouble">${time(handler.lastErrorAt())}: ${PageWording.of(handler.lastError())}</p>@endif
       </div>
       @if(context.mayCall("POST", "/console/forwarding"))
         <form method="post" action="/console/forwarding">

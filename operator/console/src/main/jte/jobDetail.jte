@@ -3,6 +3,7 @@
 @import dev.semel.console.view.*
 @import dev.semel.admin.approval.PreviewJob
 @import dev.semel.database.jobs.Job
+@import dev.semel.importer.Importer
 @import dev.semel.reconciliation.bank.BankImporter
 @import dev.semel.repair.backfill.BackfillJob
 @import dev.semel.repair.verify.VerifyJob
@@ -29,12 +30,12 @@
       <p class="notice verdict ${proof.ok() ? "good" : "bad"}">${proof.ok() ? "The books were whole" : count(proof.problemCount(), "problem")} at ${time(page.updatedAt())}. Payments checked: ${number(proof.payments())}. Deliveries: ${number(proof.deliveries())}.</p>
       @if(!proof.ok())
         <ul class="card rows">
-          @for(var flaw : proof.problems())<li><span>${label(flaw.kind())} <span class="id">${flaw.subject()}</span><small>${flaw.detail()}</small></span><span></span></li>@endfor
+          @for(var flaw : proof.problems())<li><span>${label(flaw.kind())} <span class="id">${flaw.subject()}</span><small>${PageWording.of(flaw.detail())}</small></span><span></span></li>@endfor
         </ul>
       @endif
     @elseif(page.is(BackfillJob.KIND))
       !{var fetched = page.as(BackfillJob.KIND).result();}
-      @for(String failure : fetched.failures())<p class="notice bad">${failure}</p>@endfor
+      @for(String failure : fetched.failures())<p class="notice bad">${PageWording.of(failure)}</p>@endfor
       @if(fetched.unreachableBefore() != null)<p class="notice warn">The provider lists nothing from before ${time(fetched.unreachableBefore())}.</p>@endif
       <dl class="card figures">
         @template.parts.figure(name = "Listed by the provider", value = number(fetched.listed()))
@@ -42,14 +43,29 @@
       </dl>
     @elseif(page.is(BankImporter.KIND))
       !{var read = page.as(BankImporter.KIND).result();}
-      @for(var fault : read.faults())<p class="notice bad">${fault.detail()}</p>@endfor
-      @for(String note : read.notes())<p class="notice plain">${note}</p>@endfor
+      @for(var fault : read.faults())<p class="notice bad">${PageWording.of(fault.detail())}</p>@endfor
+      @for(String note : read.notes())<p class="notice plain">${PageWording.of(note)}</p>@endfor
       @for(var opened : read.cases())<p class="notice warn"><a href="${Links.caseDetail(opened.id())}">${label(opened.kind())}</a>: ${opened.summary()}</p>@endfor
       <dl class="card figures">
         @template.parts.figure(name = "Entries", value = number(read.entries()))
         @template.parts.figure(name = "New entries", value = number(read.added()))
         @template.parts.figure(name = "Payouts in the bank", value = number(read.matched()))
       </dl>
+    @elseif(page.is(Importer.KIND))
+      !{var imported = page.as(Importer.KIND).result();}
+      @if(imported.dryRun())<p class="notice plain">This was a dry run. Nothing was booked.</p>@endif
+      @for(String note : imported.notes())<p class="notice warn">${PageWording.of(note)}</p>@endfor
+      <dl class="card figures">
+        @template.parts.figure(name = "New payments", value = number(imported.tally().added()))
+        @template.parts.figure(name = "Changed", value = number(imported.tally().changed()))
+        @template.parts.figure(name = "The same as before", value = number(imported.tally().unchanged()))
+        @template.parts.figure(name = "Since the start, only compared", value = number(imported.tally().sinceStart()))
+        @for(var sum : imported.tally().booked())
+          @template.parts.figure(name = "Net, in " + sum.currency(), value = money(sum.captured().subtract(sum.refunded()).subtract(sum.chargedBack()), sum.currency()))
+        @endfor
+      </dl>
+      @template.parts.findings(title = "Payments that do not add up", findings = imported.tally().doubts())
+      @template.parts.findings(title = "Payments since the start that differ from the ledger", findings = imported.tally().differences())
     @else
       <div class="card payload"><pre tabindex="0">${indented(page.result())}</pre></div>
     @endif

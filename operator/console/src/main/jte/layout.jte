@@ -35,10 +35,14 @@
       <button class="quiet">Sign out</button>
     </form>
     <nav aria-label="Pages">
-      @for(String name : java.util.List.of("overview", "payments", "cases", "replay", "reconciliation", "books", "months", "payouts", "bank", "sources", "forwarding", "jobs", "approvals", "erasure", "audit"))
-        @if(name.equals("overview") ? context.user().may(Permission.VIEW, null) : context.mayCall("GET", "/console/" + name))
-          <a href="${name.equals("overview") ? "/" : "/console/" + name}" aria-current="${name.equals(section) ? "page" : null}">${label(name)}</a>
-        @endif
+      @for(var group : Links.NAVIGATION)
+        <span>
+          @for(String name : group)
+            @if(name.equals("overview") ? context.user().may(Permission.VIEW, null) : context.mayCall("GET", "/console/" + name))
+              <a href="${name.equals("overview") ? "/" : "/console/" + name}" aria-current="${name.equals(section) ? "page" : null}">${label(name)}</a>
+            @endif
+          @endfor
+        </span>
       @endfor
     </nav>
   </header>

@@ -6,7 +6,7 @@
 @template.layout(context = context, title = "Overview", section = "overview", content = @`
   <div id="health" class="heading" data-live="5">
     <h1>Overview</h1>
-    @if(page.status().healthy() && !page.status().holdsWrites() && page.unreadable() == null)
+    @if(page.status().healthy() && !Trouble.of(page.status()).booksBehind() && page.unreadable() == null)
       <span class="tag good">Every stage is running</span>
     @else
       <span class="tag bad">Needs attention</span>
@@ -19,15 +19,16 @@
     @endif
     @for(var stage : page.status().stages())
       @if((stage.name().equals("forward") || stage.name().equals("api")) && !page.status().isUp(stage.name()))
-        <p class="notice bad"><b>The ${stage.name()} role is not up.</b> ${stage.detail()}</p>
+        <p class="notice bad"><b>The ${stage.name()} role is not up.</b> ${PageWording.of(stage.detail())}</p>
       @endif
     @endfor
     @if(page.status().holdsWrites())
-      <p class="notice bad"><b>API writes are held,</b> and answer 503. ${page.status().writes().waitsFor()}</p>
+      <p class="notice bad"><b>API writes are held,</b> and answer 503. ${PageWording.of(page.status().writes().waitsFor())}
+        <a href="/console/recovery">Recovery</a></p>
     @endif
     @if(page.status().writes() != null && !page.status().writes().missingPayments().isEmpty())
       <p class="notice warn">The books lack payments that were made after the backup, and their orders stay closed.
-        <code>semel writes status</code> lists them.</p>
+        <a href="/console/recovery">Recovery</a> lists them.</p>
     @endif
   </div>
 
@@ -50,14 +51,14 @@
           <div class="heading"><h2>${stage.name()}</h2>@template.parts.state(of = stage.state())</div>
           <p class="hint">${stage.job()}</p>
           <p class="rate"><span><strong>${stage.figure()}</strong> ${stage.unit()}</span><span>${stage.waiting()}</span></p>
-          @if(!stage.detail().isEmpty())<p class="trouble">${stage.detail()}</p>@endif
+          @if(!stage.detail().isEmpty())<p class="trouble">${PageWording.of(stage.detail())}</p>@endif
         </li>
       @endfor
     </ol>
     <p class="foundations">
       @for(var stage : page.status().stages())
         @if(stage.name().equals("kafka") || stage.name().equals("database"))
-          <span>${label(stage.name())} @template.parts.state(of = stage.state()) ${stage.detail()}</span>
+          <span>${label(stage.name())} @template.parts.state(of = stage.state()) ${PageWording.of(stage.detail())}</span>
         @endif
       @endfor
       <span class="hint">Rates are over the last minute. Lag is in Kafka offsets.</span>
@@ -154,7 +155,7 @@
         </tbody>
       </table>
       @if(page.balances().size() == OverviewController.BALANCES_LISTED)
-        <p class="hint">These are the first ${page.balances().size()}. <code>semel balances</code> lists them all.</p>
+        <p class="hint">These are the first ${page.balances().size()}. <a href="/console/books">Books</a> lists them all.</p>
       @endif
     @endif
   </section>

@@ -10,7 +10,7 @@
   <div class="heading"><h1>Payout of ${money(payout.amount(), payout.currency())}</h1>@template.parts.state(of = payout.state())</div>
   <p class="lead">Sent by ${payout.source()} ${payout.subAccount()} at ${time(payout.sentAt())}, as <span class="id">${payout.id()} ${payout.reference()}</span></p>
   @template.parts.notice(notice = page.notice())
-  @if(payout.note() != null)<p class="notice plain">${payout.note()}</p>@endif
+  @if(payout.note() != null)<p class="notice plain">${PageWording.of(payout.note())}</p>@endif
   <section class="card">
     <h2>At the bank</h2>
     @if(page.matched().isEmpty())<p class="empty">No statement shows it.</p>@endif

@@ -22,8 +22,9 @@
       @endif
       The report ${summary.addsUp() ? "adds" : "does not add"} up in itself.
     </p>
-    @for(var fault : summary.faults())<p class="notice warn">${fault}</p>@endfor
-    @for(var note : summary.notes())<p class="notice plain">${note}</p>@endfor
+    @for(var fault : summary.faults())<p class="notice warn">${PageWording.of(fault)}</p>@endfor
+    @for(var missed : summary.notFetched())<p class="notice bad">Not fetched: ${PageWording.of(missed)}</p>@endfor
+    @for(var note : summary.notes())<p class="notice plain">${PageWording.of(note)}</p>@endfor
     <dl class="card figures">
       @template.parts.figure(name = "Lines", value = number(summary.lines()))
       @template.parts.figure(name = "New lines", value = number(summary.added()))

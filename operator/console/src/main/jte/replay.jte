@@ -19,9 +19,9 @@
         @template.parts.input(form = form, name = "payment", caption = "One payment", example = "Any of its IDs")
         @template.parts.select(form = form, name = "from", caption = "Read from", options = List.of("clean", "raw", "changes"))
         @template.parts.select(form = form, name = "to", caption = "Send to", options = List.of("ledger", "handler", "topic"))
-        @template.parts.input(form = form, name = "to_topic", caption = "Name of that topic", example = "Only when sending to a topic")
+        @template.parts.input(form = form, name = "to_topic", caption = "To topic", example = "Only when sending to a topic")
       </div>
-      <div class="actions"><button class="primary">Preview</button><span class="hint">An empty field selects everything.</span></div>
+      <div class="actions"><button class="primary">Preview</button><label class="choice"><input type="checkbox" name="again" value="true" checked="${!form.get("again").isEmpty()}"> Again: also send what the topic has</label><span class="hint">An empty field selects everything.</span></div>
     </form>
   @endif
   @template.parts.jobs(page = page, path = "/console/replay", empty = "Nothing has been replayed.")

@@ -1,3 +1,4 @@
+@import dev.semel.console.view.*
 @import static dev.semel.console.view.DisplayFormat.*
 @param dev.semel.admin.change.Effect effect
 <section class="card">
@@ -20,6 +21,6 @@
     <p class="hint">On an account, a debit is positive.</p>
   @endif
   <ul class="rows">
-    @for(String note : effect.notes())<li><span class="reason">${note}</span><span></span></li>@endfor
+    @for(String note : effect.notes())<li><span class="reason">${PageWording.of(note)}</span><span></span></li>@endfor
   </ul>
 </section>

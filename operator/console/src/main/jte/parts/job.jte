@@ -10,7 +10,7 @@
   <section class="card">
     <div id="progress" data-live="1">
       <progress aria-label="Progress" max="${Math.max(1, job.total())}" value="${job.done()}"></progress>
-      <p class="hint">${job.total() == 0 ? "Starting" : 100 * job.done() / job.total() + "%"}. ${job.error()}</p>
+      <p class="hint">${job.total() == 0 ? "Starting" : 100 * job.done() / job.total() + "%"}. ${PageWording.of(job.error())}</p>
     </div>
     @if(context.mayCall("POST", "/console/jobs/{id}/cancel"))
       <form class="actions" method="post" action="/console/jobs/${job.id()}/cancel">
@@ -20,5 +20,5 @@
     @endif
   </section>
 @elseif(job.error() != null)
-  <p class="notice bad" role="alert">${job.error()}</p>
+  <p class="notice bad" role="alert">${PageWording.of(job.error())}</p>
 @endif

@@ -2,5 +2,5 @@
 @import dev.semel.console.view.*
 @param Notice notice
 @if(!notice.text().isEmpty())
-  <p class="notice ${notice.isFailure() ? "bad" : "good"}" role="${notice.isFailure() ? "alert" : "status"}">${notice.text()}</p>
+  <p class="notice ${notice.isFailure() ? "bad" : "good"}" role="${notice.isFailure() ? "alert" : "status"}">${PageWording.of(notice.text())}</p>
 @endif

@@ -1,14 +1,8 @@
 package dev.semel.cli;
 
 import dev.semel.common.BadInputException;
-import dev.semel.config.Times;
-import dev.semel.config.Values;
 import dev.semel.reconciliation.fetch.FetchRequest;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +10,6 @@ import picocli.CommandLine.Option;
 
 /** The options with which {@code reconcile} gets its lines from the provider. */
 final class FetchOptions {
-    /** Without --until, the newest lines must not be left out because this machine's clock is behind. */
-    private static final Duration OPEN_END = Duration.ofDays(1);
-
     @Option(
             names = "--fetch",
             description = "Get the lines from Stripe's API, or download the reports that Adyen has announced.")
@@ -50,16 +41,9 @@ final class FetchOptions {
             }
             return null;
         }
-        ZoneId zone = Values.option("--time-zone", timeZone, Times::zone).orElse(ZoneOffset.UTC);
-        Instant start = Values.option("--since", since, text -> Times.parse(text, zone, now))
-                .orElseThrow(() -> new BadInputException("--fetch needs --since: " + RangeOptions.WHEN));
-        Instant end = Values.option(
-                        "--until", until, text -> Times.through(text, zone, now).plusMillis(1))
-                .orElse(now.plus(OPEN_END));
-        if (!start.isBefore(end) || start.isAfter(now)) {
-            throw new BadInputException("--since must be before --until, and not in the future");
+        if (since == null) {
+            throw new BadInputException("--fetch needs --since: " + RangeOptions.WHEN);
         }
-        return new FetchRequest(
-                start.truncatedTo(ChronoUnit.MILLIS), end.truncatedTo(ChronoUnit.MILLIS), subAccounts, null);
+        return FetchRequest.parse(since, until, timeZone, subAccounts, now);
     }
 }

@@ -144,7 +144,8 @@ class RestoreDrillTest {
         assertThat(semel.run("status").out()).contains("API writes are held", "The books lack payments");
         assertThat(semel.get("/admin/status").at("/writes/held").toString()).isEqualTo("true");
         assertThat(Visitor.signedIn(semel, Deployment.TOKEN).get("/").body())
-                .contains("API writes are held", "Needs attention", "The books lack payments");
+                .contains("API writes are held", "Needs attention", "The books lack payments")
+                .doesNotContain("semel replay");
         assertHeld(paid);
 
         semel.job("/replay?from=raw", "");
@@ -176,7 +177,12 @@ class RestoreDrillTest {
         assertOrderIsClosed(paid);
         assertOrderIsClosed(unannounced);
         shop.paid(Shop.order(Gateway.STRIPE, "pm_card_visa"));
-        semel.run("writes", "release", "--payment", missing, "--reason", "Refunded at the provider");
+        Visitor onCall = Visitor.signedIn(semel, Deployment.TOKEN);
+        assertThat(onCall.get("/console/recovery").body()).contains("They are not held", missing);
+        onCall.post("/console/recovery", "step=release&reason=Refunded&payment=" + missing);
+        assertThat(semel.run("writes", "release", "--payment", missing, "--reason", "Again")
+                        .error())
+                .contains("No missing payment has that ID");
         assertThat(shop.pay(Shop.fresh(), unannounced).status()).isEqualTo(201);
         assertThat(semel.all("/admin/audit").toString())
                 .contains("release writes", "checked at the provider", "release order");

@@ -18,7 +18,6 @@ import dev.semel.ledger.general.JournalWatch;
 import dev.semel.providers.report.ReportSettings;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
-import dev.semel.providers.support.Texts;
 import dev.semel.reconciliation.fetch.Fetch;
 import dev.semel.reconciliation.fetch.FetchRequest;
 import dev.semel.reconciliation.report.Report;
@@ -133,19 +132,11 @@ public record Reconciler(Books books, Sources sources, SourceReports reports) im
         } else if (request.files() == null
                 || request.files().isEmpty()
                 || request.files().size() > MOST_FILES
-                || !request.files().stream().allMatch(Reconciler::isWellFormed)) {
+                || !request.files().stream().allMatch(Upload::isWellFormed)) {
             throw new BadInputException(
                     "files must list 1 to %,d uploads, each with its id, a name of up to 255 characters, and bytes"
                             .formatted(MOST_FILES));
         }
-    }
-
-    private static boolean isWellFormed(@Nullable Upload file) {
-        return file != null
-                && Upload.isId(String.valueOf(file.id()))
-                && file.name() != null
-                && Texts.isId(file.name())
-                && file.bytes() >= 0;
     }
 
     @Override

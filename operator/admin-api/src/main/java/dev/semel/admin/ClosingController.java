@@ -149,7 +149,7 @@ public record ClosingController(Closing closing, Sources sources, Approvals appr
         return closing.months();
     }
 
-    static YearMonth month(@Nullable String text) {
+    public static YearMonth month(@Nullable String text) {
         return Query.parse("month", text, Times::month).orElseThrow(() -> required("month"));
     }
 

@@ -51,7 +51,7 @@ public record RepairController(
 
     record MendQuery(@QueryValue boolean dryRun, @QueryValue boolean amounts) {}
 
-    record ResetQuery(
+    public record ResetQuery(
             @QueryValue
             @Schema(
                     implementation = String.class,
@@ -112,7 +112,7 @@ public record RepairController(
 
     /** Let a stage continue after it has lost its position in Kafka. Without a stage, both are reset. */
     @Post("/positions/reset")
-    ResetPositions resetPositions(@RequestAttribute(CALLER) String operator, @RequestBean ResetQuery query) {
+    public ResetPositions resetPositions(@RequestAttribute(CALLER) String operator, @RequestBean ResetQuery query) {
         RoleName stage = query.stage();
         if (stage != null && stage != RoleName.DEDUP && stage != RoleName.LEDGER) {
             throw Problem.badField("stage", "must be dedup or ledger");

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin/sources", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-record SourceController(
+public record SourceController(
         PipelineMonitor pipeline, Sources sources, WebhookSender sender, Books books, Approvals approvals) {
 
     record SendQuery(
@@ -43,7 +43,7 @@ record SourceController(
             @QueryValue(defaultValue = "1") @Schema(minimum = "1", maximum = "" + WebhookSender.MOST_TIMES)
             int times) {}
 
-    record ExplainQuery(@QueryValue @Nullable Instant at) {}
+    public record ExplainQuery(@QueryValue @Nullable Instant at) {}
 
     /** List the sources, with what ingest has accepted and refused. */
     @Get
@@ -86,7 +86,7 @@ record SourceController(
 
     /** Explain why a captured request is accepted or refused. It is neither stored nor delivered. */
     @Post("/{name}/explain")
-    Explanation explainRequest(
+    public Explanation explainRequest(
             @RequestAttribute(OPERATOR) Operator operator,
             String name,
             @RequestBean ExplainQuery query,

@@ -20,22 +20,22 @@ import org.jspecify.annotations.Nullable;
 @OperatorApi
 @Controller(value = "/admin/writes", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
-record WriteHoldController(WriteGate gate) {
+public record WriteHoldController(WriteGate gate) {
     private static final int LONGEST_REASON = 1_000;
 
-    record ReleaseQuery(
+    public record ReleaseQuery(
             @QueryValue @Nullable String reason,
             @QueryValue @Nullable String payment) {}
 
     /** Whether API writes are held, what the hold waits for, and which payments a restore has left missing. */
     @Get
-    WriteStatus writeStatus() {
+    public WriteStatus writeStatus() {
         return gate.status();
     }
 
     /** Take writes although the books may lack payments. With a missing payment's ID, let its order be paid again. */
     @Post("/release")
-    WriteStatus releaseWrites(@RequestAttribute(CALLER) String operator, @RequestBean ReleaseQuery query) {
+    public WriteStatus releaseWrites(@RequestAttribute(CALLER) String operator, @RequestBean ReleaseQuery query) {
         String reason = query.reason();
         if (reason == null || reason.isBlank() || reason.length() > LONGEST_REASON) {
             throw Problem.badField("reason", "must say why, in at most " + LONGEST_REASON + " characters");

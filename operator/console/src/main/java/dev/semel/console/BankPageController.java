@@ -13,6 +13,7 @@ import dev.semel.console.view.PageContext;
 import dev.semel.database.Page;
 import dev.semel.reconciliation.bank.BankImporter;
 import dev.semel.reconciliation.bank.BankQueries;
+import dev.semel.reconciliation.bank.statement.CsvMapping;
 import dev.semel.web.Query;
 import io.micronaut.context.annotation.Requires;
 import io.micronaut.http.HttpRequest;
@@ -24,6 +25,8 @@ import io.micronaut.http.annotation.PathVariable;
 import io.micronaut.http.annotation.Post;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Bank statements. An import here always begins as a preview, and so does its undoing. */
 @Controller(value = "/console/bank", produces = MediaType.ALL)
@@ -47,7 +50,7 @@ public record BankPageController(PageHandler pages, BankController api, Approval
                 var statements = new BankImporter.BankRequest(
                         form.uploads(),
                         false,
-                        null,
+                        columnsIn(form),
                         form.orNull("currency"),
                         form.orNull("bank_account"),
                         form.orNull("date_order"),
@@ -64,6 +67,13 @@ public record BankPageController(PageHandler pages, BankController api, Approval
     CompletableFuture<HttpResponse<byte[]>> previewUndo(HttpRequest<?> request, @PathVariable String id) {
         return pages.change(
                 request, (context, form) -> begin(context, new BankChanges.UndoStatements(Query.text("id", id), null)));
+    }
+
+    private static Map<String, String> columnsIn(Form form) {
+        return Stream.of(CsvMapping.Field.values())
+                .map(CsvMapping.Field::toString)
+                .filter(field -> !form.get("column_" + field).isEmpty())
+                .collect(Collectors.toMap(field -> field, field -> form.get("column_" + field)));
     }
 
     private HttpResponse<byte[]> begin(PageContext context, Change change) {

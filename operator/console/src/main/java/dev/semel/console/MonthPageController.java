@@ -38,18 +38,28 @@ public record MonthPageController(
         ClosingController api,
         ExportController exports,
         @Named(WorkerPool.OPERATE) WorkerPool exporters) {
-    /** {@code statement} is null until a month is chosen, because drawing one up takes a while. */
+    /**
+     * {@code statement} is null until a month is chosen.
+     *
+     * @param isJudged whether the statement says if it ties. Comparing a busy month takes seconds, so it follows the figures
+     */
     public record Month(
             Closing.ClosedMonths closed,
             String lastMonth,
             @Nullable MonthStatement statement,
+            boolean isJudged,
             List<String> sources,
             Form form,
             Notice notice) {}
 
     @Get
     CompletableFuture<HttpResponse<byte[]>> show(HttpRequest<?> request) {
-        return pages.show(request, context -> page(context, context.query(), Notice.NONE));
+        return pages.show(request, context -> page(context, context.query(), false, Notice.NONE));
+    }
+
+    @Get("/compared")
+    CompletableFuture<HttpResponse<?>> compare(HttpRequest<?> request) {
+        return pages.download(request, exporters, context -> () -> page(context, context.query(), true, Notice.NONE));
     }
 
     @Post(consumes = MediaType.ALL)
@@ -59,7 +69,7 @@ public record MonthPageController(
                 change(context.user(), form);
                 return HtmlResponses.redirect(Links.to("/console/months", "month", form.get("month")));
             } catch (RuntimeException e) {
-                return page(context, form, Notice.of(e));
+                return page(context, form, true, Notice.of(e));
             }
         });
     }
@@ -95,15 +105,21 @@ public record MonthPageController(
         }
     }
 
-    private HttpResponse<byte[]> page(PageContext context, Form form, Notice notice) {
+    private HttpResponse<byte[]> page(PageContext context, Form form, boolean compare, Notice notice) {
         Closing closing = api.closing();
         String month = form.orNull("month");
+        MonthStatement statement = month == null
+                ? null
+                : compare
+                        ? api.getMonthStatement(new ClosingController.MonthQuery(month, null))
+                        : closing.figures(ClosingController.month(month));
         Month page = new Month(
                 api.listClosedMonths(),
                 YearMonth.from(closing.books().now().atZone(closing.periods().zone()))
                         .minusMonths(1)
                         .toString(),
-                month == null ? null : api.getMonthStatement(new ClosingController.MonthQuery(month, null)),
+                statement,
+                compare || (statement != null && statement.closed() != null),
                 api.sources().all().stream().map(Source::name).toList(),
                 form,
                 notice);

@@ -14,10 +14,13 @@ import dev.semel.console.view.PageContext;
 import dev.semel.database.Page;
 import dev.semel.database.jobs.Job;
 import dev.semel.ledger.Books;
+import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
 import dev.semel.reconciliation.ImportUndo;
 import dev.semel.reconciliation.Reconciler;
 import dev.semel.reconciliation.ResultWorkbook;
+import dev.semel.reconciliation.fetch.Fetch;
+import dev.semel.reconciliation.fetch.FetchRequest;
 import dev.semel.reconciliation.store.ResultSheet;
 import dev.semel.reconciliation.store.RunResults;
 import dev.semel.web.Problem;
@@ -32,6 +35,7 @@ import io.micronaut.http.annotation.Get;
 import io.micronaut.http.annotation.PathVariable;
 import io.micronaut.http.annotation.Post;
 import jakarta.inject.Named;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +56,9 @@ public record ReconciliationPageController(
             Job<Reconciler.Request, Reconciler.Outcome> job,
             @Nullable Page<RunResults.Discrepancy> discrepancies,
             long stillOpen) {}
+
+    /** {@code fetchable} are the sources whose provider can be asked for its lines. */
+    public record Forms(JobForm runs, List<String> fetchable) {}
 
     @Get
     CompletableFuture<HttpResponse<byte[]>> form(HttpRequest<?> request) {
@@ -74,6 +81,24 @@ public record ReconciliationPageController(
                         form.get("preview").isEmpty()
                                 ? approvals.start(context.user(), change)
                                 : new Previews(approvals).begin(context.user(), change)));
+            } catch (RuntimeException e) {
+                return form(context, form, Notice.of(e));
+            }
+        });
+    }
+
+    @Post(value = "/fetch", consumes = MediaType.ALL)
+    CompletableFuture<HttpResponse<byte[]>> fetch(HttpRequest<?> request) {
+        return pages.change(request, (context, form) -> {
+            try {
+                FetchRequest fetch = FetchRequest.parse(
+                        form.get("since"),
+                        form.orNull("until"),
+                        form.orNull("zone"),
+                        form.get("sub_account").isEmpty() ? List.of() : List.of(form.get("sub_account")),
+                        books.now());
+                return HtmlResponses.redirect(Links.job(
+                        reconciler.submit(Reconciler.Request.fetching(form.get("source"), fetch), context.operator())));
             } catch (RuntimeException e) {
                 return form(context, form, Notice.of(e));
             }
@@ -135,7 +160,12 @@ public record ReconciliationPageController(
     }
 
     private HttpResponse<byte[]> form(PageContext context, Form form, Notice notice) {
-        JobForm page = JobForm.read(books, sources, Reconciler.KIND, context, form, notice);
+        Forms page = new Forms(
+                JobForm.read(books, sources, Reconciler.KIND, context, form, notice),
+                sources.all().stream()
+                        .filter(Fetch::isOfferedBy)
+                        .map(Source::name)
+                        .toList());
         return HtmlResponses.page("reconciliation", context, page).status(notice.status());
     }
 }

@@ -87,7 +87,8 @@ record ReplayPageController(PageHandler pages, Books books, Sources sources, Clu
                 "source",
                 "type",
                 "payment",
-                "to_topic");
+                "to_topic",
+                "again");
         return query.as(ReplayQuery.class).request(cluster.topics(), sources, books.now());
     }
 

@@ -1,9 +1,12 @@
 package dev.semel.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.semel.admin.BackfillQuery;
 import dev.semel.admin.PipelineMonitor;
 import dev.semel.admin.PipelineStatus;
 import dev.semel.admin.RepairController;
+import dev.semel.admin.SourceController;
 import dev.semel.config.ReloadState;
 import dev.semel.console.view.Links;
 import dev.semel.providers.source.Source;
@@ -25,7 +28,7 @@ import java.util.concurrent.CompletableFuture;
 @Controller(value = "/console/sources", produces = MediaType.ALL)
 @Requires(beans = PageHandler.class)
 public record SourcePageController(
-        PageHandler pages, Sources sources, PipelineMonitor pipeline, RepairController repairs) {
+        PageHandler pages, Sources sources, PipelineMonitor pipeline, RepairController repairs, SourceController api) {
     public record Entry(Source source, URI url, IngestActivity.SourceActivity seen) {}
 
     /** Counts and secrets are known only while ingest is up. */
@@ -59,6 +62,17 @@ public record SourcePageController(
                         context.operator(),
                         name,
                         form.query(Map.of(), "since", "dry_run").as(BackfillQuery.class)))));
+    }
+
+    @Post(value = "/{name}/explain", consumes = MediaType.ALL)
+    CompletableFuture<HttpResponse<byte[]>> explain(HttpRequest<?> request, @PathVariable String name) {
+        return pages.change(request, (context, form) -> {
+            // A browser turns each line feed in a text area into CR LF.
+            byte[] capture =
+                    String.join("", form.all("capture")).replace("\r\n", "\n").getBytes(UTF_8);
+            var query = form.query(Map.of(), "at").as(SourceController.ExplainQuery.class);
+            return HtmlResponses.page("explanation", context, api.explainRequest(context.user(), name, query, capture));
+        });
     }
 
     private List<IngestActivity.SourceActivity> uncounted() {

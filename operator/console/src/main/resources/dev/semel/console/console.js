@@ -2,6 +2,7 @@
 'use strict';
 
 const PATIENCE_MS = 15_000;
+const SLOW_PART_PATIENCE_MS = 300_000;
 const HEALTH_PATIENCE_MS = 6_000;
 const WATCH_EVERY_MS = 2_000;
 
@@ -11,8 +12,8 @@ let isOld = false;
 let trouble = '';
 let booksBehind = false;
 
-async function fetchPage(url) {
-  const answer = await fetch(url, {signal: AbortSignal.timeout(PATIENCE_MS)});
+async function fetchPage(url, patience = PATIENCE_MS) {
+  const answer = await fetch(url, {signal: AbortSignal.timeout(patience)});
   if (!answer.ok) throw new Error(`Semel answered ${answer.status}`);
   return new DOMParser().parseFromString(await answer.text(), 'text/html');
 }
@@ -53,12 +54,17 @@ async function watch() {
 
 const FOCUSABLE = 'a, button, input, select, textarea, summary, [tabindex]';
 
-// Text that is selected is left alone, and marked. The keyboard's focus moves on to the fresh region.
+// Text that is selected is left alone, and marked.
 function renew(region, next) {
   const selection = getSelection();
   region.classList.remove('paused');
   if (region.outerHTML.replace(' class=""', '') === next.outerHTML) return;
   if (!selection.isCollapsed && region.contains(selection.anchorNode)) return region.classList.add('paused');
+  replace(region, next);
+}
+
+// The keyboard's focus moves on to the fresh region.
+function replace(region, next) {
   const focused = [...region.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
   const address = document.activeElement.href;
   region.replaceWith(next);
@@ -85,6 +91,15 @@ async function refresh() {
     showTrouble();
   }
   setTimeout(refresh, liveSeconds * 1000);
+}
+
+// The part of a page that takes seconds to work out follows the rest.
+async function complete(link) {
+  const progress = link.parentElement.querySelector('output');
+  progress.value = 'Semel is doing that now.';
+  const next = (await fetchPage(link.href, SLOW_PART_PATIENCE_MS).catch(() => null))?.getElementById(link.dataset.completes);
+  if (next) replace(document.getElementById(next.id), next);
+  else progress.value = 'That failed. Follow the link to try again.';
 }
 
 async function loadPayload(details) {
@@ -133,6 +148,8 @@ async function upload(event) {
 
 watch();
 if (liveSeconds) setTimeout(refresh, liveSeconds * 1000);
+
+document.querySelectorAll('[data-completes]').forEach(complete);
 
 for (const details of document.querySelectorAll('[data-payload]')) {
   details.addEventListener('toggle', () => loadPayload(details), {once: true});

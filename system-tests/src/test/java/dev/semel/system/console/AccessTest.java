@@ -53,8 +53,8 @@ class AccessTest {
             GET .*                                                          = viewer support finance on-call administrator read-only
             POST .*/(approvals/.*|jobs/.id./confirm|refresh|cases/(retry|.id.|.action.))       = support finance on-call administrator
             POST .*/(cases(/resolve)?|verify|jobs(/.*)?)                           = finance on-call administrator
-            POST /\\w+/(uploads|imports|reconciliations?|bank|books|months|payouts|cases/.id./assign)(/.*)?   = finance administrator
-            POST /\\w+/(sources|journal|replay|positions|writes|forwarding)(/.*)? = on-call administrator
+            POST /\\w+/(uploads|imports?|reconciliations?|bank|books|months|payouts|cases/.id./assign)(/.*)?   = finance administrator
+            POST /\\w+/(sources|journal|replay|positions|writes|forwarding|recovery)(/.*)? = on-call administrator
             """.lines().map(line -> List.of(line.split(" += ", -1))).toList();
 
     /** The routes that an operator who is limited to some merchants may call at all. */

@@ -9,15 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.microsoft.playwright.Locator;
-import com.microsoft.playwright.Page;
-import com.microsoft.playwright.assertions.LocatorAssertions;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.FilePayload;
 import dev.semel.common.Json;
 import dev.semel.sandbox.Gateway;
-import dev.semel.sandbox.Sandbox;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Shop;
 import dev.semel.testing.AdyenRows;
@@ -25,89 +21,17 @@ import dev.semel.testing.Http;
 import dev.semel.testing.StripeEvents;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The console as an operator uses it. Every text that a sender controls carries markup, which must stay text. */
-class BrowserTest {
-    private static final String MARKUP = "\"'></textarea></pre><img/src=x/onerror=alert(1)/class=planted><planted>";
-    private static final int PATIENCE_MILLIS = 90_000;
-
-    private static Shop shop;
-    private static Deployment semel;
-    private static Chromium chromium;
-    private static String emptyOverview;
-
-    private final List<String> complaints = new ArrayList<>();
-    private Page page;
-
-    /** Not before all: Maven counts a class that is skipped there as having no tests. */
-    @BeforeEach
-    void signIn() {
-        Path program = Chromium.findOrSkip();
-        boolean isFirst = shop == null;
-        if (isFirst) {
-            shop = Shop.of(Deployment.onSharedServers(), Sandbox.builder());
-            semel = shop.semel().start();
-            chromium = Chromium.start(program);
-            PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
-        }
-        page = chromium.browser().newPage();
-        page.setDefaultTimeout(PATIENCE_MILLIS);
-        page.onDialog(dialog -> {
-            complaints.add("A planted script ran");
-            dialog.dismiss();
-        });
-        page.onPageError(complaints::add);
-        page.onConsoleMessage(message -> {
-            if (message.text().contains("Content Security Policy")) {
-                complaints.add(message.text());
-            }
-        });
-        page.onRequest(request -> {
-            if (!request.url().startsWith(url("/"))) {
-                complaints.add("It asked for " + request.url());
-            }
-        });
-        page.navigate(url("/"));
-        page.getByLabel("Operator token").fill(Deployment.TOKEN);
-        page.keyboard().press("Enter");
-        sees("Overview");
-        if (isFirst) {
-            emptyOverview = page.innerText("main");
-        }
-    }
-
-    @AfterEach
-    void nothingRanOrLeft() {
-        if (page != null) {
-            page.close();
-        }
-        assertThat(complaints).isEmpty();
-    }
-
-    @AfterAll
-    static void stop() {
-        if (chromium != null) {
-            chromium.close();
-        }
-        if (shop != null) {
-            shop.close();
-        }
-    }
-
+/** The console as support, on-call and finance use it. */
+class BrowserTest extends InBrowser {
     @Test
     void emptyInstallationSaysHowToSendTheFirstEvent() {
         assertThat(emptyOverview).contains("Send the first event", "semel send stripe");
@@ -314,6 +238,8 @@ class BrowserTest {
                 "Bank",
                 "Sources",
                 "Forwarding",
+                "Recovery",
+                "Import",
                 "Jobs",
                 "Approvals",
                 "Erasure",
@@ -461,14 +387,6 @@ class BrowserTest {
         sees("A preview changes nothing", "−€9.40");
     }
 
-    private static String planted(String name) {
-        return name + MARKUP;
-    }
-
-    private static String url(String path) {
-        return "http://127.0.0.1:" + semel.apiPort() + path;
-    }
-
     private static long captured(String id) {
         return semel.get("/admin/payments?any_id=" + id).at("/data/0/captured").asLong();
     }
@@ -481,58 +399,5 @@ class BrowserTest {
         return Json.tree(entries.stream()
                 .filter(entry -> !entry.at("/details/decision").asText().equals("accept"))
                 .toList());
-    }
-
-    private void sees(String... texts) {
-        for (String text : texts) {
-            PlaywrightAssertions.assertThat(page.locator("main"))
-                    .containsText(text, new LocatorAssertions.ContainsTextOptions().setUseInnerText(true));
-        }
-        page.waitForLoadState();
-        assertThat(page.locator("planted, .planted, main img[src^=x]").count())
-                .as("elements made from a sender's text")
-                .isZero();
-    }
-
-    private void assertFitsItsWindow() {
-        page.waitForLoadState();
-        assertThat(page.evaluate("document.documentElement.scrollWidth - innerWidth"))
-                .as(page.url())
-                .isEqualTo(0);
-    }
-
-    private void search(String id) {
-        page.waitForLoadState();
-        page.keyboard().press("/");
-        page.keyboard().insertText(id);
-        page.waitForResponse(
-                response -> response.request().isNavigationRequest(),
-                () -> page.keyboard().press("Enter"));
-    }
-
-    private void upload(String source, String name, String content) {
-        open("Reconciliation");
-        page.getByLabel("Source").selectOption(source);
-        page.getByLabel("Reports in CSV").setInputFiles(new FilePayload(name, "text/csv", content.getBytes(UTF_8)));
-        press("Upload and reconcile");
-    }
-
-    private void open(String name) {
-        page.getByLabel("Pages").getByText(name).click();
-        page.waitForURL(url(name.equals("Overview") ? "/" : "/console/" + name.toLowerCase(Locale.ROOT)));
-        PlaywrightAssertions.assertThat(page.locator("h1")).hasText(name);
-    }
-
-    private void press(String button) {
-        page.getByRole(
-                        AriaRole.BUTTON,
-                        new Page.GetByRoleOptions().setName(button).setExact(true))
-                .click();
-    }
-
-    private Locator link(String text) {
-        return page.locator("main a")
-                .filter(new Locator.FilterOptions().setHasText(text))
-                .first();
     }
 }

@@ -281,11 +281,11 @@ class SecondPersonTest {
                 .allMatch(path -> path.matches(String.join(
                         "|",
                         // The provider's word.
-                        ".*/(backfill|refresh|cases/retry)",
+                        ".*/(backfill|fetch|refresh|cases/retry)",
                         // They book nothing.
-                        ".*/(explain|verify|dry-run|uploads/.*|cancel|cases/.action.|sign-.*|approvals/.*)|/console/(replay|cases|jobs|bank|.*/undo)",
+                        ".*/(explain|verify|dry-run|uploads/.*|cancel|cases/.action.|sign-.*|approvals/.*)|/console/(replay|cases|jobs|bank|import|.*/undo)",
                         // They steer the pipeline.
-                        "/admin/(positions|writes|forwarding)/.*|/console/forwarding")));
+                        "/admin/(positions|writes|forwarding)/.*|/console/(forwarding|recovery)")));
     }
 
     @Test

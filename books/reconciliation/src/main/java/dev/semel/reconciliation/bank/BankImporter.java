@@ -1,7 +1,6 @@
 package dev.semel.reconciliation.bank;
 
 import static dev.semel.config.Values.option;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.semel.common.BadInputException;
@@ -70,19 +69,12 @@ public record BankImporter(Books books, ZoneId zone) implements JobHandler {
         if (request.files() == null
                 || request.files().isEmpty()
                 || request.files().size() > MOST_FILES
-                || !request.files().stream().allMatch(BankImporter::isWellFormed)) {
+                || !request.files().stream().allMatch(Upload::isWellFormed)) {
             throw new BadInputException(
                     "files must list 1 to %,d uploads, each with its id, a name of up to 255 characters, and bytes"
                             .formatted(MOST_FILES));
         }
         request.files().forEach(file -> StatementReader.requireSize(file.name(), file.bytes()));
-    }
-
-    private static boolean isWellFormed(@Nullable Upload file) {
-        return file != null
-                && Upload.isId(String.valueOf(file.id()))
-                && Texts.isId(requireNonNullElse(file.name(), ""))
-                && file.bytes() >= 0;
     }
 
     @Override

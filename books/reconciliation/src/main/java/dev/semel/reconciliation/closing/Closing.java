@@ -69,6 +69,18 @@ public record Closing(Books books, Periods periods, SourceReports reports) {
         return source == null ? all : all.of(source);
     }
 
+    /**
+     * A month's figures, which come from daily totals and so are there at once. An open month is not compared with the
+     * providers and the bank here, and so does not tie.
+     */
+    public MonthStatement figures(YearMonth month) {
+        return books.snapshot(sql -> stored(sql, month).orElseGet(() -> {
+            Draft draft = new Draft(periods.of(sql, month));
+            scopes(sql, draft.period).forEach(scope -> draft.add(new MonthFigures(scope), Map.of()));
+            return draft.statement(false);
+        }));
+    }
+
     /** Closes a month that ties or, given a reason, one that does not. */
     public ClosingResult close(
             YearMonth month, String operator, @Nullable String reason, Supplier<List<String>> backlog) {
@@ -138,7 +150,7 @@ public record Closing(Books books, Periods periods, SourceReports reports) {
                     "It was closed together with %s, which did not tie".formatted(later.month())));
         }
         scopes(sql, period).forEach(scope -> draft.add(new MonthFigures(scope), Map.of()));
-        return draft.statement();
+        return draft.statement(true);
     }
 
     private MonthStatement draw(Sql sql, PostingPeriod period, List<String> waiting) {
@@ -162,7 +174,7 @@ public record Closing(Books books, Periods periods, SourceReports reports) {
             draft.items.addAll(BankTie.items(scope));
             draft.items.addAll(UnfinishedWork.of(scope));
         }
-        return draft.statement();
+        return draft.statement(true);
     }
 
     /** From the database, since another instance may have added an account that this one has not heard of. */
@@ -190,7 +202,7 @@ public record Closing(Books books, Periods periods, SourceReports reports) {
             late.addAll(figures.lateEntries());
         }
 
-        MonthStatement statement() {
+        MonthStatement statement(boolean isCompared) {
             List<TieItem> differences =
                     items.stream().filter(item -> !item.kind().isTiming()).toList();
             return new MonthStatement(
@@ -199,7 +211,7 @@ public record Closing(Books books, Periods periods, SourceReports reports) {
                     period.start(),
                     period.end(),
                     null,
-                    differences.isEmpty(),
+                    isCompared && differences.isEmpty(),
                     rows,
                     differences,
                     items.stream().filter(item -> item.kind().isTiming()).toList(),

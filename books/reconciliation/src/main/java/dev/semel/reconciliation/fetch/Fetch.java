@@ -24,9 +24,14 @@ public interface Fetch extends AutoCloseable {
     @Override
     default void close() {}
 
+    static boolean isOfferedBy(Source source) {
+        return source.adapter().balance().isPresent()
+                || source.adapter().reports().isPresent();
+    }
+
     /** Refuses what no job could do. */
     static void check(Source source, FetchRequest request) {
-        if (source.adapter().balance().isEmpty() && source.adapter().reports().isEmpty()) {
+        if (!isOfferedBy(source)) {
             throw new BadInputException(
                     Providers.named(source.provider()).dashboard().insteadOfFetch(source.provider(), source.name()));
         }

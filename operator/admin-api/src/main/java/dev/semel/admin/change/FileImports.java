@@ -36,14 +36,17 @@ public final class FileImports {
         @Override
         public Effect preview(ChangeTools tools, String operator, RunningJob job) {
             ImportShifts shifts = new ImportShifts();
-            ImportTotals totals = new Importer(tools.books(), tools.sources())
-                    .run(job, payments.asDryRun(), shifts::add)
-                    .tally();
+            Importer.Result result =
+                    new Importer(tools.books(), tools.sources()).run(job, payments.asDryRun(), shifts::add);
+            ImportTotals totals = result.tally();
             return shifts.effect(
                     tools.books().accounts(),
-                    List.of(
-                            "New payments: " + totals.added(),
-                            "Payments whose earlier import is replaced: " + totals.changed()));
+                    Stream.concat(
+                                    Stream.of(
+                                            "New payments: " + totals.added(),
+                                            "Payments whose earlier import is replaced: " + totals.changed()),
+                                    result.notes().stream())
+                            .toList());
         }
 
         @Override

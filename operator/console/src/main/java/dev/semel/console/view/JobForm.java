@@ -12,6 +12,8 @@ import dev.semel.database.jobs.Job;
 import dev.semel.database.jobs.JobKind;
 import dev.semel.database.jobs.Jobs;
 import dev.semel.database.jobs.Upload;
+import dev.semel.importer.ImportRequest;
+import dev.semel.importer.Importer;
 import dev.semel.ledger.Books;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
@@ -70,6 +72,10 @@ public record JobForm(Form form, Notice notice, List<String> sources, Page<Job<?
         }
         if (job.is(ApprovalJob.ASK) || job.is(ApprovalJob.APPROVE)) {
             return Json.read(Json.bytes(job.request()), ApprovalJob.Step.class).summary();
+        }
+        if (job.is(Importer.KIND)) {
+            ImportRequest payments = job.as(Importer.KIND).request();
+            return payments.source() + ": " + payments.file().name();
         }
         if (!job.is(Reconciler.KIND)) {
             return title(job);

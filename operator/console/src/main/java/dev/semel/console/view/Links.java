@@ -12,6 +12,7 @@ import io.micronaut.http.HttpMethod;
 import io.micronaut.http.HttpRequest;
 import java.net.URLEncoder;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,13 @@ public final class Links {
     public static final String SIGN_IN = "/console/sign-in";
 
     public static final String SIGN_ON = "/console/sign-on";
+
+    /** The pages of daily work, of on-call, of finance, and of oversight. */
+    public static final List<List<String>> NAVIGATION = List.of(
+            List.of("overview", "payments", "cases"),
+            List.of("sources", "forwarding", "replay", "recovery", "jobs"),
+            List.of("reconciliation", "payouts", "bank", "books", "months", "import"),
+            List.of("approvals", "erasure", "audit"));
 
     private Links() {}
 

@@ -1,8 +1,11 @@
 package dev.semel.console.view;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.semel.admin.PipelineStatus;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -17,6 +20,9 @@ public record Trouble(String text, boolean booksAway, boolean booksBehind) {
     public static final Trouble NONE = new Trouble("", false, false);
     public static final Trouble SLOW = new Trouble(
             "PostgreSQL or Kafka is slow to answer, so it is not known whether the books are up to date.", false, true);
+
+    /** A stage counts as stalled only after 40 seconds, and a page must not call its books current that long. */
+    private static final long LONGEST_WAIT_SECONDS = 10;
 
     public static Trouble of(PipelineStatus status) {
         List<String> sentences = new ArrayList<>();
@@ -36,6 +42,15 @@ public record Trouble(String text, boolean booksAway, boolean booksBehind) {
         }
         boolean isBehind = status.holdsWrites()
                 || Stream.of("database", "kafka", "ingest", "dedup", "ledger").anyMatch(name -> !status.isUp(name));
+        Optional<String> slow = Stream.of("dedup", "ledger")
+                .filter(name ->
+                        requireNonNullElse(status.stage(name).oldestWaitingSeconds(), 0L) >= LONGEST_WAIT_SECONDS)
+                .findFirst();
+        if (!isBehind && slow.isPresent()) {
+            isBehind = true;
+            sentences.add(
+                    "Events have waited over %d seconds for the %s stage.".formatted(LONGEST_WAIT_SECONDS, slow.get()));
+        }
         if (status.holdsWrites()) {
             sentences.add("API writes are held after a restore.");
         }

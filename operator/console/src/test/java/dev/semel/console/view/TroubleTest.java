@@ -33,4 +33,17 @@ class TroubleTest {
         assertThat(Trouble.of(new PipelineStatus(false, stages, null, null, null, null, Map.of())))
                 .isEqualTo(new Trouble(text, booksAway, booksBehind));
     }
+
+    @ParameterizedTest
+    @CsvSource({"9, false", "10, true"})
+    void eventsThatWaitMakeTheBooksUnsureBeforeTheStageCountsAsStalled(long seconds, boolean booksBehind) {
+        List<PipelineStatus.Stage> stages = Stream.of("kafka", "database", "ingest", "dedup", "ledger")
+                .map(name -> new PipelineStatus.Stage(
+                        name, Health.State.UP, 1L, "", false, name.equals("ledger") ? seconds : null))
+                .toList();
+
+        assertThat(Trouble.of(new PipelineStatus(true, stages, null, null, null, null, Map.of()))
+                        .booksBehind())
+                .isEqualTo(booksBehind);
+    }
 }

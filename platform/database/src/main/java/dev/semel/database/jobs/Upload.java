@@ -1,5 +1,6 @@
 package dev.semel.database.jobs;
 
+import java.util.regex.Pattern;
 import dev.semel.common.BadInputException;
 import dev.semel.common.OperatorException;
 import dev.semel.database.Database;
@@ -9,14 +10,26 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A file that came in pieces, so that any instance can take a piece and any can read the whole. It is deleted when the job that names it ends. */
 public record Upload(String id, String name, long bytes) {
+    private static final Pattern NAME = Pattern.compile("[^\\p{Cc}\\p{Cs}]{1,255}");
+
     public static final int PIECE_BYTES = 1 << 20;
     public static final int MOST_PIECES = 1 << 10;
 
     /** The kind of job whose files are kept for their hour, because confirming it needs them again. */
     public static final String PREVIEW = "preview";
+
+    /** For one that a request names, where any part may be missing. */
+    public static boolean isWellFormed(@Nullable Upload file) {
+        return file != null
+                && isId(String.valueOf(file.id()))
+                && file.name() != null
+                && NAME.matcher(file.name()).matches()
+                && file.bytes() >= 0;
+    }
 
     public static boolean isId(String text) {
         return text.matches("[0-9a-f]{32}");

@@ -141,6 +141,12 @@ public final class AccessTable {
             POST /console/jobs/{id}/confirm                  decide_requests  filtered
             POST /console/sources/{name}/backfill            repair
             POST /console/reconciliation/{id}/undo           keep_books
+            POST /console/sources/{name}/explain             repair
+            POST /console/reconciliation/fetch               keep_books
+            GET  /console/import                             view
+            POST /console/import                             keep_books
+            GET  /console/recovery                           view
+            POST /console/recovery                           repair
             GET  /console/forwarding                         view
             POST /console/forwarding                         repair
             GET  /console/payments.csv                       export_payments  filtered
@@ -149,6 +155,7 @@ public final class AccessTable {
             GET  /console/books/entries                      view
             GET  /console/months                             view
             POST /console/months                             keep_books
+            GET  /console/months/compared                    view
             GET  /console/months/export                      export
             GET  /console/payouts                            view
             GET  /console/payouts/{id}                       view
