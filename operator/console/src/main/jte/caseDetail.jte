@@ -1,7 +1,7 @@
 @import static dev.semel.console.view.DisplayFormat.*
 @import dev.semel.console.*
 @import dev.semel.console.view.*
-@import dev.semel.repair.cases.CaseResolver
+@import dev.semel.database.audit.Audit
 @import dev.semel.ledger.cases.*
 @param PageContext context
 @param CasePageController.Detail page
@@ -75,7 +75,7 @@
         @template.parts.formToken(context = context)
         <div class="grid">
           @template.parts.select(form = page.form(), name = "account", caption = "The amount belongs in", options = dev.semel.reconciliation.balance.Suspense.assignable())
-          <label class="double">Because <input name="reason" required maxlength="${CaseResolver.LONGEST_REASON}"></label>
+          <label class="double">Because <input name="reason" required maxlength="${Audit.LONGEST_REASON}"></label>
         </div>
         <div class="actions"><button class="primary">Assign it</button></div>
       </form>
@@ -93,7 +93,7 @@
             @endfor
           </fieldset>
         @endif
-        <label>Reason <textarea name="reason" rows="2" required maxlength="${CaseResolver.LONGEST_REASON}" aria-describedby="kept">${page.form().get("reason")}</textarea></label>
+        <label>Reason <textarea name="reason" rows="2" required maxlength="${Audit.LONGEST_REASON}" aria-describedby="kept">${page.form().get("reason")}</textarea></label>
         <p id="kept" class="hint">It is stored permanently with your name, so leave personal data out.</p>
         <div class="actions">
           <button class="primary" name="step" value="resolve">${page.needsApproval() ? "Ask for approval" : "Resolve"}</button>
@@ -111,7 +111,7 @@
       <form method="post" action="${Links.caseDetail(found.id())}">
         @template.parts.formToken(context = context)
         <input type="hidden" name="decision" value="undo">
-        <label>Why the decision was wrong <textarea name="reason" rows="2" required maxlength="${CaseResolver.LONGEST_REASON}"></textarea></label>
+        <label>Why the decision was wrong <textarea name="reason" rows="2" required maxlength="${Audit.LONGEST_REASON}"></textarea></label>
         <div class="actions"><button name="step" value="resolve">Undo the decision</button></div>
       </form>
     @endif

@@ -1,6 +1,7 @@
 package dev.semel.core;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Currency;
 import java.util.Locale;
 
@@ -40,8 +41,12 @@ public record Money(long minorUnits, Currency currency) {
 
     /** Writes a signed amount in major units, such as {@code -12.50}. */
     public static String format(long minorUnits, Currency currency) {
-        return BigDecimal.valueOf(minorUnits, currency.getDefaultFractionDigits())
-                .toPlainString();
+        return inMajorUnits(BigInteger.valueOf(minorUnits), currency).toPlainString();
+    }
+
+    /** With all of the currency's decimals. */
+    public static BigDecimal inMajorUnits(BigInteger minorUnits, Currency currency) {
+        return new BigDecimal(minorUnits, currency.getDefaultFractionDigits());
     }
 
     @Override

@@ -71,6 +71,6 @@ public final class ResultWorkbook {
     }
 
     private static BigDecimal major(BigInteger minorUnits, String currency) {
-        return new BigDecimal(minorUnits, Money.currency(currency).getDefaultFractionDigits());
+        return Money.inMajorUnits(minorUnits, Money.currency(currency));
     }
 }

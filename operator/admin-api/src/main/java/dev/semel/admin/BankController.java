@@ -10,6 +10,7 @@ import dev.semel.core.LedgerAccount;
 import dev.semel.database.Cursor;
 import dev.semel.database.Page;
 import dev.semel.database.Sql;
+import dev.semel.database.audit.Audit;
 import dev.semel.database.jobs.Job;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.general.Periods;
@@ -25,7 +26,6 @@ import dev.semel.reconciliation.bank.entries.StoredEntry;
 import dev.semel.reconciliation.payouts.PayoutQueries;
 import dev.semel.reconciliation.payouts.PayoutView;
 import dev.semel.reconciliation.payouts.StoredPayout;
-import dev.semel.repair.cases.CaseResolver;
 import dev.semel.web.IfMalformed;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
@@ -201,7 +201,7 @@ public record BankController(Books books, Sources sources, Periods periods, Appr
     }
 
     private static @Nullable String reason(@Nullable String given) {
-        if (given != null && (given.isBlank() || given.length() > CaseResolver.LONGEST_REASON)) {
+        if (given != null && (given.isBlank() || given.length() > Audit.LONGEST_REASON)) {
             throw Problem.badField("reason", "must have 1 to 2,000 characters");
         }
         return given;

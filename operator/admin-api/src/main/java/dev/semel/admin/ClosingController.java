@@ -8,6 +8,7 @@ import dev.semel.admin.approval.Approvals;
 import dev.semel.admin.change.MonthChanges;
 import dev.semel.config.Times;
 import dev.semel.config.Values;
+import dev.semel.database.audit.Audit;
 import dev.semel.providers.source.Sources;
 import dev.semel.reconciliation.closing.BalanceKey;
 import dev.semel.reconciliation.closing.Closing;
@@ -41,7 +42,6 @@ import org.jspecify.annotations.Nullable;
 @Controller(value = "/admin/books", produces = MediaType.ALL, consumes = MediaType.ALL)
 @ExecuteOn(WorkerPool.OPERATE)
 public record ClosingController(Closing closing, Sources sources, Approvals approvals) {
-    private static final int LONGEST_REASON = 2_000;
 
     /**
      * Which statement.
@@ -125,8 +125,7 @@ public record ClosingController(Closing closing, Sources sources, Approvals appr
             @RequestAttribute(OPERATOR) Operator operator, @RequestBean ClosingQuery query) {
         YearMonth month = month(query.month());
         Optional<String> reason = reason(query);
-        reason.ifPresent(
-                why -> approvals.holdIfRequired(operator, new MonthChanges.CloseMonth(month.toString(), why), null));
+        reason.ifPresent(why -> approvals.holdIfRequired(operator, new MonthChanges.CloseMonth(month.toString(), why)));
         return closing.close(
                 month, operator.name(), reason.orElse(null), approvals.tools().backlog());
     }
@@ -155,7 +154,7 @@ public record ClosingController(Closing closing, Sources sources, Approvals appr
 
     private static Optional<String> reason(ClosingQuery query) {
         String reason = query.reason();
-        if (reason != null && (reason.isBlank() || reason.length() > LONGEST_REASON)) {
+        if (reason != null && (reason.isBlank() || reason.length() > Audit.LONGEST_REASON)) {
             throw Problem.badField("reason", "must say why, in at most 2,000 characters");
         }
         return Optional.ofNullable(reason).map(String::strip);

@@ -10,6 +10,7 @@ import dev.semel.sheets.SheetWriter;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.server.types.files.StreamedFile;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -58,8 +59,6 @@ public final class PaymentsDownload {
 
     private static @Nullable BigDecimal major(PaymentView payment, long minorUnits) {
         String currency = payment.currency();
-        return currency == null
-                ? null
-                : BigDecimal.valueOf(minorUnits, Money.currency(currency).getDefaultFractionDigits());
+        return currency == null ? null : Money.inMajorUnits(BigInteger.valueOf(minorUnits), Money.currency(currency));
     }
 }

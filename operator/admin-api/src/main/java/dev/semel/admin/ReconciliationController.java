@@ -87,7 +87,7 @@ record ReconciliationController(Reconciler reconciler, Books books, Approvals ap
             @RequestAttribute(OPERATOR) Operator operator, String id, @RequestBean UndoQuery query) {
         String reason = query.reason() == null ? null : Query.text("reason", query.reason());
         ImportUndo.UndoRequest request = new ImportUndo.UndoRequest(Query.text("id", id), reason);
-        approvals.holdIfRequired(operator, new FileImports.UndoReports(request), null);
+        approvals.holdIfRequired(operator, new FileImports.UndoReports(request));
         return new ImportUndo(books, reconciler.reports()).submit(request, operator.name());
     }
 

@@ -69,7 +69,7 @@ public record RepairController(
             @RequestAttribute(OPERATOR) Operator operator, @RequestBean ReplayQuery query) {
         ReplayRequest request = query.request(cluster.topics(), sources, books.now());
         if (request.changesLedger()) {
-            approvals.holdIfRequired(operator, new LedgerRepairs.Replay(request.confirming(null, books.now())), null);
+            approvals.holdIfRequired(operator, new LedgerRepairs.Replay(request.confirming(null, books.now())));
         }
         return submit(ReplayJob.KIND, operator.name(), request);
     }

@@ -62,7 +62,7 @@ record UploadController(Books books, Importer importer, Approvals approvals) {
             throw new Problem(400, "The body needs a source, and a file with the id, name and bytes of an upload");
         }
         if (!request.dryRun()) {
-            approvals.holdIfRequired(operator, new FileImports.ImportPayments(request), null);
+            approvals.holdIfRequired(operator, new FileImports.ImportPayments(request));
         }
         return importer.submit(request, operator.name());
     }

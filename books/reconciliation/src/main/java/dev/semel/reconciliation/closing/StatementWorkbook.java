@@ -130,8 +130,6 @@ public final class StatementWorkbook {
     }
 
     private static @Nullable BigDecimal major(@Nullable BigInteger minorUnits, @Nullable String currency) {
-        return minorUnits == null || currency == null
-                ? null
-                : new BigDecimal(minorUnits, Money.currency(currency).getDefaultFractionDigits());
+        return minorUnits == null || currency == null ? null : Money.inMajorUnits(minorUnits, Money.currency(currency));
     }
 }

@@ -15,6 +15,7 @@ import dev.semel.sheets.SheetPage;
 import dev.semel.sheets.SheetWriter;
 import dev.semel.sheets.WorkbookWriter;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Currency;
 import java.util.EnumSet;
 import java.util.List;
@@ -183,6 +184,6 @@ public final class ResultSheet {
     }
 
     private static BigDecimal major(long minorUnits, Currency currency) {
-        return BigDecimal.valueOf(minorUnits, currency.getDefaultFractionDigits());
+        return Money.inMajorUnits(BigInteger.valueOf(minorUnits), currency);
     }
 }

@@ -1,9 +1,9 @@
 package dev.semel.reconciliation.store;
 
+import dev.semel.core.Money;
 import dev.semel.database.Sql;
 import dev.semel.providers.report.LineKind;
 import dev.semel.reconciliation.report.ReportSummary;
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Currency;
 import java.util.List;
@@ -83,7 +83,7 @@ public final class StagedTotals {
         }
 
         private String money(BigInteger minorUnits) {
-            return new BigDecimal(minorUnits, currency.getDefaultFractionDigits()).toPlainString() + " " + currency;
+            return Money.inMajorUnits(minorUnits, currency).toPlainString() + " " + currency;
         }
     }
 }

@@ -64,8 +64,6 @@ public record CaseResolver(Cluster cluster, Books books, Sources sources, CaseAc
         }
     }
 
-    public static final int LONGEST_REASON = 2_000;
-
     /** Whether {@link #retry} has anything to try. */
     public static boolean canRetry(CaseKind kind) {
         return switch (kind) {
@@ -100,7 +98,7 @@ public record CaseResolver(Cluster cluster, Books books, Sources sources, CaseAc
     }
 
     public static String requireReason(@Nullable String reason) {
-        if (reason == null || reason.isBlank() || reason.length() > LONGEST_REASON || reason.indexOf('\0') >= 0) {
+        if (reason == null || reason.isBlank() || reason.length() > Audit.LONGEST_REASON || reason.indexOf('\0') >= 0) {
             throw new BadInputException("Resolving a case needs a reason, of at most 2,000 characters");
         }
         return reason.strip();

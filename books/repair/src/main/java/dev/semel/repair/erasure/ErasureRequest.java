@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import dev.semel.common.BadInputException;
+import dev.semel.database.audit.Audit;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,6 @@ public record ErasureRequest(
         @Nullable String merchant,
         @Schema(defaultValue = "false") boolean dryRun) {
     private static final int LONGEST_ID = 255;
-    private static final int LONGEST_REASON = 2_000;
 
     public ErasureRequest {
         customer = requireNonNullElse(customer, "");
@@ -42,7 +42,7 @@ public record ErasureRequest(
                 || customer.chars().anyMatch(Character::isISOControl)) {
             throw new BadInputException("customer must be an ID of 1 to 255 characters, without control characters");
         }
-        if (reason.isBlank() || reason.length() > LONGEST_REASON) {
+        if (reason.isBlank() || reason.length() > Audit.LONGEST_REASON) {
             throw new BadInputException("reason must say why, in at most 2,000 characters");
         }
         if (reason.toLowerCase(Locale.ROOT).contains(customer.strip().toLowerCase(Locale.ROOT))) {

@@ -3,7 +3,6 @@ package dev.semel.admin.approval;
 import dev.semel.admin.access.Operator;
 import dev.semel.admin.access.Operators;
 import dev.semel.admin.change.BookChange;
-import dev.semel.admin.change.CaseDecision;
 import dev.semel.admin.change.Change;
 import dev.semel.admin.change.ChangeTools;
 import dev.semel.admin.change.CustomerErasure;
@@ -21,14 +20,12 @@ import dev.semel.database.audit.Audit;
 import dev.semel.database.audit.AuditFilter;
 import dev.semel.database.jobs.Job;
 import dev.semel.database.jobs.Jobs;
-import dev.semel.ledger.Books;
 import dev.semel.repair.erasure.ErasureRequest;
 import dev.semel.repair.erasure.ErasureResult;
 import dev.semel.web.Problem;
 import dev.semel.web.Query;
 import dev.semel.web.access.Permission;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
@@ -40,27 +37,27 @@ import org.jspecify.annotations.Nullable;
  */
 public record Approvals(ApprovalSettings settings, ChangeTools tools, Operators operators) {
     private static final String SWITCHED = "switch approvals";
-    private static final int LONGEST_REASON = 2_000;
 
     /** Most effects are known within this time, and then the caller need not ask again. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     public <R> R make(Operator operator, BookChange<R> change) {
-        holdIfRequired(operator, change, null);
+        holdIfRequired(operator, change);
         return tools.books().transaction(sql -> change.apply(sql, tools, operator.name()));
     }
 
     public <Q, R> Job<Q, R> start(Operator operator, JobChange<Q, R> change) {
-        holdIfRequired(operator, change, null);
+        holdIfRequired(operator, change);
         return tools.books().transaction(sql -> change.submit(sql, operator.name()));
     }
 
-    /** Returns only if no second person is needed. {@code merchant} is the only one whom the change concerns, if so. */
-    public void holdIfRequired(Operator operator, Change change, @Nullable String merchant) {
+    /** Returns only if no second person is needed. */
+    public void holdIfRequired(Operator operator, Change change) {
         if (!settings.required()) {
             return;
         }
         requirePerson(operator, "asking for approval");
+        String merchant = change.merchant(tools);
         String id = withStore(store -> store.lockTwin(operator, change).orElseGet(() -> {
             String fresh = Ids.derive("approval", UUID.randomUUID().toString());
             var step = new ApprovalJob.Step(fresh, change.summary(), operator.name(), null);
@@ -81,23 +78,6 @@ public record Approvals(ApprovalSettings settings, ChangeTools tools, Operators 
         throw new AwaitsApprovalException(id);
     }
 
-    public void holdIfRequired(Operator operator, CaseDecision decision) {
-        holdIfRequired(operator, decision, merchantOf(decision));
-    }
-
-    /** Null unless all of the cases are one merchant's. */
-    @Nullable
-    String merchantOf(CaseDecision decision) {
-        Books books = tools.books();
-        List<Optional<String>> merchants = books.snapshot(sql -> decision.ids().stream()
-                .map(id -> books.cases()
-                        .find(sql, id)
-                        .flatMap(found -> books.accounts().merchantOf(found.account())))
-                .distinct()
-                .toList());
-        return merchants.size() == 1 ? merchants.get(0).orElse(null) : null;
-    }
-
     /** Erases a customer, or makes a dry run of it. */
     public ErasureResult erase(Operator operator, ErasureRequest request) {
         if (request.merchant() == null && !operator.may(Permission.ERASE, null)) {
@@ -109,7 +89,7 @@ public record Approvals(ApprovalSettings settings, ChangeTools tools, Operators 
         operators.require(operator, Permission.ERASE, request.merchant(), "erasing a customer");
         CustomerErasure change = new CustomerErasure(request);
         if (!request.dryRun()) {
-            holdIfRequired(operator, change, request.merchant());
+            holdIfRequired(operator, change);
         }
         return tools.books().transaction(sql -> change.apply(sql, tools, operator.name()));
     }
@@ -166,7 +146,7 @@ public record Approvals(ApprovalSettings settings, ChangeTools tools, Operators 
     public Approval reject(Operator operator, String id, @Nullable String reason) {
         Approval approval = find(operator, id);
         operators.require(operator, approval.kind().permission(), approval.merchant(), "rejecting " + approval.id());
-        if (reason != null && (reason.isBlank() || reason.length() > LONGEST_REASON)) {
+        if (reason != null && (reason.isBlank() || reason.length() > Audit.LONGEST_REASON)) {
             throw Problem.badField("reason", "must have 1 to 2,000 characters");
         }
         if (reason != null

@@ -1,7 +1,6 @@
 package dev.semel.admin.approval;
 
 import dev.semel.admin.access.Operator;
-import dev.semel.admin.change.CaseDecision;
 import dev.semel.admin.change.Change;
 import dev.semel.admin.change.ChangeKind;
 import dev.semel.admin.change.Effect;
@@ -37,9 +36,14 @@ public record Previews(Approvals approvals) {
             throw new OperatorException("Only a finished preview can be confirmed");
         }
         Change change = planned.kind().read(planned.change().text());
-        String merchant = change instanceof CaseDecision decision ? approvals.merchantOf(decision) : null;
-        approvals.operators().require(operator, planned.kind().permission(), merchant, "confirming " + preview.id());
-        approvals.holdIfRequired(operator, change, merchant);
+        approvals
+                .operators()
+                .require(
+                        operator,
+                        planned.kind().permission(),
+                        change.merchant(approvals.tools()),
+                        "confirming " + preview.id());
+        approvals.holdIfRequired(operator, change);
         var confirmed = new PreviewJob.Planned(planned.kind(), planned.change(), planned.summary(), preview.result());
         return approvals
                 .tools()

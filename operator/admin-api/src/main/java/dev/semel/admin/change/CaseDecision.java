@@ -2,12 +2,15 @@ package dev.semel.admin.change;
 
 import dev.semel.common.BadInputException;
 import dev.semel.database.Sql;
+import dev.semel.ledger.Books;
 import dev.semel.ledger.cases.Cases;
 import dev.semel.ledger.payloads.PayloadReader;
 import dev.semel.repair.cases.CaseJob;
 import dev.semel.repair.cases.CaseResolver;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Resolves the cases that were named, or that were open when it was asked for. */
 public record CaseDecision(List<String> ids, CaseResolver.Decision decision, String reason)
@@ -31,6 +34,18 @@ public record CaseDecision(List<String> ids, CaseResolver.Decision decision, Str
                         ids.size() == 1 ? ids.get(0) : ids.size() + " cases",
                         decision == CaseResolver.Decision.NONE ? "" : " with the decision " + decision,
                         reason);
+    }
+
+    @Override
+    public @Nullable String merchant(ChangeTools tools) {
+        Books books = tools.books();
+        List<Optional<String>> merchants = books.snapshot(sql -> ids.stream()
+                .map(id -> books.cases()
+                        .find(sql, id)
+                        .flatMap(found -> books.accounts().merchantOf(found.account())))
+                .distinct()
+                .toList());
+        return merchants.size() == 1 ? merchants.get(0).orElse(null) : null;
     }
 
     @Override

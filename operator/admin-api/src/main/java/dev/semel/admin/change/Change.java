@@ -15,6 +15,11 @@ public interface Change {
     /** One sentence, which the audit log keeps for good. */
     String summary();
 
+    /** The only merchant whom it concerns, if so. */
+    default @Nullable String merchant(ChangeTools tools) {
+        return null;
+    }
+
     /** Keeps nothing. Throws {@link BadInputException} for a change that cannot be made. */
     Effect preview(ChangeTools tools, String operator, RunningJob job);
 

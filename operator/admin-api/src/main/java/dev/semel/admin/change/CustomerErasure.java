@@ -5,6 +5,7 @@ import dev.semel.repair.erasure.ErasureRequest;
 import dev.semel.repair.erasure.ErasureResult;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Erases a customer. Only the stored request holds their ID, and it goes when the request ends. */
 public record CustomerErasure(ErasureRequest erasure) implements BookChange<ErasureResult> {
@@ -16,6 +17,11 @@ public record CustomerErasure(ErasureRequest erasure) implements BookChange<Eras
     public String summary() {
         return "Erase a customer%s: %s"
                 .formatted(erasure.merchant() == null ? "" : " of " + erasure.merchant(), erasure.reason());
+    }
+
+    @Override
+    public @Nullable String merchant(ChangeTools tools) {
+        return erasure.merchant();
     }
 
     @Override

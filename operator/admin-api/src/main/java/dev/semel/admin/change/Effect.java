@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.semel.core.Money;
 import dev.semel.ledger.accounts.Accounts;
 import dev.semel.ledger.general.JournalWatch;
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +26,7 @@ public record Effect(List<Moved> money, List<String> notes) {
      */
     public record Moved(String source, @Nullable String subAccount, String of, String currency, BigInteger amount) {
         String inMajorUnits() {
-            return new BigDecimal(amount, Money.currency(currency).getDefaultFractionDigits()).toPlainString();
+            return Money.inMajorUnits(amount, Money.currency(currency)).toPlainString();
         }
 
         @Override

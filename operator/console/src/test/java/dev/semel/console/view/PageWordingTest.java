@@ -6,7 +6,10 @@ import dev.semel.testing.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,23 +32,20 @@ class PageWordingTest {
 
     @Test
     void everyCommandAndFlagInAMessageHasItsPageOrField() throws IOException {
-        List<String> messages;
-        try (Stream<Path> files = Stream.of(
-                        "books",
-                        "providers",
-                        "platform/sheets",
-                        "platform/database",
-                        "forwarder",
-                        "dedup-stream",
-                        "operator/admin-api")
-                .flatMap(module -> Machine.io(() -> Files.walk(Machine.ROOT.resolve(module))))) {
-            messages = files.filter(file -> file.toString().matches(".*/src/main/.*\\.java"))
-                    // Cases and a month's differences have advice of their own.
-                    .filter(file -> !file.endsWith("CaseKind.java") && !file.endsWith("TieKind.java"))
-                    .flatMap(file -> Machine.io(() -> Files.readAllLines(file)).stream())
-                    .filter(line -> line.contains("\"") && !line.strip().matches("(/?\\*|//).*"))
-                    .map(line -> line.replaceAll("%(\\d\\$)?s", "an_id").replace('"', ','))
-                    .toList();
+        List<String> messages = new ArrayList<>();
+        Matcher module = Pattern.compile(
+                        "<module>(books/.*|providers|platform/(sheets|database)|forwarder|dedup-stream|operator/admin-api)</module>")
+                .matcher(Files.readString(Machine.ROOT.resolve("pom.xml")));
+        while (module.find()) {
+            try (Stream<Path> files = Files.walk(Machine.ROOT.resolve(module.group(1) + "/src/main/java"))) {
+                files.filter(Files::isRegularFile)
+                        // Cases and a month's differences have advice of their own.
+                        .filter(file -> !file.endsWith("CaseKind.java") && !file.endsWith("TieKind.java"))
+                        .flatMap(file -> Machine.io(() -> Files.readAllLines(file)).stream())
+                        .filter(line -> line.contains("\"") && !line.strip().matches("(/?\\*|//).*"))
+                        .forEach(line -> messages.add(
+                                line.replaceAll("%(\\d\\$)?s", "an_id").replace('"', ',')));
+            }
         }
 
         assertThat(messages).anyMatch(line -> line.contains("semel positions reset"));

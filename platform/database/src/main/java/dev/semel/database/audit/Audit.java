@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The append-only record of what operators and merchants' keys did. The database chains each entry as it commits. */
 public final class Audit {
+    /** For the reason that an operator gives, which the log keeps for good. */
+    public static final int LONGEST_REASON = 2_000;
+
     public record Entry(String id, Instant at, String operator, String action, RawJson details) {}
 
     private Audit() {}

@@ -1,6 +1,5 @@
 package dev.semel.database.jobs;
 
-import java.util.regex.Pattern;
 import dev.semel.common.BadInputException;
 import dev.semel.common.OperatorException;
 import dev.semel.database.Database;
@@ -10,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A file that came in pieces, so that any instance can take a piece and any can read the whole. It is deleted when the job that names it ends. */
