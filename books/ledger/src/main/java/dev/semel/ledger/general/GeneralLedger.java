@@ -47,6 +47,9 @@ public record GeneralLedger(Accounts accounts) {
     public record AccountBalance(
             String source, @Nullable String subAccount, LedgerAccount account, String currency, BigInteger balance) {}
 
+    /** Summing more entries than this takes a time that a person notices. */
+    static final int BUSY = 10_000;
+
     private record Place(String account, String subAccount, String currency, LedgerAccount ledgerAccount) {}
 
     private static final String TOTALS = """
@@ -72,14 +75,14 @@ public record GeneralLedger(Accounts accounts) {
     /** Of the entries before a moment. Totals that corrections have brought to nothing are left out. */
     public static List<Total> totals(Sql sql, List<String> within, Instant before, EntryDate by) {
         List<Object> arguments = new ArrayList<>();
-        return sum(sql, within, partsBefore(before, by, 1, arguments), arguments);
+        return sum(sql, within, partsBefore(sql, before, by, 1, arguments), arguments);
     }
 
     /** Of the entries that are posted to a month. */
     public static List<Total> totals(Sql sql, List<String> within, PostingPeriod period) {
         List<Object> arguments = new ArrayList<>();
-        String parts = partsBefore(period.end(), EntryDate.POSTED, 1, arguments) + " UNION ALL "
-                + partsBefore(period.start(), EntryDate.POSTED, -1, arguments);
+        String parts = partsBefore(sql, period.end(), EntryDate.POSTED, 1, arguments) + " UNION ALL "
+                + partsBefore(sql, period.start(), EntryDate.POSTED, -1, arguments);
         return sum(sql, within, parts, arguments);
     }
 
@@ -114,17 +117,31 @@ public record GeneralLedger(Accounts accounts) {
         return balances;
     }
 
-    private static String partsBefore(Instant before, EntryDate by, int sign, List<Object> arguments) {
+    private static String partsBefore(Sql sql, Instant before, EntryDate by, int sign, List<Object> arguments) {
         Instant midnight = before.truncatedTo(ChronoUnit.DAYS);
-        LocalDate day = LocalDate.ofInstant(midnight, ZoneOffset.UTC);
+        // On a busy day it can be quicker to take the whole day, less the entries after the moment.
+        Instant edge = isBusy(sql, midnight, before) && !isBusy(sql, before, midnight.plus(1, ChronoUnit.DAYS))
+                ? midnight.plus(1, ChronoUnit.DAYS)
+                : midnight;
+        LocalDate day = LocalDate.ofInstant(edge, ZoneOffset.UTC);
         String parts = DAYS.formatted(sign + " *") + " UNION ALL "
-                + ENTRIES.formatted(sign + " *", "occurred_at >= ? AND occurred_at < ?");
-        arguments.addAll(List.of(day, day, midnight, before));
+                + ENTRIES.formatted(
+                        (edge.equals(midnight) ? sign : -sign) + " *", "occurred_at >= ? AND occurred_at < ?");
+        arguments.addAll(edge.equals(midnight) ? List.of(day, day, edge, before) : List.of(day, day, before, edge));
         if (by == EntryDate.OCCURRED) {
             return parts;
         }
         arguments.addAll(List.of(before, before));
         return parts + " UNION ALL " + ENTRIES.formatted(-sign + " *", "postponed_to >= ? AND occurred_at < ?");
+    }
+
+    private static boolean isBusy(Sql sql, Instant from, Instant before) {
+        return from.isBefore(before)
+                && sql.exists(
+                        "SELECT FROM journal WHERE occurred_at >= ? AND occurred_at < ? ORDER BY occurred_at OFFSET %d LIMIT 1"
+                                .formatted(BUSY),
+                        from,
+                        before);
     }
 
     private static List<Total> sum(Sql sql, List<String> within, String parts, List<Object> arguments) {

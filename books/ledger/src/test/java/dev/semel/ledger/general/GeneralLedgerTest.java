@@ -201,6 +201,21 @@ class GeneralLedgerTest {
         books.run(sql -> UTC.reopen(sql, month, "oncall", "An invoice was missing"));
     }
 
+    @Test
+    void balanceLateOnABusyDayLeavesOutExactlyWhatCameAfter() {
+        books.run(sql -> sql.update("""
+                INSERT INTO journal SELECT 'pay_' || n, 1, 1, 'shop', NULL, 'CAPTURE', false, 'PROVIDER_CLEARING', 'SALES', 1, 'EUR', 'WEBHOOK', 'e',
+                       '2026-03-10T08:00:00Z', now() FROM generate_series(0, ?) n""", GeneralLedger.BUSY));
+        capture("pi_before", 20_000, "2026-03-10T14:59:59.999Z");
+        capture("pi_at", 300_000, "2026-03-10T15:00:00Z");
+        capture("pi_next_day", 4_000_000, "2026-03-11T00:00:00Z");
+        fee("before", 5, "2026-03-10T01:00:00Z");
+        fee("after", 60, "2026-03-10T23:59:59Z");
+
+        assertThat(balances(Instant.parse("2026-03-10T15:00:00Z"), EntryDate.POSTED))
+                .isEqualTo("PROVIDER_CLEARING 29996, SALES -30001, FEES 5");
+    }
+
     private int fee(String subject, long amount, String at) {
         AccountEntry entry =
                 new AccountEntry(subject, "", EntryKind.FEE, FEES, PROVIDER_CLEARING, amount, EUR, Instant.parse(at));
