@@ -1,13 +1,17 @@
 package dev.semel.cli;
 
 import dev.semel.cli.client.HeldException;
+import dev.semel.cli.client.OperatorClient;
 import dev.semel.cli.output.Terminal;
 import dev.semel.common.BadInputException;
+import dev.semel.common.Json;
 import dev.semel.common.OperatorException;
 import dev.semel.common.OutageException;
+import dev.semel.common.Threads;
 import dev.semel.config.ConfigException;
 import dev.semel.embedded.EmbeddedException;
 import dev.semel.web.Problem;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import picocli.CommandLine;
@@ -55,6 +59,21 @@ public final class Semel {
     private Semel() {}
 
     public static void main(String[] arguments) {
+        // Setting up JSON takes as long as building the command, so both happen at once.
+        Thread json = new Thread(Json::object);
+        json.start();
+        CommandLine semel = commandFor(arguments);
+        Threads.join(json, Duration.ofSeconds(10));
+        int status = semel.execute(arguments);
+        if (semel.getParseResult() != null
+                && semel.getParseResult().asCommandLineList().stream()
+                        .anyMatch(command -> command.getCommand() instanceof ClientCommand)) {
+            OperatorClient.closeAll();
+        }
+        System.exit(status);
+    }
+
+    static CommandLine commandFor(String... arguments) {
         // Building every command's options is slow, so only the command that is named is built.
         List<Class<?>> named = COMMANDS.stream()
                 .filter(command -> arguments.length > 0
@@ -62,10 +81,9 @@ public final class Semel {
                 .toList();
         CommandLine semel = new CommandLine(new Semel());
         (named.isEmpty() ? COMMANDS : named).forEach(semel::addSubcommand);
-        System.exit(semel.setCaseInsensitiveEnumValuesAllowed(true)
+        return semel.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
-                .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, command.getCommand()))
-                .execute(arguments));
+                .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, command.getCommand()));
     }
 
     private static int explain(Exception thrown, Object command) {

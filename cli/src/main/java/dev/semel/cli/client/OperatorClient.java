@@ -23,6 +23,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the operator API. */
@@ -30,10 +32,7 @@ public final class OperatorClient {
     private record Failure(
             @Nullable String detail, @Nullable String approvalId) {}
 
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(5))
-            .build();
+    private final HttpClient http;
     private final String url;
     private final String token;
 
@@ -46,6 +45,20 @@ public final class OperatorClient {
         }
         this.url = url.replaceFirst("/+$", "");
         this.token = token.strip();
+        HttpClient.Builder client =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(Duration.ofSeconds(5));
+        if (url.startsWith("http:")) {
+            // Loading the ciphers and the trusted certificates takes longer than the rest of a call.
+            client.sslContext(new SSLContext(null, null, "none") {}).sslParameters(new SSLParameters());
+        }
+        this.http = client.build();
+    }
+
+    /** Java waits 300 ms at its exit for a client's thread, and before version 21 a client cannot be closed. */
+    public static void closeAll() {
+        Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().endsWith("-SelectorManager"))
+                .forEach(Thread::interrupt);
     }
 
     /** Each {@code %s} in the path is replaced by a segment, URL-encoded. */
