@@ -29,6 +29,8 @@ public final class BoundedRocksDb implements RocksDBConfigSetter {
         // Most IDs are new, and a filter says so without a search of the write buffer.
         options.setMemtableWholeKeyFiltering(true);
         options.setMemtablePrefixBloomSizeRatio(0.02);
+        // Streams expects hits, and would leave the largest file without a filter.
+        options.setOptimizeFiltersForHits(false);
         options.setWriteBufferManager(WRITE_BUFFERS);
     }
 

@@ -7,20 +7,24 @@ import java.time.Duration;
  * partition, so it comes promptly while the stream keeps up, and seldom while it works off a backlog.
  */
 final class CommitPace {
-    static final Duration TICK = Duration.ofMillis(20);
+    static final Duration TICK = Duration.ofMillis(10);
     static final Duration LONGEST = Duration.ofMillis(600);
 
-    private static final long PROMPT_MILLIS = 100;
-    private static final long BEHIND_MILLIS = 300;
+    /** Time to work off what arrived during the last commit. Without it, each commit would cover fewer events than the last. */
+    private static final long GAP_MILLIS = 40;
+
+    private static final long BEHIND_MILLIS = 200;
 
     private boolean uncommitted;
     private long notBefore;
+    private long lastTurnAt;
 
     synchronized void processed(long receivedAt, long now) {
-        uncommitted = true;
-        if (now - receivedAt > BEHIND_MILLIS) {
-            notBefore = now + PROMPT_MILLIS;
+        boolean followsCommit = !uncommitted && now - lastTurnAt < BEHIND_MILLIS;
+        if (followsCommit || now - receivedAt > BEHIND_MILLIS) {
+            notBefore = now + GAP_MILLIS;
         }
+        uncommitted = true;
     }
 
     /** True once for each commit that should come before {@link #LONGEST} has passed. */
@@ -29,7 +33,7 @@ final class CommitPace {
             return false;
         }
         uncommitted = false;
-        notBefore = now + PROMPT_MILLIS;
+        lastTurnAt = now;
         return true;
     }
 }

@@ -8,13 +8,14 @@ class CommitPaceTest {
     private final CommitPace pace = new CommitPace();
 
     @Test
-    void aFreshEventIsCommittedAtOnceAndTheNextATenthOfASecondLater() {
+    void aFreshEventIsCommittedAtOnceAndThoseThatArrivedMeanwhileTogether() {
         assertThat(pace.takeTurn(1_000)).isFalse();
         pace.processed(1_000, 1_010);
         assertThat(pace.takeTurn(1_020)).isTrue();
-        pace.processed(1_020, 1_030);
-        assertThat(pace.takeTurn(1_119)).isFalse();
-        assertThat(pace.takeTurn(1_120)).isTrue();
+        pace.processed(1_020, 1_070);
+        pace.processed(1_060, 1_080);
+        assertThat(pace.takeTurn(1_109)).isFalse();
+        assertThat(pace.takeTurn(1_110)).isTrue();
         assertThat(pace.takeTurn(2_000)).isFalse();
     }
 
@@ -22,7 +23,7 @@ class CommitPaceTest {
     void aBacklogIsCommittedOnlyOnceItEnds() {
         for (long now = 5_000; now <= 6_000; now += 50) {
             pace.processed(1_000, now);
-            assertThat(pace.takeTurn(now + 40)).isFalse();
+            assertThat(pace.takeTurn(now + 30)).isFalse();
         }
         assertThat(pace.takeTurn(6_100)).isTrue();
     }

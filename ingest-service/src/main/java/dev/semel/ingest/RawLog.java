@@ -53,8 +53,9 @@ final class RawLog implements AutoCloseable {
         producer = cluster.producer(Map.of(
                 "client.id",
                 "semel-ingest",
+                // Each request costs the broker a write to every partition, and on a lone broker a sync of each.
                 "linger.ms",
-                1,
+                4,
                 // A broker takes a connection's requests one by one, so sending ahead only makes the batches smaller.
                 "max.in.flight.requests.per.connection",
                 1,

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,21 @@ public final class Columns<T> {
         V of(T object);
     }
 
-    private record Column<T>(String name, String type, String expression, Function<Collection<T>, Object> array) {}
+    private record Column<T>(
+            String name, String type, String expression, IntFunction<@Nullable Object[]> newArray, Value<T, ?> value) {
+        Object array(Collection<T> objects) {
+            @Nullable Object[] values = newArray.apply(objects.size());
+            int i = 0;
+            for (T object : objects) {
+                Object one = value.of(object);
+                values[i++] = one instanceof Instant time ? (Object) time.toEpochMilli() : one;
+            }
+            return values;
+        }
+    }
+
+    /** A COPY takes one more round trip. */
+    private static final int FEWEST_COPIED = 100;
 
     private final String table;
     private final List<Column<T>> columns = new ArrayList<>();
@@ -29,44 +44,48 @@ public final class Columns<T> {
 
     /** Text, or anything whose {@code toString} is its text. An enum is written by its name. */
     public Columns<T> text(String name, Value<T, ?> value) {
-        return add(
-                name,
-                "text",
-                name,
-                objects -> array(objects, new String[objects.size()], object -> {
-                    Object text = value.of(object);
-                    return text instanceof Enum<?> constant ? constant.name() : Objects.toString(text, null);
-                }));
+        return add(name, "text", name, String[]::new, object -> {
+            Object text = value.of(object);
+            return text instanceof Enum<?> constant ? constant.name() : Objects.toString(text, null);
+        });
     }
 
     public Columns<T> number(String name, Value<T, Long> value) {
-        return add(name, "bigint", name, objects -> array(objects, new Long[objects.size()], value));
+        return add(name, "bigint", name, Long[]::new, value);
+    }
+
+    public Columns<T> integer(String name, Value<T, Integer> value) {
+        return add(name, "integer", name, Integer[]::new, value);
     }
 
     public Columns<T> flag(String name, Value<T, Boolean> value) {
-        return add(name, "boolean", name, objects -> array(objects, new Boolean[objects.size()], value));
+        return add(name, "boolean", name, Boolean[]::new, value);
     }
 
     /** To the millisecond. The driver sends arrays of numbers in binary, and arrays of times as text to be parsed. */
     public Columns<T> time(String name, Value<T, Instant> value) {
-        String expression = "'epoch'::timestamptz + " + name + " * interval '1 millisecond'";
         return add(
-                name,
-                "bigint",
-                expression,
-                objects -> array(objects, new Long[objects.size()], object -> {
-                    Instant time = value.of(object);
-                    return time == null ? null : time.toEpochMilli();
-                }));
+                name, "bigint", "'epoch'::timestamptz + " + name + " * interval '1 millisecond'", Long[]::new, value);
     }
 
     public Columns<T> day(String name, Value<T, LocalDate> value) {
-        return add(
-                name,
-                "text",
-                name + "::date",
-                objects ->
-                        array(objects, new String[objects.size()], object -> Objects.toString(value.of(object), null)));
+        return add(name, "text", name + "::date", String[]::new, object -> Objects.toString(value.of(object), null));
+    }
+
+    /** Like {@link #insert}, and cheaper for many rows. Each column must have exactly the type that it is given here. */
+    public void copy(Sql sql, Collection<T> objects) {
+        if (objects.size() < FEWEST_COPIED) {
+            insert(sql, objects);
+            return;
+        }
+        CopyRows rows = new CopyRows();
+        for (T object : objects) {
+            rows.beginRow(columns.size());
+            for (Column<T> column : columns) {
+                rows.add(column.value().of(object));
+            }
+        }
+        sql.copy("COPY %s (%s) FROM STDIN (FORMAT binary)".formatted(table, join(Column::name)), rows.end());
     }
 
     /** Fails as a lost race if a key exists. */
@@ -89,8 +108,7 @@ public final class Columns<T> {
                         names,
                         onConflict);
         return sql.update(
-                statement,
-                columns.stream().map(column -> column.array().apply(objects)).toArray());
+                statement, columns.stream().map(column -> column.array(objects)).toArray());
     }
 
     /** Overwrites the rows that have these keys. An upsert always goes by the index, which a join may not. */
@@ -106,16 +124,9 @@ public final class Columns<T> {
         return columns.stream().map(part).collect(Collectors.joining(", "));
     }
 
-    private Columns<T> add(String name, String type, String expression, Function<Collection<T>, Object> array) {
-        columns.add(new Column<>(name, type, expression, array));
+    private Columns<T> add(
+            String name, String type, String expression, IntFunction<@Nullable Object[]> newArray, Value<T, ?> value) {
+        columns.add(new Column<>(name, type, expression, newArray, value));
         return this;
-    }
-
-    private static <T, V> Object array(Collection<T> objects, @Nullable V[] values, Value<T, V> value) {
-        int i = 0;
-        for (T object : objects) {
-            values[i++] = value.of(object);
-        }
-        return values;
     }
 }

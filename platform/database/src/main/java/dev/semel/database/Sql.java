@@ -2,6 +2,9 @@ package dev.semel.database;
 
 import dev.semel.common.OutageException;
 import dev.semel.common.Threads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.time.Duration;
@@ -160,6 +163,16 @@ public final class Sql {
                 abort();
                 target.abort();
                 throw e;
+            }
+        });
+    }
+
+    void copy(String copyIn, InputStream rows) {
+        call(() -> {
+            try {
+                return copyApi().copyIn(copyIn, rows);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
         });
     }

@@ -4,13 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.semel.common.LostRaceException;
 import dev.semel.testing.TestDatabase;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.math.BigInteger;
 import java.time.DayOfWeek;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,5 +83,52 @@ class SqlTest {
 
         List<Integer> kept = DATABASE.snapshot(sql -> sql.list("SELECT id FROM notes", Integer.class));
         assertThat(kept).containsExactly(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {3, 3_000})
+    void copiedRowsAreStoredAsGivenAndAFailedCopyKeepsNone(int count) {
+        record Row(int id, String words, Long amount, Boolean flag, Instant at) {}
+        String table = "copied_" + count;
+        Columns<Row> columns = new Columns<Row>(table)
+                .integer("id", Row::id)
+                .text("words", Row::words)
+                .number("amount", Row::amount)
+                .flag("flag", Row::flag)
+                .time("at", Row::at);
+        List<Row> rows = new ArrayList<>(List.of(
+                new Row(0, null, null, null, null),
+                new Row(
+                        1,
+                        "\\N\t\"é💳\n\\.\n".repeat(9_000),
+                        Long.MIN_VALUE,
+                        true,
+                        Instant.parse("1969-12-31T23:59:59.999Z"))));
+        for (int id = 2; id < count; id++) {
+            rows.add(new Row(id, "", Long.MAX_VALUE, false, Instant.parse("2026-03-29T01:30:00.123Z")));
+        }
+        DATABASE.run(sql -> sql.update(
+                "CREATE TABLE %s (id integer PRIMARY KEY, words text, amount bigint, flag boolean, at timestamptz)"
+                        .formatted(table)));
+        Function<Row, List<Row>> with =
+                last -> Stream.concat(rows.stream(), Stream.of(last)).toList();
+
+        DATABASE.run(sql -> {
+            assertThatThrownBy(() -> sql.attempt(() -> {
+                        columns.copy(sql, with.apply(rows.get(0)));
+                        return true;
+                    }))
+                    .isInstanceOf(LostRaceException.class);
+            assertThatThrownBy(() -> sql.attempt(() -> {
+                        columns.copy(sql, with.apply(new Row(-1, "\0", null, null, null)));
+                        return true;
+                    }))
+                    .isInstanceOf(RejectedDataException.class);
+            columns.copy(sql, rows);
+        });
+
+        assertThat(DATABASE.<List<Row>>snapshot(
+                        sql -> sql.list("SELECT * FROM %s ORDER BY id".formatted(table), Row.class)))
+                .isEqualTo(rows);
     }
 }

@@ -119,7 +119,8 @@ public final class Cluster {
         return RenewingClient.of(
                 Admin.class,
                 this,
-                () -> Admin.create(properties("admin.", Map.of(), Map.of())),
+                // Describing a classic group always takes a second try. The wait doubles with each further one.
+                () -> Admin.create(properties("admin.", Map.of("retry.backoff.ms", 10), Map.of())),
                 stale -> stale.close(Duration.ZERO));
     }
 

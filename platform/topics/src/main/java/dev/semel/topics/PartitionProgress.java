@@ -28,6 +28,8 @@ public final class PartitionProgress {
 
     private static final Duration LONGEST_TURN = Duration.ofMinutes(5);
     private static final int MOST_NAMED = 4;
+    /** In bytes. Kafka sends a batch whole, however little is asked for. */
+    private static final int ONE_BATCH = 1;
 
     /** Finds when the first event of each range was received. A range that holds only transaction markers is left out. */
     interface FirstEvents {
@@ -131,7 +133,7 @@ public final class PartitionProgress {
     private static Map<TopicPartition, Instant> firstEvents(
             Cluster cluster, Map<TopicPartition, Long> from, Map<TopicPartition, Long> until) {
         Map<TopicPartition, Instant> first = new HashMap<>();
-        try (LogReader reader = new LogReader(cluster, TIMEOUT)) {
+        try (LogReader reader = new LogReader(cluster, TIMEOUT, ONE_BATCH)) {
             Map<TopicPartition, Long> next = new HashMap<>(from);
             reader.beginnings(from.keySet()).forEach((partition, start) -> next.merge(partition, start, Math::max));
             while (true) {

@@ -2,25 +2,12 @@ package dev.semel.embedded;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The server's configuration. */
 final class PostgresSettings {
-    /** Written to postgresql.conf once, where an operator may change it. */
-    static final String TUNING = """
-
-            # Semel's starting values for a write-heavy load.
-            shared_buffers = %dMB
-            max_wal_size = 4GB
-            checkpoint_timeout = 15min
-            max_connections = 200
-            random_page_cost = 1.1
-            jit = off
-            timezone = 'UTC'
-            log_timezone = 'UTC'
-            """.formatted(bufferMegabytes());
-
     private static final List<String> DURABILITY = List.of("fsync", "synchronous_commit", "full_page_writes");
 
     // Even an error's first line can quote a value, so errors go to the client alone: "log" ranks above them.
@@ -34,6 +21,22 @@ final class PostgresSettings {
             "log_parameter_max_length_on_error=0");
 
     private PostgresSettings() {}
+
+    /** Written to postgresql.conf once, where an operator may change it. */
+    static String tuning(Path folder) {
+        return """
+
+            # Semel's starting values for a write-heavy load.
+            shared_buffers = %dMB
+            max_wal_size = %dGB
+            checkpoint_timeout = 15min
+            max_connections = 200
+            random_page_cost = 1.1
+            jit = off
+            timezone = 'UTC'
+            log_timezone = 'UTC'
+            """.formatted(bufferMegabytes(), logGigabytes(folder));
+    }
 
     /** Command-line options, which no configuration file can override. */
     static String enforced(int port, String clusterName, boolean durable) {
@@ -55,6 +58,11 @@ final class PostgresSettings {
     private static long bufferMegabytes() {
         long machine =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize() >> 20;
-        return Math.max(128, Math.min(1_024, machine / 8));
+        return Math.max(128, Math.min(4_096, machine / 6));
+    }
+
+    /** After each checkpoint every page that changes is logged whole, so the log must be several times the indexes' size. */
+    private static long logGigabytes(Path folder) {
+        return Math.max(4, Math.min(12, (folder.toFile().getUsableSpace() >> 30) / 6));
     }
 }

@@ -56,7 +56,7 @@ record PostgresSetup(PostgresFolder folder, PostgresPrograms programs, ServerAcc
                         "")
                 .orFail("PostgreSQL could not create its data in " + folder.root());
         write(draft.resolve("pg_hba.conf"), ACCESS_RULE, StandardOpenOption.TRUNCATE_EXISTING);
-        write(draft.resolve("postgresql.conf"), PostgresSettings.TUNING, StandardOpenOption.APPEND);
+        write(draft.resolve("postgresql.conf"), PostgresSettings.tuning(draft), StandardOpenOption.APPEND);
         execute(draft, """
                 CREATE ROLE %1$s LOGIN CREATEDB IN ROLE pg_monitor, pg_checkpoint
                 CREATE DATABASE %2$s OWNER %1$s

@@ -141,7 +141,7 @@ final class Booking {
                 mended.add(NewCase.unreadableId(key));
             }
         });
-        EventRow.COLUMNS.insert(sql, added);
+        EventRow.COLUMNS.copy(sql, added);
         EventRow.COLUMNS.replace(sql, replaced, "event_id, account");
         IncompleteEvents.add(sql, incomplete);
         unknownTypes.write(sql);

@@ -111,7 +111,7 @@ final class DraftStore {
             }
         }
         refuseMerged(created);
-        PAYMENTS.insert(sql, created);
+        PAYMENTS.copy(sql, created);
         PAYMENTS.replace(sql, changed, "id");
         writeAliases();
         writeMerges(listener);
@@ -158,7 +158,7 @@ final class DraftStore {
                 moved.put(name, alias);
             }
         });
-        ALIASES.insert(sql, added);
+        ALIASES.copy(sql, added);
         ALIASES.replace(sql, moved.values(), "alias, account");
     }
 

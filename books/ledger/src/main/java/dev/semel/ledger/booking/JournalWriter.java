@@ -7,6 +7,7 @@ import dev.semel.ledger.events.Cause;
 import dev.semel.ledger.query.PaymentRow;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** Gathers a transaction's new journal entries, and inserts them in one statement. The payments must be locked. */
@@ -17,7 +18,7 @@ final class JournalWriter {
     private static final Columns<NewLine> JOURNAL = new Columns<NewLine>("journal")
             .text("payment_id", row -> row.payment().id())
             .number("version", row -> row.payment().version())
-            .number("line", NewLine::number)
+            .integer("line", row -> Math.toIntExact(row.number()))
             .text("account", row -> row.payment().account())
             .text("sub_account", row -> row.entry().subAccount())
             .text("movement", row -> row.entry().movement())
@@ -46,6 +47,8 @@ final class JournalWriter {
     }
 
     void write(Sql sql) {
-        JOURNAL.insert(sql, lines);
+        // In the key's order, one insertion finds the index's upper pages still cached from the last.
+        lines.sort(Comparator.comparing(line -> line.payment().id()));
+        JOURNAL.copy(sql, lines);
     }
 }

@@ -13,6 +13,7 @@ import dev.semel.ledger.query.PaymentRow;
 import dev.semel.ledger.query.PaymentView;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -112,7 +113,8 @@ final class Postings {
 
     void write(Sql sql) {
         if (!changes.isEmpty()) {
-            TRANSITIONS.insert(sql, transitions);
+            transitions.sort(Comparator.comparing(transition -> transition.to().id()));
+            TRANSITIONS.copy(sql, transitions);
             Outbox.add(sql, changes, now);
         }
         // Last, because its trigger locks rows of the balances until the commit.
