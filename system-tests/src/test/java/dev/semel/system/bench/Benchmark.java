@@ -1,10 +1,9 @@
 package dev.semel.system.bench;
 
+import static dev.semel.system.bench.Results.row;
 import static dev.semel.system.rig.Deployment.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.semel.common.Json;
 import dev.semel.embedded.EmbeddedPostgres;
 import dev.semel.sandbox.Gateway;
 import dev.semel.system.bench.Workload.Mix;
@@ -17,15 +16,12 @@ import dev.semel.topics.Cluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.DoubleStream;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -38,10 +34,11 @@ import org.junit.jupiter.api.TestMethodOrder;
 /** Measures Semel beside its peer, and writes system-tests/target/benchmark.md. It asserts the books, and never a speed. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class Benchmark {
-    private static final Path REPORT = Machine.ROOT.resolve("system-tests/target/benchmark.md");
     private static final int RUN = 80_000;
     private static final int PEER_RUN = 15_000;
-    private static final int SMALL = Integer.getInteger("benchmark.small", 200_000);
+    private static final int SMALL = 200_000;
+    private static final int LARGE = Integer.getInteger("benchmark.large", 10_000_000);
+    private static final int MANY_PAYMENTS = LARGE / 10;
 
     private static Path folder;
     private static EmbeddedPostgres postgres;
@@ -49,12 +46,11 @@ class Benchmark {
     private static Subject subject;
     private static Peer peer;
     private static double peerRate;
-    private static double smallRate;
-    private static Map<String, Double> smallLookUps = Map.of();
 
     @BeforeAll
-    static void start() throws IOException {
-        Files.writeString(REPORT, "| Measure | Semel | Against | Ratio |\n|---|---|---|---|\n");
+    static void start() throws Exception {
+        Results.begin();
+        Footprint.measure();
         folder = Machine.temporaryFolder();
         int port = Machine.freePort();
         postgres = EmbeddedPostgres.start(folder.resolve("postgres"), port);
@@ -81,46 +77,38 @@ class Benchmark {
     @Test
     @Order(1)
     void replay() throws Exception {
-        double[] peers = new double[3];
-        double[] ours = new double[3];
+        Runs peers = new Runs();
+        Runs ours = new Runs();
         for (int i = 0; i < 3; i++) {
-            peers[i] = peer().rate(Mix.LIFECYCLE, PEER_RUN);
+            peers.add(peer().rate(Mix.LIFECYCLE, PEER_RUN));
             subject.emptyLedger();
-            ours[i] = subject.workload.events() / seconds(() -> subject.semel.job("/replay", ""));
+            ours.add(subject.workload.events() / seconds(() -> subject.semel.job("/replay", "")));
             subject.drain();
             subject.assertBooks();
         }
-        row("Replay into an empty ledger, events a second; the peer has " + peer, median(ours), median(peers));
+        row("Replay into an empty ledger, events a second; the peer has " + peer, ours, peers);
     }
 
     @Test
     @Order(2)
     void endToEnd() throws Exception {
-        lookUps();
-        smallLookUps = lookUps();
         for (Mix mix : Mix.values()) {
-            double[] peers = new double[3];
-            double[] ours = new double[3];
-            double cpu = subject.cpuSeconds();
-            for (int i = 0; i < 3; i++) {
-                peers[i] = peer().rate(mix, PEER_RUN);
-                ours[i] = subject.rate(mix, RUN);
+            // Each mix takes paths of its own, which must be compiled too.
+            subject.rate(mix, RUN);
+            Runs peers = new Runs();
+            Runs ours = new Runs();
+            for (int i = 0; i < 5; i++) {
+                peers.add(peer().rate(mix, PEER_RUN));
+                ours.add(subject.rate(mix, RUN));
             }
             row(
-                    "Deliveries a second to the ledger, %s (%.0f µs of Semel's CPU each; runs %s)"
-                            .formatted(mix, (subject.cpuSeconds() - cpu) * 1e6 / 3 / RUN, rounded(ours)),
-                    median(ours),
-                    median(peers));
+                    "Deliveries a second to the ledger, %s, of %,d bytes".formatted(mix, subject.workload.meanBytes()),
+                    ours,
+                    peers);
             if (mix == Mix.LIFECYCLE) {
-                smallRate = median(ours);
-                peerRate = median(peers);
+                peerRate = peers.median();
             }
         }
-        row(
-                "Resident MB at %,d events of %,d bytes"
-                        .formatted(subject.workload.events(), subject.workload.meanBytes()),
-                subject.residentMegabytes(),
-                1_500);
     }
 
     @Test
@@ -128,27 +116,26 @@ class Benchmark {
     void latency() throws Exception {
         double rate = 0.9 * (peerRate > 0 ? peerRate : peer().rate(Mix.LIFECYCLE, PEER_RUN));
         int count = (int) (rate * 10);
-        double[] peers = new double[3];
-        double[] ours = new double[3];
+        subject.atRate(rate, 2 * count);
+        Runs peers = new Runs();
+        Runs acknowledged = new Runs();
+        List<Journey> journeys = new ArrayList<>();
         for (int i = 0; i < 3; i++) {
-            peers[i] = peer().atRate(rate, count).millis(0.99);
-            ours[i] = subject.atRate(rate, count).millis(0.99);
+            peers.add(peer().atRate(rate, count).millis(0.99));
+            acknowledged.add(subject.atRate(rate, count).millis(0.99));
+            // A run of its own, because watching takes its share of the cores.
+            journeys.add(Journey.of(subject.semel.cluster(), subject.database, () -> subject.atRate(rate, count)));
         }
-        row(
-                "p99 acknowledgement in ms, at %.0f a second (runs %s against %s)"
-                        .formatted(rate, rounded(ours), rounded(peers)),
-                median(ours),
-                median(peers));
-        // Apart from the runs above, because watching takes its share of the cores.
-        Journey journey = Journey.of(subject.semel.cluster(), subject.database, () -> subject.atRate(rate, 2 * count));
-        for (double quantile : List.of(0.5, 0.99)) {
-            String name = "p%.0f in ms from receipt to ".formatted(quantile * 100);
-            row(name + "the clean topic", Journey.quantile(journey.toClean(), quantile), Double.NaN);
-            row(
-                    name + "the ledger",
-                    Journey.quantile(journey.toLedger(), quantile),
-                    quantile > 0.5 ? median(peers) : Double.NaN);
-        }
+        row("p99 acknowledgement in ms, at %.0f a second".formatted(rate), acknowledged, peers);
+        row("p99 in ms from receipt to the clean topic", quantiles(journeys, Journey::toClean, 0.99));
+        row("p99 in ms from receipt to the ledger", quantiles(journeys, Journey::toLedger, 0.99), peers);
+        row("The median of the same", quantiles(journeys, Journey::toLedger, 0.5));
+    }
+
+    private static Runs quantiles(List<Journey> journeys, Function<Journey, List<Long>> part, double quantile) {
+        return new Runs(journeys.stream()
+                .map(journey -> Journey.quantile(part.apply(journey), quantile))
+                .toList());
     }
 
     @Test
@@ -172,19 +159,20 @@ class Benchmark {
                     Limit.class,
                     cluster.bootstrapServers(),
                     ingest.cluster().topics().raw())) {
-                double[] limits = new double[5];
-                double[] ours = new double[5];
                 List<byte[]> requests = new Workload().deliveries(Mix.LIFECYCLE, RUN);
-                for (int i = 0; i < 5; i++) {
-                    limits[i] = Load.flatOut(limit.port(), Subject.CONNECTIONS, requests)
+                Runs limits = new Runs();
+                Runs ours = new Runs();
+                for (int i = -2; i < 3; i++) {
+                    double ofLimit = Load.flatOut(limit.port(), Subject.CONNECTIONS, requests)
                             .rate();
-                    ours[i] = Load.flatOut(ingest.webhookPort(), Subject.CONNECTIONS, requests)
+                    double own = Load.flatOut(ingest.webhookPort(), Subject.CONNECTIONS, requests)
                             .rate();
+                    if (i >= 0) {
+                        limits.add(ofLimit);
+                        ours.add(own);
+                    }
                 }
-                row(
-                        "Acknowledgements a second, ingest alone against the limit",
-                        median(Arrays.copyOfRange(ours, 2, 5)),
-                        median(Arrays.copyOfRange(limits, 2, 5)));
+                row("Acknowledgements a second, ingest alone against the limit", ours, limits);
             } finally {
                 role.kill();
             }
@@ -197,91 +185,111 @@ class Benchmark {
         double[] times = IntStream.of(1_000, 1_000, 10_000)
                 .mapToDouble(events -> subject.secondsToBook(subject.workload.onePayment(events)))
                 .toArray();
-        row("Seconds for one payment's 10,000 events, against 1,000", times[2], times[1]);
+        row("Seconds for one payment's 10,000 events, against 1,000", Runs.once(times[2]), Runs.once(times[1]));
         List<byte[]> mixed = new ArrayList<>(subject.workload.deliveries(Mix.LIFECYCLE, 40_000));
         mixed.addAll(subject.workload.onePayment(10_000));
         Collections.shuffle(mixed, new Random(1));
         row(
                 "Deliveries a second when a fifth are one payment's, against none",
-                mixed.size() / subject.secondsToBook(mixed),
-                subject.rate(Mix.LIFECYCLE, 50_000));
+                Runs.once(mixed.size() / subject.secondsToBook(mixed)),
+                Runs.once(subject.rate(Mix.LIFECYCLE, 50_000)));
     }
 
     @Test
     @Order(6)
-    void tenTimesTheData() {
-        while (subject.workload.events() < SMALL * 10L) {
-            subject.rate(Mix.LIFECYCLE, 2 * RUN);
-        }
-        long stored = subject.workload.events();
-        lookUps()
-                .forEach((name, millis) -> row(
-                        "%s in ms at %,d events, against %,d".formatted(name, stored, SMALL),
-                        millis,
-                        smallLookUps.getOrDefault(name, Double.NaN)));
+    void paymentsApi() {
+        Runnable throughSemel = () -> assertThat(subject.shop
+                        .pay(Shop.fresh(), Shop.order(Gateway.STRIPE, "pm_card_visa"))
+                        .status())
+                .isEqualTo(201);
+        Runnable direct = () -> assertThat(subject.shop.payAtStripe("")).startsWith("pi_");
+        IntStream.range(0, 4).forEach(warming -> paymentsASecond(throughSemel));
+        paymentsASecond(direct);
         row(
-                "Deliveries a second with %,d events stored, against %,d".formatted(stored, SMALL),
-                median(IntStream.range(0, 3)
-                        .mapToDouble(i -> subject.rate(Mix.LIFECYCLE, RUN))
-                        .toArray()),
+                "API payments a second, 32 at once, against direct calls to the sandbox",
+                Runs.of(3, () -> paymentsASecond(throughSemel)),
+                Runs.of(3, () -> paymentsASecond(direct)));
+        row(
+                "Milliseconds for an API payment, one at a time, against a direct call",
+                Runs.of(3, () -> medianMillis(throughSemel)),
+                Runs.of(3, () -> medianMillis(direct)));
+    }
+
+    /** The sandbox's webhooks are booked meanwhile, on either side. */
+    private static double paymentsASecond(Runnable pay) {
+        int count = 1_500;
+        double rate = count
+                / seconds(() -> Machine.inParallel(32, Collections.nCopies(count, pay), each -> {
+                    each.run();
+                    return true;
+                }));
+        subject.shop.awaitWebhooks();
+        return rate;
+    }
+
+    private static double medianMillis(Runnable pay) {
+        return Runs.of(150, () -> 1e3 * seconds(pay)).median();
+    }
+
+    /** It begins again from an empty ledger, so that both sizes are measured by one process that is equally warm. */
+    @Test
+    @Order(7)
+    void growth() {
+        subject.drain();
+        subject.emptyLedger();
+        subject.workload.forget();
+        subject.fillTo(SMALL);
+        new ReadTimes(subject).lookUps();
+        Map<String, Runs> smallLookUps = new ReadTimes(subject).lookUps();
+        Runs smallRate = Runs.of(3, () -> subject.rate(Mix.LIFECYCLE, RUN));
+        Runs smallMemory = Runs.once(subject.residentMegabytes());
+        Runs firstTenth = Runs.once(subject.fillTo(subject.workload.events() + LARGE / 10));
+
+        while (payments() < MANY_PAYMENTS) {
+            subject.fillTo(subject.workload.events() + LARGE / 40);
+        }
+        ReadTimes reads = new ReadTimes(subject);
+        reads.pages()
+                .forEach((page, millis) ->
+                        row("Milliseconds for the page %s, with %,d payments".formatted(page, MANY_PAYMENTS), millis));
+        row("Milliseconds until their month's verdict follows", reads.monthsVerdict());
+
+        subject.fillTo(LARGE - LARGE / 10);
+        row(
+                "Small events a second while the last tenth is stored, against the first",
+                Runs.once(subject.fillTo(LARGE)),
+                firstTenth);
+        row(
+                "Deliveries a second with %,d events stored, against %,d".formatted(LARGE, SMALL),
+                Runs.of(3, () -> subject.rate(Mix.LIFECYCLE, RUN)),
                 smallRate);
+        new ReadTimes(subject)
+                .lookUps()
+                .forEach((name, millis) -> row(name + " in ms, with as many", millis, smallLookUps.get(name)));
+        row("Resident MB, with as many", Runs.once(subject.residentMegabytes()), smallMemory);
         double events = (double) subject.workload.events();
-        row("Resident MB at %,.0f events".formatted(events), subject.residentMegabytes(), 1_500);
         row(
                 "Bytes an event in PostgreSQL",
-                subject.database.transaction(sql -> sql.number("SELECT pg_database_size(current_database())")) / events,
-                Double.NaN);
-        row("Bytes an event in Kafka", bytesIn("data/kafka", "alone.") / events, Double.NaN);
-        row("Bytes an event in the dedup store", bytesIn("data/dedup", "librocksdb") / events, Double.NaN);
+                subject.database.transaction(sql -> sql.number("SELECT pg_database_size(current_database())"))
+                        / events);
+        row("Bytes an event in the dedup store", bytesIn("data/dedup", "librocksdb") / events);
+    }
+
+    private static long payments() {
+        return subject.database.transaction(sql -> sql.number("SELECT count(*) FROM payments"));
     }
 
     @Test
-    @Order(7)
-    void restartsAndApiCalls() {
+    @Order(8)
+    void restarts() {
         subject.semel.program().stop();
-        row("Seconds from start to ready, after a clean stop", seconds(subject.semel::start), Double.NaN);
+        row("Seconds from start to ready, after a clean stop", seconds(subject.semel::start));
         Load.flatOut(
                 subject.semel.webhookPort(), Subject.CONNECTIONS, subject.workload.deliveries(Mix.LIFECYCLE, 20_000));
         subject.semel.program().kill();
-        row("Seconds from start to ready, after kill -9 under load", seconds(subject.semel::start), Double.NaN);
+        row("Seconds from start to ready, after kill -9 under load", seconds(subject.semel::start));
         subject.drain();
         subject.assertBooks();
-        double[] rates = IntStream.range(0, 3)
-                .mapToDouble(run -> 3_000
-                        / seconds(() -> Machine.inParallel(
-                                32,
-                                Collections.nCopies(3_000, "pm_card_visa"),
-                                method -> assertThat(subject.shop
-                                                .pay(Shop.fresh(), Shop.order(Gateway.STRIPE, method))
-                                                .status())
-                                        .isEqualTo(201))))
-                .toArray();
-        row("API payments a second against the sandbox, their webhooks included", median(rates), Double.NaN);
-    }
-
-    private static Map<String, Double> lookUps() {
-        List<JsonNode> payments = subject
-                .database
-                .transaction(sql -> sql.list(
-                        "SELECT json_build_array(id, provider_id, order_id) FROM payments WHERE order_id IS NOT NULL ORDER BY id LIMIT 300",
-                        String.class))
-                .stream()
-                .map(ids -> Json.read(ids, JsonNode.class))
-                .toList();
-        Map<String, Double> millis = new LinkedHashMap<>();
-        millis.put(
-                "Look-up by any identifier",
-                timeEach(IntStream.range(0, 900)
-                        .mapToObj(i -> "/admin/payments?any_id="
-                                + payments.get(i % 300).get(i / 300).asText())));
-        millis.put("Balances", timeEach(Collections.nCopies(200, "/admin/balances").stream()));
-        millis.put("Status", timeEach(Collections.nCopies(30, "/admin/status").stream()));
-        return millis;
-    }
-
-    private static double timeEach(Stream<String> paths) {
-        return median(paths.mapToDouble(path -> 1e3 * seconds(() -> subject.semel.get(path)))
-                .toArray());
     }
 
     private static long bytesIn(String part, String except) {
@@ -305,24 +313,5 @@ class Benchmark {
         long start = System.nanoTime();
         work.run();
         return (System.nanoTime() - start) / 1e9;
-    }
-
-    private static double median(double[] values) {
-        return DoubleStream.of(values)
-                .sorted()
-                .skip(values.length / 2)
-                .findFirst()
-                .orElseThrow();
-    }
-
-    private static void row(String measure, double ours, double against) {
-        String line = "| %s | %,.1f | %,.1f | %.2f |%n"
-                .formatted(measure, ours, against, ours / against)
-                .replace("NaN", "");
-        Machine.io(() -> Files.writeString(REPORT, line, StandardOpenOption.APPEND));
-    }
-
-    private static List<Long> rounded(double[] values) {
-        return DoubleStream.of(values).mapToObj(Math::round).toList();
     }
 }

@@ -9,6 +9,9 @@ import dev.semel.testing.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.List;
 
 /** {@code @supabase/stripe-sync-engine}, on a database of its own in the same PostgreSQL. It answers after its commit. */
@@ -87,12 +90,27 @@ final class Peer implements AutoCloseable {
             assertThat(sql.<Long>transaction(it -> it.number("SELECT count(*) FROM stripe.payment_intents")))
                     .isEqualTo(workload.payments());
         }
+        settle();
         return rate;
     }
 
     Load.Result atRate(double perSecond, int deliveries) {
-        return Load.atRate(
+        Load.Result result = Load.atRate(
                 server.port(), connections, workload.deliveries(Workload.Mix.LIFECYCLE, deliveries), perSecond);
+        settle();
+        return result;
+    }
+
+    /** Otherwise the server would do this by itself a little later, during Semel's turn. It counts against neither. */
+    private void settle() {
+        Machine.io(() -> {
+            try (Connection connection = DriverManager.getConnection(
+                            database.url(), database.user(), database.password().reveal());
+                    Statement sql = connection.createStatement()) {
+                sql.execute("SET default_statistics_target = 10");
+                return sql.execute("VACUUM ANALYZE stripe.payment_intents, stripe.charges");
+            }
+        });
     }
 
     @Override

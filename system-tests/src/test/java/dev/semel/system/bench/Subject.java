@@ -9,11 +9,8 @@ import dev.semel.ledger.position.Position;
 import dev.semel.sandbox.Sandbox;
 import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Shop;
-import dev.semel.testing.Machine;
 import dev.semel.topics.AdminCalls;
 import dev.semel.topics.Topics;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -51,6 +48,17 @@ final class Subject implements AutoCloseable {
         double rate = requests.size() / secondsToBook(requests);
         assertBooks();
         return rate;
+    }
+
+    /** Stores small events until there are that many, and answers with their rate. */
+    double fillTo(long events) {
+        long before = workload.events();
+        double seconds = 0;
+        while (workload.events() < events) {
+            seconds += secondsToBook(workload.filling((int) Math.min(250_000, events - workload.events())));
+        }
+        assertBooks();
+        return (workload.events() - before) / seconds;
     }
 
     double secondsToBook(List<byte[]> requests) {
@@ -111,23 +119,7 @@ final class Subject implements AutoCloseable {
     }
 
     double residentMegabytes() {
-        return Machine.io(() -> Files.readAllLines(
-                                Path.of("/proc/" + semel.program().pid() + "/status")))
-                        .stream()
-                        .filter(line -> line.startsWith("VmRSS"))
-                        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-                        .sum()
-                / 1024.0;
-    }
-
-    double cpuSeconds() {
-        return ProcessHandle.of(semel.program().pid())
-                        .orElseThrow()
-                        .info()
-                        .totalCpuDuration()
-                        .orElseThrow()
-                        .toMillis()
-                / 1e3;
+        return Footprint.residentMegabytes(semel.program().pid());
     }
 
     @Override

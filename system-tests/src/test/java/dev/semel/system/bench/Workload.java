@@ -3,6 +3,7 @@ package dev.semel.system.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.semel.common.Json;
 import dev.semel.sandbox.Gateway;
 import dev.semel.sandbox.Histories;
@@ -38,7 +39,7 @@ final class Workload {
     private static final int DISPLACEMENT = 300;
 
     /** The sandbox's own histories serve as patterns, and each copy gets its own IDs. */
-    private record Model(List<String> bodies, String currency, long captured) {}
+    private record Model(List<String> bodies, List<String> smallBodies, String currency, long captured) {}
 
     private final List<Model> models = new ArrayList<>();
     private final Random random = new Random(1);
@@ -51,16 +52,67 @@ final class Workload {
         Histories histories = new Histories(1, Instant.now().minus(Duration.ofHours(4)));
         for (int i = 0; i < PATTERNS; i++) {
             History history = histories.nextPlain(Gateway.STRIPE);
+            List<String> bodies = history.webhooks().stream()
+                    .map(webhook -> Json.read(webhook.body(), JsonNode.class)
+                            .toPrettyString()
+                            .replaceAll("\\b(pi|ch|evt)_[A-Za-z0-9]*([A-Za-z0-9]{10})", "$1_~$2")
+                            .replace(history.paid().orderId(), "order-~"))
+                    .toList();
             models.add(new Model(
-                    history.webhooks().stream()
-                            .map(webhook -> Json.read(webhook.body(), JsonNode.class)
-                                    .toPrettyString()
-                                    .replaceAll("\\b(pi|ch|evt)_[A-Za-z0-9]*([A-Za-z0-9]{10})", "$1_~$2")
-                                    .replace(history.paid().orderId(), "order-~"))
-                            .toList(),
+                    bodies,
+                    bodies.stream().map(Workload::small).toList(),
                     history.paid().currency(),
                     history.paid().captured()));
         }
+    }
+
+    /** Only what the ledger reads, so that ten million fit on a disk. */
+    private static String small(String body) {
+        ObjectNode event =
+                Json.read(body, ObjectNode.class).retain("id", "type", "created", "livemode", "api_version", "data");
+        event.withObject("/data/object")
+                .retain(
+                        "id",
+                        "object",
+                        "amount",
+                        "amount_received",
+                        "amount_captured",
+                        "amount_refunded",
+                        "captured",
+                        "created",
+                        "currency",
+                        "customer",
+                        "latest_charge",
+                        "metadata",
+                        "paid",
+                        "payment_intent",
+                        "status");
+        return event.toString();
+    }
+
+    /** That many events or a few more, three to a payment, with small bodies and no repeats. */
+    List<byte[]> filling(int count) {
+        List<byte[]> requests = new ArrayList<>();
+        while (requests.size() < count) {
+            Model model = models.get(random.nextInt(PATTERNS));
+            String unique = newPayment(model);
+            model.smallBodies().forEach(body -> requests.add(request(body.replace("~", unique))));
+        }
+        events += requests.size();
+        return requests;
+    }
+
+    private String newPayment(Model model) {
+        captured.merge(model.currency(), model.captured(), Long::sum);
+        // Scattered, as a provider's IDs are: ascending ones would flatter every index.
+        return Long.toUnsignedString(++payments * 0x9E3779B97F4A7C15L, 36);
+    }
+
+    /** For a ledger that was emptied. No ID is used again. */
+    void forget() {
+        captured.clear();
+        events = 0;
+        bytes = 0;
     }
 
     /** That many deliveries or a few more, a fifth of them repeats, and a tenth out of order. */
@@ -68,14 +120,12 @@ final class Workload {
         List<byte[]> requests = new ArrayList<>();
         while (requests.size() < count) {
             Model model = models.get(random.nextInt(PATTERNS));
-            // Scattered, as a provider's IDs are: ascending ones would flatter every index.
-            String unique = Long.toUnsignedString(++payments * 0x9E3779B97F4A7C15L, 36);
+            String unique = newPayment(model);
             List<String> bodies = mix == Mix.LIFECYCLE
                     ? model.bodies()
                     : model.bodies().stream()
                             .filter(body -> body.contains("\"payment_intent.succeeded\""))
                             .toList();
-            captured.merge(model.currency(), model.captured(), Long::sum);
             for (String body : bodies) {
                 byte[] request = request(body.replace("~", unique));
                 events++;

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** The released version of Semel, built from git history once and then kept in the user's cache folder. */
-final class Release {
+public final class Release {
     private static final String COMMIT = "8ef3b6e35747fb7b5c1c6a7f1e9fb61c6ef8c24c";
     private static final String MAVEN =
             "mvn --batch-mode --quiet -Dquick -Dmaven.test.skip -Dassembly.skipAssembly -pl cli -am package";
@@ -20,7 +20,7 @@ final class Release {
     private Release() {}
 
     /** A folder with the release's launcher and jars, laid out as in a checkout. */
-    static Path checkout() throws IOException, InterruptedException {
+    public static Path checkout() throws IOException, InterruptedException {
         String readyBuilt = System.getProperty("semel.release", "");
         if (readyBuilt.isEmpty()) {
             return cached();
