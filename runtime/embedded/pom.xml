@@ -72,6 +72,12 @@
       <version>2.25.5</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- The version that Kafka itself uses. -->
+    <dependency>
+      <groupId>com.yammer.metrics</groupId>
+      <artifactId>metrics-core</artifactId>
+      <version>2.2.0</version>
+    </dependency>
     <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>

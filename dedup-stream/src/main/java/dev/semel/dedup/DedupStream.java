@@ -1,5 +1,6 @@
 package dev.semel.dedup;
 
+import dev.semel.common.Activity;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Health;
 import dev.semel.common.OperatorException;
@@ -88,7 +89,9 @@ public final class DedupStream implements Role {
     private void runUntilClosed(int generation) {
         CompletableFuture<Void> ended = closed.copy();
         KafkaStreams streams = new KafkaStreams(
-                DedupTopology.of(cluster.topics(), options.retention(), metrics), new StreamsConfig(properties()));
+                DedupTopology.of(cluster.topics(), options.retention(), metrics),
+                new StreamsConfig(properties()),
+                new RestingClients());
         try {
             StoreOrigin.discardIfForeign(cluster, options.stateFolder(), streams::cleanUp);
             streams.setUncaughtExceptionHandler(failure -> {
@@ -108,7 +111,9 @@ public final class DedupStream implements Role {
             streams.setGlobalStateRestoreListener(stall);
             streams.start();
             while (!ended.isDone()) {
-                ended.copy().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+                ended.copy()
+                        .completeOnTimeout(null, Activity.OF_PROCESS.isQuiet() ? 5 : 1, TimeUnit.SECONDS)
+                        .join();
                 cluster.requireGeneration(generation);
                 loop.heartbeat();
                 if (streams.state() == KafkaStreams.State.RUNNING) {
@@ -167,12 +172,16 @@ public final class DedupStream implements Role {
         Map<String, Object> tuning = new HashMap<>();
         tuning.put("num.standby.replicas", options.standbys());
         tuning.put("commit.interval.ms", CommitPace.LONGEST.toMillis());
-        tuning.put("poll.ms", 20);
+        tuning.put("poll.ms", CommitPace.TICK.toMillis());
         // A transaction's first write is refused while Kafka is still ending the one before.
         tuning.put("producer.retry.backoff.ms", 20);
         tuning.put("statestore.cache.max.bytes", 0);
         tuning.put("session.timeout.ms", 10_000);
-        tuning.put("heartbeat.interval.ms", 1_000);
+        tuning.put("heartbeat.interval.ms", 2_000);
+        // Records are sent as soon as there are any, so a longer wait only saves empty answers.
+        tuning.put("main.consumer.fetch.max.wait.ms", 1_500);
+        // Also how often the heartbeat's thread wakes.
+        tuning.put("main.consumer.retry.backoff.ms", 400);
         tuning.put("batch.size", 512 << 10);
         // While a partition joins a transaction, a second request overtakes the first, is refused, and has to back off.
         tuning.put("max.in.flight.requests.per.connection", 1);

@@ -1,5 +1,6 @@
 package dev.semel.dedup;
 
+import dev.semel.common.Activity;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Health;
 import dev.semel.topics.AdminCalls;
@@ -69,6 +70,9 @@ final class OpenTransactions implements AutoCloseable {
                 (same, hold) -> end >= written.getOrDefault(partition, 0L)
                         ? null
                         : new Hold(end, hold != null && hold.offset() == end ? hold.checks() + 1 : 1)));
+        if (!holds.isEmpty()) {
+            Activity.OF_PROCESS.note();
+        }
         String lasting = placesHeldPast(CHECKS);
         if (!lasting.isEmpty()) {
             return Health.stalled(

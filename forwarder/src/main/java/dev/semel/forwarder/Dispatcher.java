@@ -2,6 +2,7 @@ package dev.semel.forwarder;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.semel.common.Activity;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Threads;
 import dev.semel.database.Database;
@@ -83,7 +84,8 @@ final class Dispatcher implements BackgroundLoop.Step {
         } else if (busyLanes.isEmpty()) {
             endHoldAfterFailover();
         }
-        return IDLE;
+        // The feeder and each outcome wake it, so only a retry that falls due needs the short pause.
+        return Activity.OF_PROCESS.isQuiet() && metrics.hasEmptyQueue() ? SenderLease.BETWEEN_RENEWALS : IDLE;
     }
 
     private void renewIfDue() {

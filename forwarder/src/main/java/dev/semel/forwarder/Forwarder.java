@@ -38,7 +38,8 @@ public final class Forwarder implements Role {
         Dispatcher.Context context = new Dispatcher.Context(cluster, books, handlers, instance, metrics);
         Map<String, BackgroundLoop> bySource = new HashMap<>();
         for (Handler handler : handlers.all()) {
-            BackgroundLoop loop = new BackgroundLoop("forward-" + handler.source(), STOPPED, AFTER_FAILURE);
+            BackgroundLoop loop =
+                    new BackgroundLoop("forward-" + handler.source(), STOPPED, AFTER_FAILURE).withoutRest();
             loop.start(new Dispatcher(context, handler, loop::wake));
             bySource.put(handler.source(), loop);
         }

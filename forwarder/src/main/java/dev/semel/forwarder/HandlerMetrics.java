@@ -70,6 +70,12 @@ final class HandlerMetrics {
         }
     }
 
+    /** As of the last count. */
+    boolean hasEmptyQueue() {
+        HandlerStatus known = status;
+        return known != null && known.backlog() == 0;
+    }
+
     void note(DeliveryOutcome outcome) {
         (outcome.delivered() ? delivered : failed).increment();
         if (outcome.sent()) {

@@ -1,5 +1,6 @@
 package dev.semel.consumer;
 
+import dev.semel.common.Activity;
 import dev.semel.database.Database;
 import dev.semel.ledger.booking.BookingLanes;
 import dev.semel.ledger.position.Position;
@@ -24,6 +25,7 @@ import org.apache.kafka.common.TopicPartition;
 /** One Kafka consumer. After any failure it is closed, and a new one starts from the positions in the database. */
 final class ConsumerSession implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(250);
+    private static final Duration QUIET_POLL = Duration.ofSeconds(1);
     private static final Duration IDLE_CHECK = Duration.ofSeconds(2);
 
     private final KafkaConsumer<byte[], byte[]> consumer;
@@ -50,7 +52,13 @@ final class ConsumerSession implements AutoCloseable {
                 "session.timeout.ms",
                 10_000,
                 "heartbeat.interval.ms",
-                1_000,
+                2_000,
+                // Records are sent as soon as there are any, so a longer wait only saves empty answers.
+                "fetch.max.wait.ms",
+                1_500,
+                // Also how often the heartbeat's thread wakes.
+                "retry.backoff.ms",
+                400,
                 "max.poll.records",
                 5_000,
                 "max.partition.fetch.bytes",
@@ -81,7 +89,7 @@ final class ConsumerSession implements AutoCloseable {
         cluster.requireGeneration(generation);
         ConsumerRecords<byte[], byte[]> polled;
         try {
-            polled = consumer.poll(POLL);
+            polled = consumer.poll(Activity.OF_PROCESS.isQuiet() ? QUIET_POLL : POLL);
         } catch (OffsetOutOfRangeException e) {
             throw PositionTracker.lost(e.partitions().iterator().next(), "Kafka no longer holds that offset");
         }
@@ -89,10 +97,13 @@ final class ConsumerSession implements AutoCloseable {
         List<PositionTracker.Move> moves = tracker.moves(polled);
         if (moves.isEmpty()) {
             checkWhileIdle();
-        } else if (write(records, moves)) {
-            tracker.moved(moves);
         } else {
-            retake();
+            Activity.OF_PROCESS.note();
+            if (write(records, moves)) {
+                tracker.moved(moves);
+            } else {
+                retake();
+            }
         }
         if (joined && !isGroupChecked) {
             isGroupChecked = true;
@@ -145,7 +156,7 @@ final class ConsumerSession implements AutoCloseable {
 
     /** Notices an outage, or a database restored from a backup, without waiting for the next event. */
     private void checkWhileIdle() {
-        if (System.nanoTime() - checkedAt > IDLE_CHECK.toNanos()) {
+        if (System.nanoTime() - checkedAt > (Activity.OF_PROCESS.isQuiet() ? Activity.REST : IDLE_CHECK).toNanos()) {
             checkedAt = System.nanoTime();
             if (!tracker.agreesWith(database.transaction(Position::all))) {
                 retake();

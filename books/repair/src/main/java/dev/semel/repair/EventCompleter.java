@@ -1,5 +1,6 @@
 package dev.semel.repair;
 
+import dev.semel.common.Activity;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.common.FailureKind;
 import dev.semel.common.Threads;
@@ -48,6 +49,7 @@ public final class EventCompleter implements AutoCloseable {
         if (turns.isEmpty()) {
             return;
         }
+        Activity.OF_PROCESS.note();
         try (PayloadReader payloads = new PayloadReader(cluster)) {
             for (; !turns.isEmpty() && !workers.isShutdown(); turns = take()) {
                 CompletableFuture.allOf(turns.stream()

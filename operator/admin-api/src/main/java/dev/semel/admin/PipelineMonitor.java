@@ -1,5 +1,6 @@
 package dev.semel.admin;
 
+import dev.semel.common.Activity;
 import dev.semel.common.Health;
 import dev.semel.common.StageProgress;
 import dev.semel.common.Threads;
@@ -150,6 +151,12 @@ public final class PipelineMonitor implements AutoCloseable {
                         unchecked.put(field, check.get().health().detail());
                     }
                 });
+        if (ingesting == null
+                || ingesting.size() + said.size() > 1
+                || stages.stream().anyMatch(PipelineMonitor::isBusy)) {
+            // Another instance can put work into the database, and nothing would wake this one for it.
+            Activity.OF_PROCESS.note();
+        }
         Counts counted = counts.get().value();
         return new Snapshot(
                 new PipelineStatus(
@@ -161,6 +168,10 @@ public final class PipelineMonitor implements AutoCloseable {
                         writes.get().value(),
                         unchecked),
                 IngestReports.configuration(sources, instances.get().or(List.of())));
+    }
+
+    private static boolean isBusy(PipelineStatus.Stage stage) {
+        return stage.state() != Health.State.UP || stage.oldestWaitingSeconds() != null;
     }
 
     private Counts counts() {

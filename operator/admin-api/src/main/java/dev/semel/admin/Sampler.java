@@ -2,6 +2,7 @@ package dev.semel.admin;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.semel.common.Activity;
 import dev.semel.common.BackgroundLoop;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -38,7 +39,8 @@ public final class Sampler implements AutoCloseable {
 
     private record Series(String name, Tags tags) {}
 
-    private record Taken(Map<Series, Long> values, long at) {}
+    /** {@code rest} is how much longer the next sample may take, because the process may rest. */
+    private record Taken(Map<Series, Long> values, long at, Duration rest) {}
 
     private final Map<Series, Gauge> gauges = new HashMap<>();
     private final MeterRegistry metrics;
@@ -69,7 +71,8 @@ public final class Sampler implements AutoCloseable {
             latest = null;
             throw e;
         }
-        latest = new Taken(sample.values, nanoTime.getAsLong());
+        latest = new Taken(
+                sample.values, nanoTime.getAsLong(), Activity.OF_PROCESS.mayRest() ? Activity.REST : Duration.ZERO);
         for (Series series : List.copyOf(gauges.keySet())) {
             if (!sample.values.containsKey(series)) {
                 metrics.remove(requireNonNull(gauges.remove(series)));
@@ -90,7 +93,9 @@ public final class Sampler implements AutoCloseable {
     }
 
     private Optional<Taken> current() {
-        return Optional.ofNullable(latest).filter(taken -> nanoTime.getAsLong() - taken.at() < lifetime.toNanos());
+        return Optional.ofNullable(latest)
+                .filter(taken -> nanoTime.getAsLong() - taken.at()
+                        < lifetime.plus(taken.rest()).toNanos());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.semel.api.operation;
 
+import dev.semel.common.Activity;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.database.Database;
 import java.time.Duration;
@@ -15,6 +16,7 @@ public final class LeaseRenewer implements AutoCloseable {
     public LeaseRenewer(Database database) {
         heartbeat = BackgroundLoop.every(Duration.ofSeconds(2), "leases", () -> {
             if (!held.isEmpty()) {
+                Activity.OF_PROCESS.note();
                 database.run(sql -> held.forEach(lease -> OperationStore.renew(sql, lease)));
             }
         });

@@ -176,6 +176,10 @@ public final class OperationStore {
                 """, now, now);
     }
 
+    public static boolean isAnyDueBy(Sql sql, Instant time) {
+        return sql.exists("SELECT FROM operations WHERE unresolved AND next_at <= ? LIMIT 1", time);
+    }
+
     static void renew(Sql sql, OperationLease held) {
         LEASES.renew(sql, held.id(), held.lease());
     }

@@ -6,6 +6,7 @@ import dev.semel.api.operation.OperationRecords;
 import dev.semel.api.operation.OperationService;
 import dev.semel.api.operation.OperationStore;
 import dev.semel.api.operation.ProviderCaller;
+import dev.semel.common.Activity;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Health;
 import dev.semel.common.OutageException;
@@ -64,10 +65,16 @@ public final class Resolver implements AutoCloseable {
         this.leases = leases;
 
         this.ticks = BackgroundLoop.every(Duration.ofMillis(200), "resolver-schedule", this::tick);
-        this.clockSteps = BackgroundLoop.every(
-                Duration.ofSeconds(2),
-                "resolver-clock",
-                () -> books.run(sql -> OperationStore.endStretchedWaits(sql, books.now())));
+        this.clockSteps = BackgroundLoop.every(Duration.ofSeconds(2), "resolver-clock", this::lookAhead);
+    }
+
+    private void lookAhead() {
+        books.run(sql -> {
+            OperationStore.endStretchedWaits(sql, books.now());
+            if (OperationStore.isAnyDueBy(sql, books.now().plus(Activity.HORIZON))) {
+                Activity.OF_PROCESS.note();
+            }
+        });
     }
 
     private void tick() {
@@ -82,6 +89,7 @@ public final class Resolver implements AutoCloseable {
                 ? OperationStore.takeDue(sql, books.now(), busy, Math.min(EACH_TICK, AT_ONCE - inHand.size()))
                 : List.of());
         for (OperationLease operation : due) {
+            Activity.OF_PROCESS.note();
             inHand.add(operation);
             askers.execute(() -> {
                 String work = "resolving operation " + operation.id();

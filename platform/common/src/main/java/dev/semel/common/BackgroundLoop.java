@@ -10,7 +10,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
-/** A thread that does one thing again and again. A failure is logged, shows in its health, and does not end it. */
+/** A thread that does one thing again and again. A failure is logged, shows in its health, and does not end it. It rests while the process has no {@link Activity}. */
 public final class BackgroundLoop implements Role {
     private static final Logger LOG = LoggerFactory.getLogger(BackgroundLoop.class);
 
@@ -32,6 +32,8 @@ public final class BackgroundLoop implements Role {
     private final Duration afterFailure;
     private final Semaphore wakeUps = new Semaphore(0);
     private final CountDownLatch stopSignal = new CountDownLatch(1);
+    private final Runnable endRest = this::wake;
+    private volatile boolean rests = true;
     private volatile Health health = Health.waiting("Starting");
     private volatile @Nullable Thread thread;
     private final LongSupplier nanoTime;
@@ -110,6 +112,9 @@ public final class BackgroundLoop implements Role {
             stopSignal.await(afterFailure.toMillis(), TimeUnit.MILLISECONDS);
             return;
         }
+        if (rests) {
+            pause = Activity.OF_PROCESS.pause(pause, endRest);
+        }
         if (!isStopping() && wakeUps.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS)) {
             wakeUps.drainPermits();
         }
@@ -130,6 +135,12 @@ public final class BackgroundLoop implements Role {
         failedAt = nanoTime.getAsLong();
         lastFailure = now;
         health = now;
+    }
+
+    /** For a loop that watches something outside the process, or that others rely on as a heartbeat. */
+    public BackgroundLoop withoutRest() {
+        rests = false;
+        return this;
     }
 
     public void wake() {

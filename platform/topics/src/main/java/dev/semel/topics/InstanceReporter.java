@@ -40,7 +40,8 @@ public final class InstanceReporter<S, T> implements Role {
                 "max.block.ms", 3_000,
                 "request.timeout.ms", 3_000,
                 "delivery.timeout.ms", 4_000));
-        this.loop = BackgroundLoop.every(Duration.ofMillis(500), "report", () -> reportIfDue(state.get()));
+        this.loop = BackgroundLoop.every(Duration.ofMillis(500), "report", () -> reportIfDue(state.get()))
+                .withoutRest();
     }
 
     private void reportIfDue(S state) {

@@ -2,6 +2,7 @@ package dev.semel.web;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.semel.common.Activity;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelDuplexHandler;
@@ -87,8 +88,11 @@ final class ConnectionGuard extends ChannelDuplexHandler {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
-        if (message instanceof HttpRequest) {
+        if (message instanceof HttpRequest request) {
             updateState(true, 1);
+            if (!request.uri().startsWith("/health/") && !request.uri().startsWith("/metrics")) {
+                Activity.OF_PROCESS.note();
+            }
         }
         if (message instanceof LastHttpContent) {
             updateState(false, 0);

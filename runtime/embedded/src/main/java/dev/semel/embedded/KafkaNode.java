@@ -2,6 +2,10 @@ package dev.semel.embedded;
 
 import static java.util.Objects.requireNonNull;
 
+import com.yammer.metrics.core.Metric;
+import com.yammer.metrics.core.MetricName;
+import com.yammer.metrics.core.MetricsRegistryListener;
+import com.yammer.metrics.core.Stoppable;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,6 +23,7 @@ import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.image.MetadataImage;
 import org.apache.kafka.raft.QuorumConfig;
+import org.apache.kafka.server.metrics.KafkaYammerMetrics;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +32,21 @@ import org.slf4j.LoggerFactory;
  * that was only found to be free may be taken before Kafka gets to it.
  */
 final class KafkaNode implements AutoCloseable {
+    static {
+        // Each of the broker's hundreds of meters would wake a thread every five seconds, for rates that nobody reads.
+        KafkaYammerMetrics.defaultRegistry().addListener(new MetricsRegistryListener() {
+            @Override
+            public void onMetricAdded(MetricName name, Metric metric) {
+                if (metric instanceof Stoppable ticking) {
+                    ticking.stop();
+                }
+            }
+
+            @Override
+            public void onMetricRemoved(MetricName name) {}
+        });
+    }
+
     private final ControllerServer controller;
     private final @Nullable BrokerServer broker;
 

@@ -24,6 +24,7 @@ final class KafkaSettings {
         settings.loseNothing();
         settings.restartQuickly();
         settings.staySmall();
+        settings.stayQuiet();
         return settings.properties;
     }
 
@@ -72,7 +73,6 @@ final class KafkaSettings {
     }
 
     private void restartQuickly() {
-        set("broker.heartbeat.interval.ms", 500);
         set("group.initial.rebalance.delay.ms", 0);
         set("group.min.session.timeout.ms", 6000);
         set("group.consumer.min.session.timeout.ms", 6000);
@@ -96,6 +96,14 @@ final class KafkaSettings {
         // Recovery after a crash rereads the newest segment of every partition.
         set("log.segment.bytes", 128 * MEBIBYTE);
         set("log.index.size.max.bytes", MEBIBYTE);
+        // Each sync of a partition syncs its two indexes too, which costs little while they are unchanged.
+        set("log.index.interval.bytes", MEBIBYTE / 4);
+    }
+
+    private void stayQuiet() {
+        set("broker.heartbeat.interval.ms", 5_000);
+        // By default the controller writes and syncs an empty record twice a second, for the sake of followers.
+        set("metadata.max.idle.interval.ms", 0);
     }
 
     private void set(String name, Object value) {

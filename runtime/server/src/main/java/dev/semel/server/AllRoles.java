@@ -1,5 +1,6 @@
 package dev.semel.server;
 
+import dev.semel.common.Activity;
 import dev.semel.common.Health;
 import dev.semel.common.Role;
 import dev.semel.common.RoleName;
@@ -89,6 +90,7 @@ public final class AllRoles {
             lifecycle.checkNotStopping();
             Threads.sleep(Duration.ofMillis(50));
         }
+        Activity.OF_PROCESS.allowRest();
         return infrastructure;
     }
 

@@ -100,7 +100,10 @@ public record Configuration(
     /** Keeps the sources and the credentials up to date with the file, until the result is closed. */
     AutoCloseable watch() {
         BackgroundLoop schedule = BackgroundLoop.every(
-                Duration.ofMillis(500), "configuration", new ConfigurationReloader(this, Clock.systemUTC())::poll);
+                        Duration.ofMillis(500),
+                        "configuration",
+                        new ConfigurationReloader(this, Clock.systemUTC())::poll)
+                .withoutRest();
         return () -> schedule.close(Duration.ofSeconds(5));
     }
 

@@ -1,5 +1,6 @@
 package dev.semel.server;
 
+import dev.semel.common.Activity;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.config.Credentials;
 import dev.semel.config.Secret;
@@ -52,6 +53,7 @@ final class LiveCredentials implements Supplier<Credentials> {
     void note(Reload reload) {
         if (isAudited) {
             unaudited.add(reload);
+            Activity.OF_PROCESS.note();
         }
     }
 

@@ -2,6 +2,7 @@ package dev.semel.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.semel.common.Activity;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Health;
 import dev.semel.common.RoleName;
@@ -29,7 +30,8 @@ final class RoleHealth implements AutoCloseable {
 
     RoleHealth(MeterRegistry metrics) {
         this.metrics = metrics;
-        this.watch = BackgroundLoop.every(Duration.ofSeconds(1), "roles", () -> health().forEach(this::remind));
+        this.watch = BackgroundLoop.every(Duration.ofSeconds(1), "roles", () -> health().forEach(this::remind))
+                .withoutRest();
     }
 
     void put(RoleName name, Supplier<Health> health) {
@@ -57,6 +59,9 @@ final class RoleHealth implements AutoCloseable {
     }
 
     private void remind(String role, Health health) {
+        if (!health.isUp()) {
+            Activity.OF_PROCESS.note();
+        }
         long down = secondsDown.getOrDefault(role, 0L);
         secondsDown.put(role, health.isUp() ? 0 : down + 1);
         if (down < REMINDER.toSeconds()) {

@@ -1,5 +1,6 @@
 package dev.semel.server;
 
+import dev.semel.common.Activity;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.common.OperatorException;
 import dev.semel.embedded.EmbeddedException;
@@ -49,6 +50,7 @@ final class ServerSupervisor implements BackgroundLoop.Step {
 
     static BackgroundLoop watch(String name, EmbeddedServer server, Lifecycle lifecycle, MeterRegistry metrics) {
         return new BackgroundLoop("supervisor", "The embedded " + name + " could not be checked", BETWEEN_CHECKS)
+                .withoutRest()
                 .start(new ServerSupervisor(name, server, lifecycle::fail, metrics, System::nanoTime));
     }
 
@@ -61,6 +63,7 @@ final class ServerSupervisor implements BackgroundLoop.Step {
             }
             return BETWEEN_CHECKS;
         }
+        Activity.OF_PROCESS.note();
         String cause = startFailure.orElse(failure.get());
         if (restarts == MOST_RESTARTS) {
             giveUp.accept(new OperatorException("The embedded %s is still down after %d restarts, so Semel stops: %s"

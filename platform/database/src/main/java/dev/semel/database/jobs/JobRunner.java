@@ -2,6 +2,7 @@ package dev.semel.database.jobs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.semel.common.Activity;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.common.BadInputException;
 import dev.semel.common.FailureKind;
@@ -79,6 +80,9 @@ public final class JobRunner implements AutoCloseable {
     }
 
     private void tick() {
+        if (!held.isEmpty()) {
+            Activity.OF_PROCESS.note();
+        }
         held.forEach(running -> database.run(running::renew));
         if (held.size() < AT_ONCE) {
             database.transaction(sql -> RunningJob.take(sql, kinds.keySet())).ifPresent(running -> {

@@ -1,5 +1,6 @@
 package dev.semel.database.jobs;
 
+import dev.semel.common.Activity;
 import dev.semel.common.Json;
 import dev.semel.core.Ids;
 import dev.semel.database.Cursor;
@@ -48,10 +49,14 @@ public final class Jobs {
     }
 
     private static boolean insert(Sql sql, String id, String kind, String operator, Object request) {
-        return sql.update("""
+        boolean isNew = sql.update("""
                 INSERT INTO jobs (id, kind, operator, request, created_at, updated_at)
                 VALUES (?, ?, ?, ?, date_trunc('milliseconds', now()), now()) ON CONFLICT DO NOTHING
                 """, id, kind, operator, Json.text(request)) > 0;
+        if (isNew) {
+            Activity.OF_PROCESS.note();
+        }
+        return isNew;
     }
 
     public static Optional<Job<?, ?>> find(Sql sql, String id) {
