@@ -9,6 +9,7 @@ import dev.semel.cli.client.OperatorClient;
 import dev.semel.cli.output.Table;
 import dev.semel.cli.output.Terminal;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.Map;
@@ -22,7 +23,7 @@ final class CommandRehearsal {
     private CommandRehearsal() {}
 
     public static void main(String[] arguments) throws IOException {
-        HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             try (exchange) {
                 exchange.getResponseHeaders().add("Content-Type", "application/json");
@@ -34,7 +35,7 @@ final class CommandRehearsal {
         try {
             Semel.commandFor().execute("status", "--help");
             Answer<PipelineStatus> status = new OperatorClient(
-                            "http://127.0.0.1:" + server.getAddress().getPort(), "token")
+                            "http://localhost:" + server.getAddress().getPort(), "token")
                     .post("/status")
                     .body(Map.of("at", Instant.now()))
                     .read(PipelineStatus.class);

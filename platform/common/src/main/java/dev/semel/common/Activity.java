@@ -1,6 +1,7 @@
 package dev.semel.common;
 
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
@@ -39,8 +40,9 @@ public final class Activity {
         long now = nanoTime.getAsLong();
         if (mayRest && now - workedAt > PRECISION_NANOS) {
             workedAt = now;
-            for (Runnable wake : resting) {
-                resting.remove(wake);
+            for (Iterator<Runnable> each = resting.iterator(); each.hasNext(); ) {
+                Runnable wake = each.next();
+                each.remove();
                 wake.run();
             }
         }

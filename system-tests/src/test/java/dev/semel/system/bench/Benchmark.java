@@ -235,6 +235,7 @@ class Benchmark {
     @Test
     @Order(7)
     void growth() {
+        subject.shop.awaitWebhooks();
         subject.drain();
         subject.emptyLedger();
         subject.workload.forget();

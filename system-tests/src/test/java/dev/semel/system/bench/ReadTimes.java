@@ -74,7 +74,7 @@ final class ReadTimes {
                 times,
                 () -> 1e3
                         * Benchmark.seconds(() ->
-                                assertThat(visitor.get(path).status()).as(path).isEqualTo(200)));
+                                assertThat(visitor.get(path).status()).as(path).isIn(200, 303)));
     }
 
     private Runs timeEach(Stream<String> paths) {

@@ -114,7 +114,7 @@ final class Subject implements AutoCloseable {
     void emptyLedger() {
         database.run(sql -> sql.update("""
                 ALTER TABLE journal DISABLE TRIGGER append_only; ALTER TABLE transitions DISABLE TRIGGER append_only;
-                TRUNCATE events, repeats, aliases, payments, transitions, journal, daily_balances;
+                TRUNCATE events, repeats, aliases, payments, transitions, journal, daily_balances, operations;
                 ALTER TABLE journal ENABLE TRIGGER append_only; ALTER TABLE transitions ENABLE TRIGGER append_only"""));
     }
 
