@@ -3,7 +3,6 @@ package dev.semel.ledger.general;
 import dev.semel.common.BadInputException;
 import dev.semel.common.Json;
 import dev.semel.common.OperatorException;
-import dev.semel.common.RawJson;
 import dev.semel.common.Threads;
 import dev.semel.database.Sql;
 import dev.semel.database.audit.Audit;
@@ -30,24 +29,7 @@ public record Periods(ZoneId zone) {
     private static final int ATTEMPTS = 20;
     private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(250);
 
-    /** A closing. {@code review} is what the month was judged by. */
-    public record ClosedMonth(
-            String month,
-            String zone,
-            Instant endsAt,
-            Instant closedAt,
-            String closedBy,
-            @Nullable String reason,
-            RawJson review) {}
-
     private record Reviewed<T>(PostingPeriod period, List<GeneralLedger.Total> totals, T review) {}
-
-    /** The months that an operator has closed by name, oldest first. */
-    public static List<ClosedMonth> closed(Sql sql) {
-        return sql.list(
-                "SELECT month, zone, ends_at, closed_at, closed_by, reason, review FROM closed_months ORDER BY month",
-                ClosedMonth.class);
-    }
 
     public PostingPeriod of(Sql sql, YearMonth month) {
         Optional<ZoneId> closedIn = zoneOfClosing(sql, month);

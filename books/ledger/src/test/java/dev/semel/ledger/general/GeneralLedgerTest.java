@@ -129,7 +129,7 @@ class GeneralLedgerTest {
     void onlyAnOpenMonthThatHasEndedAndPassesItsReviewCloses() {
         assertThatThrownBy(() -> close(UTC, YearMonth.of(2026, 6))).hasMessageContaining("has not ended yet");
         UTC.close(books, MARCH, "oncall", null, (sql, period) -> "does not tie", review -> false);
-        assertThat(books.snapshot(Periods::closed)).isEmpty();
+        assertThat(books.snapshot(sql -> UTC.of(sql, MARCH)).closed()).isFalse();
 
         close(UTC, APRIL);
         assertThatThrownBy(() -> close(UTC, MARCH)).hasMessage("2026-03 is closed already");

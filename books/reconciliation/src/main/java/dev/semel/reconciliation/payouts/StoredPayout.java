@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * @param batch what its lines name it by
  * @param amount negative if the provider takes money from the bank
  * @param reference the text that the provider sends to the bank
- * @param failureLine the line that put it back into the provider's balance
  */
 public record StoredPayout(
         String key,
@@ -27,11 +26,10 @@ public record StoredPayout(
         Instant sentAt,
         @Nullable Instant expectedAt,
         @Nullable Instant failedAt,
-        @Nullable String failureLine,
         @Nullable Instant arrivedAt,
         PayoutState state) {
     public static final String FIELDS =
-            "key, account, id, batch, sub_account, amount, currency, basis, reference, sent_at, expected_at, failed_at, failure_line, arrived_at, state";
+            "key, account, id, batch, sub_account, amount, currency, basis, reference, sent_at, expected_at, failed_at, arrived_at, state";
 
     /** How its amount is known. The names are stored. */
     public enum Basis {

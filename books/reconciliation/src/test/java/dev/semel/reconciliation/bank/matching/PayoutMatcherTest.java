@@ -153,7 +153,6 @@ class PayoutMatcherTest {
                 null,
                 failed == null ? null : start(failed),
                 null,
-                null,
                 failed == null ? PayoutState.IN_TRANSIT : PayoutState.FAILED));
     }
 
