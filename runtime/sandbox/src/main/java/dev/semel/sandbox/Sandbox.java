@@ -8,9 +8,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Clock;
-import java.util.EnumMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SplittableRandom;
 
 /** Stripe's API under /v1 and Adyen's Checkout API under /v72, simulated in memory on 127.0.0.1. */
@@ -21,15 +19,18 @@ public final class Sandbox implements AutoCloseable {
         System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
     }
 
+    private static final Map<Gateway, String> API_KEYS = Map.of(
+            Gateway.STRIPE, "sk_test_sandbox",
+            Gateway.ADYEN_MANUAL, "adyen_sandbox_manual",
+            Gateway.ADYEN_AUTOMATIC, "adyen_sandbox_automatic");
+
     private final Workers handlers = new Workers("sandbox-http", 8);
-    private final Map<Gateway, String> apiKeys;
     private final HttpServer server;
     private final World world;
     private final Shopper shopper;
     private final FrontDoor door;
 
     private Sandbox(Builder builder) throws IOException {
-        apiKeys = Map.copyOf(builder.apiKeys);
         server = HttpServer.create(
                 new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), builder.port), 1024);
         world = new World(
@@ -38,7 +39,7 @@ public final class Sandbox implements AutoCloseable {
                 builder.clock,
                 builder.delays);
         shopper = new Shopper(world);
-        door = new FrontDoor(world, apiKeys);
+        door = new FrontDoor(world, API_KEYS);
         server.createContext("/", door);
         server.setExecutor(handlers::run);
         server.start();
@@ -55,7 +56,7 @@ public final class Sandbox implements AutoCloseable {
 
     /** At Adyen the key also selects the account, manual or automatic. */
     public String apiKey(Gateway gateway) {
-        return requireNonNull(apiKeys.get(gateway));
+        return requireNonNull(API_KEYS.get(gateway));
     }
 
     public ProviderBooks books() {
@@ -100,10 +101,6 @@ public final class Sandbox implements AutoCloseable {
 
     /** Every setting is optional. */
     public static final class Builder {
-        private final Map<Gateway, String> apiKeys = new EnumMap<>(Map.of(
-                Gateway.STRIPE, "sk_test_sandbox",
-                Gateway.ADYEN_MANUAL, "adyen_sandbox_manual",
-                Gateway.ADYEN_AUTOMATIC, "adyen_sandbox_automatic"));
         private int port;
         private long seed = new SplittableRandom().nextLong();
         private Clock clock = Clock.systemUTC();
@@ -134,19 +131,7 @@ public final class Sandbox implements AutoCloseable {
             return this;
         }
 
-        public Builder apiKey(Gateway gateway, String key) {
-            if (key.isBlank()) {
-                throw new IllegalArgumentException("The API key of %s is blank".formatted(gateway));
-            }
-            apiKeys.put(gateway, key);
-            return this;
-        }
-
         public Sandbox start() throws IOException {
-            if (Objects.equals(apiKeys.get(Gateway.ADYEN_MANUAL), apiKeys.get(Gateway.ADYEN_AUTOMATIC))) {
-                throw new IllegalArgumentException(
-                        "The two Adyen gateways have the same API key; the key is what tells them apart");
-            }
             return new Sandbox(this);
         }
     }
