@@ -64,7 +64,7 @@ record PayPalScheme(Mode mode, List<X509Certificate> local, PayPalCertificates c
                 .filter(name -> header(request, name).isEmpty())
                 .findFirst();
         if (missing.isPresent()) {
-            return missing(missing.get());
+            return Claim.missingHeader(missing.get());
         }
         Optional<byte[]> signature = Encoding.BASE64.decode(header(request, SIGNATURE));
         Optional<Instant> at = Texts.time(header(request, TIME));
@@ -99,7 +99,7 @@ record PayPalScheme(Mode mode, List<X509Certificate> local, PayPalCertificates c
 
     private Claim withNamedCertificate(String url, Function<List<X509Certificate>, Claim> claim) {
         if (url.isEmpty()) {
-            return missing(CERTIFICATE);
+            return Claim.missingHeader(CERTIFICATE);
         }
         Optional<String> objection = certificates.objectionTo(url);
         if (objection.isPresent()) {
@@ -162,10 +162,6 @@ record PayPalScheme(Mode mode, List<X509Certificate> local, PayPalCertificates c
 
     private static String header(Request request, String name) {
         return requireNonNullElse(request.header(name), "");
-    }
-
-    private static Claim missing(String header) {
-        return new Claim.Unverifiable(Refusal.MISSING_SIGNATURE, "the header " + header + " is missing");
     }
 
     private static Claim malformed(String detail) {

@@ -2,7 +2,6 @@ package dev.semel.providers.report;
 
 import dev.semel.config.Section;
 import dev.semel.config.Values;
-import dev.semel.core.Money;
 import dev.semel.sheets.Header;
 import java.util.Collection;
 import java.util.Currency;
@@ -56,7 +55,7 @@ public final class ReportMapping {
     final @Nullable Signs signs;
 
     private ReportMapping(Section report) {
-        currency = report.optional("currency", ReportMapping::currency).orElse(null);
+        currency = report.optional("currency", Values::currency).orElse(null);
         signs = report.optional("amounts", Values.oneOf(Signs.class)).orElse(null);
         units = report.optional("units", Values.oneOf(Units.class)).orElse(Units.MAJOR);
         fees = report.optional("fees", Values.oneOf(FeeSign.class)).orElse(FeeSign.POSITIVE);
@@ -104,14 +103,6 @@ public final class ReportMapping {
 
     private static String key(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
-    }
-
-    private static Currency currency(String code) {
-        try {
-            return Money.currency(code);
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("must be an ISO 4217 code such as EUR", e);
-        }
     }
 
     public Collection<String> columnNames() {

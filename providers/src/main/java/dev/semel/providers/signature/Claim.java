@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What a request says of its own signing, before any secret is tried. */
 public sealed interface Claim {
+    static Claim missingHeader(String name) {
+        return new Unverifiable(Refusal.MISSING_SIGNATURE, "the header " + name + " is missing");
+    }
+
     /** Whether the one key made all of its signatures, whenever that was. */
     default boolean isSignedBy(Key key) {
         return this instanceof Signed signed && signed.texts().stream().allMatch(text -> text.isSignedBy(key));

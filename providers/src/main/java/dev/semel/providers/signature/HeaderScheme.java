@@ -84,7 +84,7 @@ public record HeaderScheme(
     /** For a scheme that finds the signatures in this one's header by itself. */
     public Claim claimOf(Request request, List<byte[]> signatures) {
         if (request.header(signature.header()) == null) {
-            return missing(signature.header());
+            return Claim.missingHeader(signature.header());
         }
         if (signatures.isEmpty()) {
             return malformed("no HMAC-%s in %s %s".formatted(algorithm, encoding, signature.place()));
@@ -93,14 +93,14 @@ public record HeaderScheme(
         if (idHeader != null && text.holds(SignedText.ID)) {
             id = requireNonNullElse(request.header(idHeader), "");
             if (id.isEmpty()) {
-                return missing(idHeader);
+                return Claim.missingHeader(idHeader);
             }
         }
         String time = "";
         Instant at = null;
         if (timestamp != null) {
             if (request.header(timestamp.field().header()) == null) {
-                return missing(timestamp.field().header());
+                return Claim.missingHeader(timestamp.field().header());
             }
             time = timestamp.textIn(request);
             at = timestamp.parse(time).orElse(null);
@@ -112,10 +112,6 @@ public record HeaderScheme(
             }
         }
         return new Claim.Signed(List.of(new Claim.Text(text.parts(id, time, request.body()), signatures)), at);
-    }
-
-    private static Claim missing(String header) {
-        return new Claim.Unverifiable(Refusal.MISSING_SIGNATURE, "the header " + header + " is missing");
     }
 
     private static Claim malformed(String detail) {

@@ -81,7 +81,7 @@ public final class Sources {
         }
         Section section = all.section(name);
         String account = section.optional("account", Values::name).orElse(name);
-        Optional<String> merchant = section.required("merchant", value -> among(merchants, value, "the merchants"));
+        Optional<String> merchant = section.required("merchant", value -> among(merchants, value));
         Optional<Mode> mode = section.required("mode", Values.oneOf(Mode.class));
         Optional<Provider> provider = section.required("provider", Providers::named);
         Instant start = section.optional("start", value -> Times.absolute(value, ZoneOffset.UTC))
@@ -111,10 +111,10 @@ public final class Sources {
         return value;
     }
 
-    private static String among(Set<String> known, String value, String what) {
-        if (!known.contains(value)) {
+    private static String among(Set<String> merchants, String value) {
+        if (!merchants.contains(value)) {
             throw new IllegalArgumentException(
-                    "must be one of %s: %s".formatted(what, known.isEmpty() ? "none" : String.join(", ", known)));
+                    "must be one of the merchants: " + (merchants.isEmpty() ? "none" : String.join(", ", merchants)));
         }
         return value;
     }

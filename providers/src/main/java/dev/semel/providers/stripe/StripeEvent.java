@@ -1,5 +1,7 @@
 package dev.semel.providers.stripe;
 
+import static dev.semel.providers.support.Statement.ignored;
+
 import dev.semel.core.Fact.ReferenceKind;
 import dev.semel.core.Reading;
 import dev.semel.core.Subject;
@@ -126,9 +128,5 @@ final class StripeEvent {
         Long providerAmount =
                 StripeFacts.UNITS.differ(object.currency("currency")) ? object.integer(amountField) : null;
         return List.of(new Reading.AboutPayment(subject, facts.list(), at, providerAmount));
-    }
-
-    private static List<Reading> ignored(String reason) {
-        return List.of(new Reading.Ignored(reason));
     }
 }
