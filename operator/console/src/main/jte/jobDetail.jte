@@ -45,7 +45,7 @@
       !{var read = page.as(BankImporter.KIND).result();}
       @for(var fault : read.faults())<p class="notice bad">${PageWording.of(fault.detail())}</p>@endfor
       @for(String note : read.notes())<p class="notice plain">${PageWording.of(note)}</p>@endfor
-      @for(var opened : read.cases())<p class="notice warn"><a href="${Links.caseDetail(opened.id())}">${label(opened.kind())}</a>: ${opened.summary()}</p>@endfor
+      @for(var opened : read.cases())<p class="notice warn"><a href="${Links.caseDetail(opened.id())}">${label(opened.kind())}</a>: ${PageWording.of(opened.summary())}</p>@endfor
       <dl class="card figures">
         @template.parts.figure(name = "Entries", value = number(read.entries()))
         @template.parts.figure(name = "New entries", value = number(read.added()))

@@ -18,7 +18,7 @@
         @template.parts.input(form = form, name = "time_zone", caption = "Time zone", example = "As the file says, or Europe/Paris")
         @template.parts.spelling(form = form)
       </div>
-      <div class="actions"><button class="primary">Upload and reconcile</button><label class="choice"><input type="checkbox" name="preview" value="yes"> Show what it books first</label><output class="hint"></output></div>
+      <div class="actions"><button class="primary">Upload and reconcile</button><label class="choice"><input type="checkbox" name="preview" value="yes" checked="${!form.get("preview").isEmpty()}"> Show what it books first</label><output class="hint"></output></div>
     </form>
     @if(!page.fetchable().isEmpty())
       <form class="card" method="post" action="/console/reconciliation/fetch">
@@ -27,7 +27,7 @@
           @template.parts.select(form = form, name = "source", caption = "Or ask the provider of", options = page.fetchable(), verbatim = true)
           <label>Since <input name="since" value="${form.get("since")}" placeholder="7d, or 2026-03-01" required spellcheck="false"></label>
           @template.parts.input(form = form, name = "until", caption = "Until", example = "now")
-          @template.parts.input(form = form, name = "zone", caption = "Zone of these times", example = "UTC")
+          @template.parts.input(form = form, name = "time_zone", caption = "Time zone", example = "UTC")
           @template.parts.input(form = form, name = "sub_account", caption = "Sub account", example = "One that the books do not know yet")
         </div>
         <div class="actions"><button>Fetch and reconcile</button></div>

@@ -46,7 +46,7 @@
             <tbody>
             @for(var found : page.discrepancies().data())
               <tr>
-                <td><a href="${Links.caseDetail(found.caseId())}">${label(found.kind())}</a><small>${found.summary()}</small></td>
+                <td><a href="${Links.caseDetail(found.caseId())}">${label(found.kind())}</a><small>${PageWording.of(found.summary())}</small></td>
                 <td data-label="Provider ID"><span class="id">${text(found.providerId())}</span></td>
                 <td data-label="Line">${found.line() == null ? "–" : found.line() + " of " + found.file()}</td>
               </tr>

@@ -8,7 +8,7 @@
   @for(CaseRow row : rows)
     !{var found = row.found();}
     <tr>
-      <td>@if(selectable)<input type="checkbox" name="case" value="${found.id()}" aria-label="Select ${found.id()}"> @endif<a href="${Links.caseDetail(found.id())}">${label(found.kind())}</a><small>${found.summary()}</small></td>
+      <td>@if(selectable)<input type="checkbox" name="case" value="${found.id()}" aria-label="Select ${found.id()}"> @endif<a href="${Links.caseDetail(found.id())}">${label(found.kind())}</a><small>${PageWording.of(found.summary())}</small></td>
       <td data-label="Order"><span class="id">${text(row.order())}</span></td>
       <td data-label="Amount" class="n">${text(row.amount())}</td>
       <td data-label="Source" class="whole">${found.source()}</td>

@@ -59,7 +59,7 @@ public record MonthPageController(
 
     @Get("/compared")
     CompletableFuture<HttpResponse<?>> compare(HttpRequest<?> request) {
-        return pages.download(request, exporters, context -> () -> page(context, context.query(), true, Notice.NONE));
+        return pages.showSlowly(request, context -> page(context, context.query(), true, Notice.NONE));
     }
 
     @Post(consumes = MediaType.ALL)

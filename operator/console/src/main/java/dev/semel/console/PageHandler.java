@@ -39,6 +39,7 @@ public final class PageHandler implements AutoCloseable {
 
     private final WorkerPool workers = new WorkerPool("pages", 6, 64);
     private final WorkerPool signOnWorkers = new WorkerPool("sign-on", 4, 32);
+    private final WorkerPool slowWorkers = new WorkerPool("slow-pages", 2, 8);
     private final Operators operators;
     private final Sessions sessions;
     private final StatusWatch status;
@@ -136,6 +137,12 @@ public final class PageHandler implements AutoCloseable {
                         readers);
     }
 
+    /** For a page that takes seconds. On threads of its own, so that reloading it holds up nothing else. */
+    CompletableFuture<HttpResponse<?>> showSlowly(
+            HttpRequest<?> request, Function<PageContext, HttpResponse<byte[]>> page) {
+        return download(request, slowWorkers, context -> () -> page.apply(context));
+    }
+
     /** Shows payloads to those who may see them, and audits each view before it is shown. */
     PayloadView.Viewer payloadsFor(PageContext context, Books books, Cluster cluster) {
         return (place, event) -> {
@@ -182,6 +189,7 @@ public final class PageHandler implements AutoCloseable {
     public void close() {
         workers.close();
         signOnWorkers.close();
+        slowWorkers.close();
         status.close();
     }
 }

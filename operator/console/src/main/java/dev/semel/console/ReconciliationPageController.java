@@ -94,7 +94,7 @@ public record ReconciliationPageController(
                 FetchRequest fetch = FetchRequest.parse(
                         form.get("since"),
                         form.orNull("until"),
-                        form.orNull("zone"),
+                        form.orNull("time_zone"),
                         form.get("sub_account").isEmpty() ? List.of() : List.of(form.get("sub_account")),
                         books.now());
                 return HtmlResponses.redirect(Links.job(

@@ -65,7 +65,7 @@ record ReplayPageController(PageHandler pages, Books books, Sources sources, Clu
             Job<ReplayRequest, ?> preview = books.snapshot(sql -> JobForm.find(sql, ReplayJob.KIND, id));
             ReplayRequest previewed = ReplayJob.previewedBy(preview);
             if (previewed.changesLedger()) {
-                approvals.holdIfRequired(context.user(), new LedgerRepairs.Replay(previewed));
+                approvals.holdOnce(context.user(), new LedgerRepairs.Replay(previewed), preview.id());
             }
             Job<?, ?> replay = books.transaction(sql -> ReplayJob.confirm(sql, preview, context.operator()));
             return HtmlResponses.redirect(Links.job(replay));

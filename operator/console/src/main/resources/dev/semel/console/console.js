@@ -40,8 +40,8 @@ async function watch() {
       .then(answer => answer.ok ? answer.json() : Promise.reject())
       .catch(() => ({text: 'Semel is not answering.', books_away: true, books_behind: true}));
     trouble = now.text;
+    if (now.books_away || (booksBehind && !now.books_behind && !liveSeconds)) isOld = true;
     booksBehind = now.books_behind;
-    if (now.books_away) isOld = true;
     const needsReading = document.body.hasAttribute('data-unread') || (isOld && !liveSeconds)
       || (!booksBehind && document.querySelector('[data-unsure]'));
     if (needsReading && !now.books_away && document.body.hasAttribute('data-reloadable') && !isBeingFilledIn()) {
@@ -141,7 +141,6 @@ async function upload(event) {
     form.submit();
   } catch (failure) {
     form.querySelector('output').value = `Nothing was imported. ${failure.message}`;
-  } finally {
     button.disabled = false;
   }
 }
@@ -156,6 +155,8 @@ for (const details of document.querySelectorAll('[data-payload]')) {
 }
 
 document.getElementById('upload')?.addEventListener('submit', upload);
+// The back button can bring the page back as it was left.
+addEventListener('pageshow', () => document.querySelector('#upload button')?.removeAttribute('disabled'));
 
 document.addEventListener('keydown', event => {
   const search = document.getElementById('search');

@@ -76,6 +76,7 @@ class ConsoleOutageTest {
             semel.book(paid);
             fresh.navigate(site + "/console/payments?q=order-1");
             assertThat(fresh.locator("main")).containsText("charged once");
+            Page search = browser.newPage();
             semel.sql(sql -> {
                 sql.update("SET LOCAL idle_in_transaction_session_timeout = 0; LOCK TABLE journal IN EXCLUSIVE MODE");
                 semel.deliver(
@@ -84,11 +85,15 @@ class ConsoleOutageTest {
                         StripeEvents.paid("evt_waits", "pi_waits", 700).toString());
                 assertThat(cases.locator("#trouble")).containsText("ledger stage");
                 assertThat(overview.getByText("Every stage is running")).isHidden();
+                search.navigate(site + "/console/payments?q=pi_waits");
+                assertThat(search.locator("main")).containsText("Nothing has this ID");
+                assertThat(search.locator("#trouble")).isVisible();
                 fresh.reload();
                 assertThat(fresh.locator("main")).not().containsText("charged once");
                 return true;
             });
             assertThat(fresh.locator("main")).containsText("charged once");
+            assertThat(search.locator("main")).containsText("Payment of €7.00");
 
             kafka.close();
             assertThat(cases.locator("#trouble"))

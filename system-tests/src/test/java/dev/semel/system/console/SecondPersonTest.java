@@ -258,6 +258,11 @@ class SecondPersonTest {
                     assertThat(asker.get(page).body()).contains("Take it back").doesNotContain("value=\"approve\"");
                     assertThat(asker.post(page, "step=approve").status()).isEqualTo(403);
                 });
+        String request = asker.post(many + "/confirm", "").header("location");
+        asker.post(request, "step=reject");
+        assertThat(asker.post(many + "/confirm", "").header("location"))
+                .as("a second click asks nobody again")
+                .isEqualTo(request);
         assertThat(ask("/cases/resolve", "{\"kind\": \"unreadable_event\", \"reason\": \"all\"}")
                         .at("/request/ids"))
                 .hasSize(1);

@@ -53,24 +53,31 @@ public record Approvals(ApprovalSettings settings, ChangeTools tools, Operators 
 
     /** Returns only if no second person is needed. */
     public void holdIfRequired(Operator operator, Change change) {
+        holdOnce(operator, change, UUID.randomUUID().toString());
+    }
+
+    /** Like {@link #holdIfRequired}, but asking again on the same occasion leads to the same request. */
+    public void holdOnce(Operator operator, Change change, String occasion) {
         if (!settings.required()) {
             return;
         }
         requirePerson(operator, "asking for approval");
         String merchant = change.merchant(tools);
-        String id = withStore(store -> store.lockTwin(operator, change).orElseGet(() -> {
-            String fresh = Ids.derive("approval", UUID.randomUUID().toString());
-            var step = new ApprovalJob.Step(fresh, change.summary(), operator.name(), null);
-            store.add(
-                    fresh,
-                    operator,
-                    change,
-                    merchant,
-                    settings.expireAfter(),
-                    Jobs.submit(store.sql(), ApprovalJob.ASK, operator.name(), step)
-                            .id());
-            return fresh;
-        }));
+        String fresh = Ids.derive("approval", occasion);
+        String id = withStore(store -> store.lockTwin(operator, change)
+                .or(() -> store.find(fresh).map(Approval::id))
+                .orElseGet(() -> {
+                    var step = new ApprovalJob.Step(fresh, change.summary(), operator.name(), null);
+                    store.add(
+                            fresh,
+                            operator,
+                            change,
+                            merchant,
+                            settings.expireAfter(),
+                            Jobs.submit(store.sql(), ApprovalJob.ASK, operator.name(), step)
+                                    .id());
+                    return fresh;
+                }));
         Approval approval = awaitBriefly(id);
         if (approval.state() == ApprovalState.REFUSED) {
             throw new BadInputException(String.valueOf(approval.note()));

@@ -43,7 +43,7 @@ public record Previews(Approvals approvals) {
                         planned.kind().permission(),
                         change.merchant(approvals.tools()),
                         "confirming " + preview.id());
-        approvals.holdIfRequired(operator, change);
+        approvals.holdOnce(operator, change, preview.id());
         var confirmed = new PreviewJob.Planned(planned.kind(), planned.change(), planned.summary(), preview.result());
         return approvals
                 .tools()

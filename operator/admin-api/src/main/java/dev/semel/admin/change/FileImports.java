@@ -41,12 +41,25 @@ public final class FileImports {
             ImportTotals totals = result.tally();
             return shifts.effect(
                     tools.books().accounts(),
-                    Stream.concat(
+                    Stream.of(
                                     Stream.of(
                                             "New payments: " + totals.added(),
                                             "Payments whose earlier import is replaced: " + totals.changed()),
+                                    notesOn("Payments that do not add up", totals.doubts()),
+                                    notesOn(
+                                            "Payments since the start that differ from the ledger",
+                                            totals.differences()),
                                     result.notes().stream())
+                            .flatMap(notes -> notes)
                             .toList());
+        }
+
+        private static Stream<String> notesOn(String title, ImportTotals.Findings findings) {
+            return findings.count() == 0
+                    ? Stream.empty()
+                    : Stream.concat(
+                            Stream.of(title + ": " + findings.count()),
+                            findings.first().stream().map(finding -> finding.providerId() + ": " + finding.what()));
         }
 
         @Override

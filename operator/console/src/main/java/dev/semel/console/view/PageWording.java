@@ -43,7 +43,7 @@ public final class PageWording {
 
     /** A word that belongs to the command before it: a subcommand, a placeholder, an ID, a name before a flag, or a flag. */
     private static final String ARGUMENT =
-            "\\w[\\w-]*(?= --)|list|show|set|cancel|approve|reset|release|status|recover|head|imports|entries|undo|dedup|[A-Z]{2,}\\b|\\w+_\\w+|--[a-z-]+( (?!and\\b|or\\b|to\\b|--)[^ ,;]*[^ ,.;])?";
+            "\\w[\\w-]*(?= --)|(?:list|show|set|cancel|approve|reset|release|status|recover|head|imports|entries|undo|dedup)\\b|[A-Z]{2,}\\b|\\w+_\\w+|--[a-z-]+( (?!and\\b|or\\b|to\\b|--)[^ ,;]*[^ ,.;])?";
 
     private static final Pattern COMMAND =
             Pattern.compile("(\\b[Rr]un:? |(?<=with|[Ss]ee): |\\. )?\\bsemel (%s)\\b( (%s))*"

@@ -21,6 +21,7 @@ class PageWordingTest {
             If that is wrong, first run: semel bank unmatch po_1            | If that is wrong, first use the payout's page
             Recover what you can with semel backfill, then run: semel writes release --reason TEXT | Recover what you can with the Sources page's backfill, then use the Recovery page
             Run semel backfill stripe --since 2026-03-01T10:00:00Z, or wait. | Use the Sources page's backfill, or wait.
+            It is not set. semel books opening list shows them              | It is not set. The Books page shows them
             See semel status; it says why                                   | See the Overview; it says why
             It differs. semel journal mend would book: 5                    | It differs. The Jobs page's mending would book: 5
             Give it, as in --currency EUR, or --column currency=NAME        | Give it, as in “Currency” EUR, or “Currency column”

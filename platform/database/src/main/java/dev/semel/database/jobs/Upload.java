@@ -77,7 +77,9 @@ public record Upload(String id, String name, long bytes) {
     }
 
     private OperatorException incomplete() {
-        return new OperatorException(name + " did not arrive whole, or PostgreSQL has crashed since. Send it again.");
+        return new OperatorException(
+                name
+                        + " did not arrive whole, was sent over an hour ago, or was lost in a crash of PostgreSQL. Send it again.");
     }
 
     static void purge(Sql sql) {
