@@ -14,6 +14,8 @@ RUN apt-get update \
  && install -d -o semel -g semel /var/lib/semel /secrets/superuser /secrets/database /secrets/webhooks /secrets/api
 COPY --from=build /opt/semel /opt/semel
 ENV PATH=/opt/semel/bin:$PATH SEMEL_DATA=/var/lib/semel
+# The first command makes the class archive, which the user below may not write.
+RUN semel --version
 USER 10001:10001
 WORKDIR /var/lib/semel
 EXPOSE 8080 8081
