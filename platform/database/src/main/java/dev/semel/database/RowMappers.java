@@ -17,12 +17,14 @@ import java.util.Currency;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.mapper.ColumnMapper;
 import org.jdbi.v3.core.mapper.ColumnMapperFactory;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
+import org.jdbi.v3.core.mapper.reflect.ReflectionMapperUtil;
 import org.jdbi.v3.core.result.ResultIterable;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
@@ -34,9 +36,33 @@ final class RowMappers {
     private static final ClassValue<RowMapper<?>> FOR_RECORDS = new ClassValue<>() {
         @Override
         protected RowMapper<?> computeValue(Class<?> type) {
-            return ConstructorMapper.of(type);
+            return new Remembering<>(ConstructorMapper.of(type));
         }
     };
+
+    /** Jdbi would match the columns to the components by reflection for each query, which costs more than a small query. */
+    private record Remembering<T>(RowMapper<T> general, Map<List<String>, RowMapper<T>> byColumns)
+            implements RowMapper<T> {
+        Remembering(RowMapper<T> general) {
+            this(general, new ConcurrentHashMap<>());
+        }
+
+        @Override
+        public RowMapper<T> specialize(ResultSet results, StatementContext context) throws SQLException {
+            List<String> columns = ReflectionMapperUtil.getColumnNames(results);
+            RowMapper<T> known = byColumns.get(columns);
+            if (known == null) {
+                known = general.specialize(results, context);
+                byColumns.put(columns, known);
+            }
+            return known;
+        }
+
+        @Override
+        public T map(ResultSet results, StatementContext context) throws SQLException {
+            return specialize(results, context).map(results, context);
+        }
+    }
 
     private RowMappers() {}
 
