@@ -82,6 +82,18 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <!-- The benchmark's bare route is a Micronaut bean. -->
+              <proc combine.self="override"/>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
           <execution>
@@ -114,6 +126,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <!-- With the optimising compiler, so that sending takes less of the cores that are being measured. -->
+        <test.jvm>-Xmx2g -Xmn512m -XX:+UseSerialGC</test.jvm>
+      </properties>
+    </profile>
     <profile>
       <id>long-fault-run</id>
       <activation>
