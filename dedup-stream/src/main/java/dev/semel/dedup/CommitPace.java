@@ -27,6 +27,10 @@ final class CommitPace {
         uncommitted = true;
     }
 
+    synchronized boolean hasUncommitted() {
+        return uncommitted;
+    }
+
     /** True once for each commit that should come before {@link #LONGEST} has passed. */
     synchronized boolean takeTurn(long now) {
         if (!uncommitted || now < notBefore) {

@@ -10,9 +10,12 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.Punctuator;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -37,6 +40,8 @@ final class Deduplicator implements Processor<byte[], byte[], byte[], byte[]> {
     @SuppressWarnings("NullAway.Init")
     private ExpiryPurge purge;
 
+    private boolean awaitsCommit;
+
     Deduplicator(Duration retention, CommitPace pace, MeterRegistry metrics) {
         this.pace = pace;
         this.retention = retention;
@@ -50,12 +55,30 @@ final class Deduplicator implements Processor<byte[], byte[], byte[], byte[]> {
         this.context = context;
         this.seen = context.getStateStore(Topics.DEDUP_STORE);
         this.purge = new ExpiryPurge(seen, retention, context.currentSystemTimeMs());
-        context.schedule(ExpiryPurge.TICK, PunctuationType.WALL_CLOCK_TIME, purge::tick);
-        context.schedule(CommitPace.TICK, PunctuationType.WALL_CLOCK_TIME, now -> {
-            if (pace.takeTurn(now)) {
-                context.commit();
-            }
-        });
+        after(ExpiryPurge.TICK, this::purge);
+    }
+
+    /** Streams commits a transaction after every timer that fires, even an empty one. So no timer runs without a reason. */
+    private void after(Duration delay, Punctuator work) {
+        AtomicReference<Cancellable> timer = new AtomicReference<>();
+        timer.set(context.schedule(delay, PunctuationType.WALL_CLOCK_TIME, now -> {
+            requireNonNull(timer.get()).cancel();
+            work.punctuate(now);
+        }));
+    }
+
+    private void purge(long now) {
+        after(purge.tick(now), this::purge);
+    }
+
+    private void commitIfDue(long now) {
+        if (pace.takeTurn(now)) {
+            context.commit();
+        }
+        awaitsCommit = pace.hasUncommitted();
+        if (awaitsCommit) {
+            after(CommitPace.TICK, this::commitIfDue);
+        }
     }
 
     @Override
@@ -67,6 +90,10 @@ final class Deduplicator implements Processor<byte[], byte[], byte[], byte[]> {
         Verdict verdict = judge(envelope, delivery.timestamp());
         purge.processed(delivery.timestamp(), context.currentSystemTimeMs());
         pace.processed(delivery.timestamp(), context.currentSystemTimeMs());
+        if (!awaitsCommit) {
+            awaitsCommit = true;
+            after(CommitPace.TICK, this::commitIfDue);
+        }
         requireNonNull(counters.get(verdict)).increment();
         if (verdict == Verdict.FIRST) {
             context.forward(delivery.withKey(envelope.paymentKey()), CLEAN_SINK);

@@ -36,10 +36,15 @@ final class ExpiryPurge {
         lastProcessedAt = now;
     }
 
-    void tick(long now) {
-        if (now < nextPassAt) {
-            return;
+    /** Answers with the time until it has more to do. */
+    Duration tick(long now) {
+        if (now >= nextPassAt) {
+            purgeSlice(now);
         }
+        return Duration.ofMillis(Math.max(TICK.toMillis(), nextPassAt - now));
+    }
+
+    private void purgeSlice(long now) {
         // While a backlog drains, expiry goes by its events' times and not the clock, or their duplicates would get
         // through.
         boolean idle = now - lastProcessedAt >= Math.min(retention, IDLE.toMillis());

@@ -14,7 +14,7 @@ import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
  */
 final class RestingClients extends DefaultKafkaClientSupplier {
     private static final Duration QUIET_AFTER = Duration.ofSeconds(10);
-    private static final Duration LONG_POLL = Duration.ofSeconds(1);
+    private static final Duration LONG_POLL = Duration.ofSeconds(2);
 
     @Override
     public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {

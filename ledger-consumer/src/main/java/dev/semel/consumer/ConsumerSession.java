@@ -25,8 +25,9 @@ import org.apache.kafka.common.TopicPartition;
 /** One Kafka consumer. After any failure it is closed, and a new one starts from the positions in the database. */
 final class ConsumerSession implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(250);
-    private static final Duration QUIET_POLL = Duration.ofSeconds(1);
+    private static final Duration QUIET_POLL = Duration.ofSeconds(2);
     private static final Duration IDLE_CHECK = Duration.ofSeconds(2);
+    private static final Duration QUIET_CHECK = Duration.ofSeconds(10);
 
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Admin admin;
@@ -156,7 +157,7 @@ final class ConsumerSession implements AutoCloseable {
 
     /** Notices an outage, or a database restored from a backup, without waiting for the next event. */
     private void checkWhileIdle() {
-        if (System.nanoTime() - checkedAt > (Activity.OF_PROCESS.isQuiet() ? Activity.REST : IDLE_CHECK).toNanos()) {
+        if (System.nanoTime() - checkedAt > (Activity.OF_PROCESS.isQuiet() ? QUIET_CHECK : IDLE_CHECK).toNanos()) {
             checkedAt = System.nanoTime();
             if (!tracker.agreesWith(database.transaction(Position::all))) {
                 retake();

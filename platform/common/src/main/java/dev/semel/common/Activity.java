@@ -11,8 +11,11 @@ import java.util.function.LongSupplier;
  * all work enters through this process, so nothing rests until {@link #allowRest} is called.
  */
 public final class Activity {
-    /** The longest pause of a resting loop. With {@link StallTimer#LIMIT}, a stall still shows within a minute. */
-    public static final Duration REST = Duration.ofSeconds(15);
+    /** The longest pause of a resting loop. After {@link StallTimer#LIMIT} it would count as stuck. */
+    public static final Duration REST = Duration.ofSeconds(30);
+
+    /** Longer than the usual pause of each loop that looks for work. */
+    private static final Duration QUIET_AFTER = Duration.ofSeconds(15);
 
     /** Whoever has work that is due within this time must keep the process awake. */
     public static final Duration HORIZON = REST.multipliedBy(2);
@@ -53,7 +56,7 @@ public final class Activity {
     }
 
     public boolean isQuiet() {
-        return mayRest && nanoTime.getAsLong() - workedAt > REST.toNanos();
+        return mayRest && nanoTime.getAsLong() - workedAt > QUIET_AFTER.toNanos();
     }
 
     /** A loop's pause: its usual one, or a rest that {@code wake} ends. All rests end together, which costs the least. */

@@ -2,6 +2,7 @@ package dev.semel.topics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.semel.common.Activity;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.common.Health;
 import dev.semel.common.Json;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * knows that Kafka is there.
  */
 public final class InstanceReporter<S, T> implements Role {
+    private static final Duration BETWEEN_LOOKS = Duration.ofMillis(500);
+
     private final String topic;
     private final byte[] instance;
     private final Function<S, T> report;
@@ -40,8 +43,12 @@ public final class InstanceReporter<S, T> implements Role {
                 "max.block.ms", 3_000,
                 "request.timeout.ms", 3_000,
                 "delivery.timeout.ms", 4_000));
-        this.loop = BackgroundLoop.every(Duration.ofMillis(500), "report", () -> reportIfDue(state.get()))
-                .withoutRest();
+        this.loop = new BackgroundLoop("report", null, BETWEEN_LOOKS)
+                .withoutRest()
+                .start(() -> {
+                    reportIfDue(state.get());
+                    return Activity.OF_PROCESS.isQuiet() ? ReportTopic.HEARTBEAT.dividedBy(2) : BETWEEN_LOOKS;
+                });
     }
 
     private void reportIfDue(S state) {

@@ -61,7 +61,7 @@ final class ServerSupervisor implements BackgroundLoop.Step {
             if (nanoTime.getAsLong() - restartedAt > RECOVERED_AFTER.toNanos()) {
                 restarts = 0;
             }
-            return BETWEEN_CHECKS;
+            return Activity.OF_PROCESS.isQuiet() ? BETWEEN_CHECKS.multipliedBy(4) : BETWEEN_CHECKS;
         }
         Activity.OF_PROCESS.note();
         String cause = startFailure.orElse(failure.get());

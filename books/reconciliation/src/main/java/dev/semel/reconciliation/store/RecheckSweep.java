@@ -1,5 +1,6 @@
 package dev.semel.reconciliation.store;
 
+import dev.semel.common.Activity;
 import dev.semel.database.Sql;
 import dev.semel.ledger.Books;
 import dev.semel.reconciliation.report.SourceReports;
@@ -47,6 +48,9 @@ public record RecheckSweep(Books books, SourceReports reports) implements Runnab
                 more = books.transaction(sql -> checker.tryLock(sql)
                         && !checker.checkQueued(sql, 0, true).emptied());
             }
+            if (more) {
+                Activity.OF_PROCESS.note();
+            }
         }
         books.run(sql -> RunResults.purge(sql, books.now()));
     }
@@ -79,6 +83,9 @@ public record RecheckSweep(Books books, SourceReports reports) implements Runnab
                         until,
                         ENTRIES_AT_ONCE)
                 .orElse(until);
+        if (through.isBefore(until)) {
+            Activity.OF_PROCESS.note();
+        }
         sql.update("""
                 INSERT INTO settlement_queue (account, payment_id)
                 SELECT ?, payment_id FROM (SELECT DISTINCT payment_id FROM journal WHERE %1$s > ? AND %1$s <= ? AND account = ?) moved
