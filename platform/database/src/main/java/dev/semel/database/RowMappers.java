@@ -10,9 +10,11 @@ import java.lang.reflect.TypeVariable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.Currency;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +26,6 @@ import org.jdbi.v3.core.mapper.ColumnMapper;
 import org.jdbi.v3.core.mapper.ColumnMapperFactory;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
-import org.jdbi.v3.core.mapper.reflect.ReflectionMapperUtil;
 import org.jdbi.v3.core.result.ResultIterable;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
@@ -49,7 +50,11 @@ final class RowMappers {
 
         @Override
         public RowMapper<T> specialize(ResultSet results, StatementContext context) throws SQLException {
-            List<String> columns = ReflectionMapperUtil.getColumnNames(results);
+            ResultSetMetaData described = results.getMetaData();
+            List<String> columns = new ArrayList<>();
+            for (int column = 1; column <= described.getColumnCount(); column++) {
+                columns.add(described.getColumnLabel(column));
+            }
             RowMapper<T> known = byColumns.get(columns);
             if (known == null) {
                 known = general.specialize(results, context);
