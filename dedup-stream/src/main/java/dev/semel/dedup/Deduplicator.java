@@ -55,6 +55,8 @@ final class Deduplicator implements Processor<byte[], byte[], byte[], byte[]> {
         this.context = context;
         this.seen = context.getStateStore(Topics.DEDUP_STORE);
         this.purge = new ExpiryPurge(seen, retention, context.currentSystemTimeMs());
+        // A task that is revived has lost its timers.
+        this.awaitsCommit = false;
         after(ExpiryPurge.TICK, this::purge);
     }
 

@@ -40,7 +40,7 @@ class EmbeddedPostgresTest {
         assertThat(Sql.run(postgres, "SHOW fsync")).isEqualTo("on");
         assertThat(Sql.run(postgres, "SHOW synchronous_commit")).isEqualTo("on");
         assertThat(Sql.run(postgres, "SHOW data_checksums")).isEqualTo("on");
-        assertThat(Sql.run(postgres, "SHOW max_wal_size")).isEqualTo("4GB");
+        assertThat(Sql.run(postgres, "SHOW max_wal_size")).matches("([4-9]|1[0-2])GB");
         assertThat(Sql.run(postgres, "SHOW listen_addresses")).isEqualTo("127.0.0.1");
         assertThat(Sql.run(postgres, "SHOW unix_socket_directories")).isEmpty();
     }

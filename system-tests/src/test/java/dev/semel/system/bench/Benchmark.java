@@ -203,7 +203,7 @@ class Benchmark {
                         .status())
                 .isEqualTo(201);
         Runnable direct = () -> assertThat(subject.shop.payAtStripe("")).startsWith("pi_");
-        IntStream.range(0, 4).forEach(warming -> paymentsASecond(throughSemel));
+        IntStream.range(0, 8).forEach(warming -> paymentsASecond(throughSemel));
         paymentsASecond(direct);
         row(
                 "API payments a second, 32 at once, against direct calls to the sandbox",
