@@ -3,7 +3,7 @@
 @import dev.semel.console.view.*
 @import dev.semel.admin.approval.PreviewJob
 @import dev.semel.database.jobs.Job
-@import dev.semel.importer.Importer
+@import dev.semel.importer.PaymentsUndo
 @import dev.semel.reconciliation.bank.BankImporter
 @import dev.semel.repair.backfill.BackfillJob
 @import dev.semel.repair.verify.VerifyJob
@@ -51,21 +51,14 @@
         @template.parts.figure(name = "New entries", value = number(read.added()))
         @template.parts.figure(name = "Payouts in the bank", value = number(read.matched()))
       </dl>
-    @elseif(page.is(Importer.KIND))
-      !{var imported = page.as(Importer.KIND).result();}
-      @if(imported.dryRun())<p class="notice plain">This was a dry run. Nothing was booked.</p>@endif
-      @for(String note : imported.notes())<p class="notice warn">${PageWording.of(note)}</p>@endfor
+    @elseif(page.is(PaymentsUndo.KIND))
+      !{var undone = page.as(PaymentsUndo.KIND).result();}
       <dl class="card figures">
-        @template.parts.figure(name = "New payments", value = number(imported.tally().added()))
-        @template.parts.figure(name = "Changed", value = number(imported.tally().changed()))
-        @template.parts.figure(name = "The same as before", value = number(imported.tally().unchanged()))
-        @template.parts.figure(name = "Since the start, only compared", value = number(imported.tally().sinceStart()))
-        @for(var sum : imported.tally().booked())
-          @template.parts.figure(name = "Net, in " + sum.currency(), value = money(sum.captured().subtract(sum.refunded()).subtract(sum.chargedBack()), sum.currency()))
-        @endfor
+        @template.parts.figure(name = "No longer imported", value = number(undone.removed()))
+        @template.parts.figure(name = "Back at an earlier import", value = number(undone.restored()))
+        @template.parts.figure(name = "Kept for a later import", value = number(undone.kept()))
+        @template.parts.importSums(sums = undone.booked())
       </dl>
-      @template.parts.findings(title = "Payments that do not add up", findings = imported.tally().doubts())
-      @template.parts.findings(title = "Payments since the start that differ from the ledger", findings = imported.tally().differences())
     @else
       <div class="card payload"><pre tabindex="0">${indented(page.result())}</pre></div>
     @endif

@@ -6,7 +6,7 @@
 @template.layout(context = context, title = "Import", section = "import", content = @`
   <h1>Import</h1>
   <p class="lead">Load the payments from before Semel, from Stripe's payments export or from a table with the columns provider_id, created_at, currency, amount, captured and refunded.
-    A corrected file replaces what was imported for its payments, but an import cannot be undone, so read its preview.</p>
+    A corrected file replaces what was imported for its payments, and an import can be undone on its own page.</p>
   @template.parts.notice(notice = page.notice())
   @if(context.mayCall("POST", "/console/import"))
     <form id="upload" class="card" method="post" action="/console/import" data-piece-bytes="${Upload.PIECE_BYTES}" data-most-pieces="${Upload.MOST_PIECES}">

@@ -3,12 +3,15 @@ package dev.semel.cli;
 import dev.semel.cli.client.InputFiles;
 import dev.semel.cli.output.Table;
 import dev.semel.cli.output.Terminal;
+import dev.semel.common.BadInputException;
 import dev.semel.database.jobs.Upload;
 import dev.semel.importer.ImportRequest;
 import dev.semel.importer.ImportTotals;
 import dev.semel.importer.Importer;
+import dev.semel.importer.PaymentsUndo;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -22,16 +25,40 @@ import picocli.CommandLine.Parameters;
             "Load the opening totals of payments made before Semel, from Stripe's payments export or from CSV with the columns "
                     + "provider_id, created_at, currency, amount, captured and refunded.",
             "Importing a file again changes nothing. Exit 1 if a payment does not add up or, in a dry run, if one made since the source's start differs from the ledger."
-        })
+        },
+        subcommands = ImportCommand.Undo.class)
 final class ImportCommand extends ClientCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "FILE", description = "The CSV file.")
-    private Path file = Path.of("");
+    @Command(
+            name = "undo",
+            description = "Take back an import's payments, but for those that another import also holds.")
+    static final class Undo extends ClientCommand implements Runnable {
+        @Parameters(paramLabel = "JOB", description = "The import's ID, which import prints and semel jobs list shows.")
+        private String job = "";
 
-    @Option(
-            names = "--source",
-            required = true,
-            paramLabel = "NAME",
-            description = "The source that the payments belong to.")
+        @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the audit log.")
+        private @Nullable String reason;
+
+        @Override
+        public void run() {
+            report(
+                    client().post("/imports/%s/undo", job)
+                            .with("reason", reason)
+                            .runJob(PaymentsUndo.PaymentsUndone.class),
+                    undone -> {
+                        Table.ofFields()
+                                .row("No longer imported", undone.removed())
+                                .row("Back at an earlier import", undone.restored())
+                                .row("Kept for a later import", undone.kept())
+                                .print();
+                        print("BOOKED", undone.booked());
+                    });
+        }
+    }
+
+    @Parameters(paramLabel = "FILE", arity = "0..1", description = "The CSV file. Required.")
+    private @Nullable Path file;
+
+    @Option(names = "--source", paramLabel = "NAME", description = "The source that the payments belong to. Required.")
     private String source = "";
 
     @Option(names = "--dry-run", description = "Say what would be booked, and book nothing.")
@@ -67,6 +94,10 @@ final class ImportCommand extends ClientCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        // They are not marked as required, because the subcommand takes neither.
+        if (file == null || source.isEmpty()) {
+            throw new BadInputException("Give a file and its source: semel import FILE --source NAME");
+        }
         request(new Upload("", "", 0)).check(Instant.now());
         var answer = client().post("/imports")
                 .body(request(InputFiles.upload(client(), file)))
@@ -103,17 +134,23 @@ final class ImportCommand extends ClientCommand implements Callable<Integer> {
                 .field("Failed or cancelled, left out", unlessZero(result.rows().withoutMoney()))
                 .field("Repeated rows, left out", unlessZero(result.rows().repeated()))
                 .print();
-        Table booked = new Table(dryRun ? "TO BOOK" : "BOOKED", ">CAPTURED", ">REFUNDED", ">CHARGED BACK");
-        for (ImportTotals.Sum sum : totals.booked()) {
-            booked.row().amounts(sum.currency(), sum.captured(), sum.refunded(), sum.chargedBack());
-        }
-        booked.printIfAny();
+        print(dryRun ? "TO BOOK" : "BOOKED", totals.booked());
         findings("Payments that do not add up", totals.doubts());
         findings("Payments since the start that differ from the ledger", totals.differences());
         result.notes().forEach(note -> Terminal.lines("\n" + note));
         if (dryRun) {
             Terminal.lines("\nThis was a dry run. Nothing was booked.");
+        } else if (result.id() != null && totals.added() + totals.changed() > 0) {
+            Terminal.lines("\nTo take this import back: semel import undo " + result.id());
         }
+    }
+
+    private static void print(String title, List<ImportTotals.Sum> sums) {
+        Table booked = new Table(title, ">CAPTURED", ">REFUNDED", ">CHARGED BACK");
+        for (ImportTotals.Sum sum : sums) {
+            booked.row().amounts(sum.currency(), sum.captured(), sum.refunded(), sum.chargedBack());
+        }
+        booked.printIfAny();
     }
 
     private static @Nullable Long unlessZero(long count) {

@@ -345,7 +345,9 @@ class ApiDescriptionTest {
     private void repairRoutes(String payment) {
         Upload old = upload(
                 "provider_id,created_at,currency,amount,captured,refunded,charged_back\npi_old,2019-11-03 14:20,EUR,50.00,50.00,0,0\n");
-        job("/admin/imports", Json.text(Map.of("source", "stripe", "file", old)));
+        job(
+                "/admin/imports/" + job("/admin/imports", Json.text(Map.of("source", "stripe", "file", old))) + "/undo",
+                "");
         job("/admin/replay?dry_run=true", "");
         job("/admin/journal/mend?dry_run=true", "");
         job("/admin/sources/stripe/backfill?since=1h&dry_run=true", "");

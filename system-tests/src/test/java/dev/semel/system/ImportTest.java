@@ -89,6 +89,24 @@ class ImportTest {
     }
 
     @Test
+    void importSaysHowItIsTakenBack() {
+        Object file = semel.file("wrong.csv", COLUMNS + "pi_mistake,2026-02-01,EUR,80.00,80.00,0\n");
+        assertThat(semel.run("import", file).error()).contains("--source NAME");
+        String printed = semel.run("import", file, "--source", "stripe").out();
+        Object[] undo =
+                printed.substring(printed.indexOf("import undo job_")).strip().split(" ");
+
+        Program.Result undone = semel.run(undo);
+
+        assertThat(undone.out())
+                .as(undone.error())
+                .containsPattern("No longer imported +1")
+                .contains("-80.00");
+        assertThat(semel.all("/admin/payments?any_id=pi_mistake")).isEmpty();
+        assertThat(semel.run(undo).error()).contains("undone already");
+    }
+
+    @Test
     void importedPaymentsAreRefundedThroughTheApiAndMarkedDownstream() {
         shop.sandbox().webhooks().setEnabled(false);
         Map<String, String> stripe = Map.of(

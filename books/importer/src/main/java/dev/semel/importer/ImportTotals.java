@@ -1,5 +1,6 @@
 package dev.semel.importer;
 
+import dev.semel.ledger.outbox.PaymentChange;
 import dev.semel.ledger.query.PaymentView;
 import java.math.BigInteger;
 import java.util.List;
@@ -29,7 +30,12 @@ public record ImportTotals(
             new ImportTotals(0, 0, 0, 0, List.of(), Findings.of(List.of()), Findings.of(List.of()));
 
     public record Sum(String currency, BigInteger captured, BigInteger refunded, BigInteger chargedBack) {
-        static Stream<Sum> of(@Nullable PaymentView payment, int sign) {
+        static List<Sum> movedBy(List<PaymentChange> changes) {
+            return byCurrency(changes.stream()
+                    .flatMap(change -> Stream.concat(of(change.before(), -1), of(change.after(), 1))));
+        }
+
+        private static Stream<Sum> of(@Nullable PaymentView payment, int sign) {
             return payment == null || payment.currency() == null
                     ? Stream.empty()
                     : Stream.of(new Sum(

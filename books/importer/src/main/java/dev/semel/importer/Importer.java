@@ -17,8 +17,10 @@ import dev.semel.database.jobs.RunningJob;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.booking.BookingResult;
 import dev.semel.ledger.booking.ErasedCustomers;
+import dev.semel.ledger.booking.ImportedRows;
 import dev.semel.ledger.booking.RepeatPolicy;
 import dev.semel.ledger.events.Evidence;
+import dev.semel.ledger.events.ProviderKey;
 import dev.semel.ledger.general.JournalWatch;
 import dev.semel.ledger.outbox.PaymentChange;
 import dev.semel.ledger.query.ImportQueries;
@@ -37,7 +39,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The job that books a file's opening totals. A dry run does the same work and keeps none of it. */
@@ -47,7 +48,9 @@ public record Importer(Books books, Sources sources) implements JobHandler {
 
     private static final int AT_ONCE = 1_000;
 
+    /** {@code id} is the job's, by which the import is undone. A dry run has none. */
     public record Result(
+            @Nullable String id,
             boolean dryRun,
             String format,
             Instant exportedFrom,
@@ -90,7 +93,8 @@ public record Importer(Books books, Sources sources) implements JobHandler {
             ImportTotals before = requireNonNull(tally.get());
             running.progress(before.payments(), file.payments());
             Function<Sql, JournalWatch.Watched<BookedBatch>> work = sql -> {
-                Supplier<BookedBatch> booking = () -> book(sql, source.account(), batch, file.export());
+                Supplier<BookedBatch> booking =
+                        () -> book(sql, running.job().id(), source.account(), batch, file.export());
                 JournalWatch.Watched<BookedBatch> booked = watcher == null
                         ? new JournalWatch.Watched<>(booking.get(), List.of())
                         : JournalWatch.byMonth(sql, booking);
@@ -105,6 +109,7 @@ public record Importer(Books books, Sources sources) implements JobHandler {
             }
         });
         return new Result(
+                request.dryRun() ? null : running.job().id(),
                 request.dryRun(),
                 file.format().name(),
                 file.export().from(),
@@ -116,13 +121,14 @@ public record Importer(Books books, Sources sources) implements JobHandler {
 
     private record BookedBatch(ImportTotals totals, List<PaymentChange> changes) {}
 
-    private BookedBatch book(Sql sql, String account, List<ImportedPayment> batch, ExportWindow export) {
+    private BookedBatch book(Sql sql, String job, String account, List<ImportedPayment> batch, ExportWindow export) {
         // Payments made since the start are only compared: marking one as imported would keep its order from being
         // shipped.
         Instant start = books.accounts().startOf(account).orElse(Instant.MAX);
         List<ImportedPayment> older = batch.stream()
                 .filter(payment -> payment.createdAt().isBefore(start))
                 .toList();
+        ImportedRows imported = ImportedRows.lock(sql);
         ImportQueries ledger = ImportQueries.in(sql, account);
         Map<String, ImportQueries.Stored> stored =
                 ledger.evidence(older.stream().map(OpeningEvidence::eventId).toList());
@@ -137,6 +143,17 @@ public record Importer(Books books, Sources sources) implements JobHandler {
                 .filter(row -> !OpeningEvidence.asStored(row)
                         .equals(stored.get(row.key().id())))
                 .toList();
+        Function<String, ImportQueries.Stored> earlier = id -> stored.getOrDefault(id, OpeningEvidence.NOTHING);
+        imported.add(
+                job,
+                account,
+                older.stream()
+                        .map(OpeningEvidence::eventId)
+                        .map(id -> OpeningEvidence.restoring(new ProviderKey(account, id), earlier.apply(id), now))
+                        .toList());
+        long added = news.stream()
+                .filter(row -> earlier.apply(row.key().id()).facts().isEmpty())
+                .count();
         BookingResult booked = books.ledger().book(sql, RepeatPolicy.REPLACE, news);
 
         Map<String, Payment> known =
@@ -153,13 +170,11 @@ public record Importer(Books books, Sources sources) implements JobHandler {
             }
         }
         ImportTotals totals = new ImportTotals(
-                booked.fresh(),
-                news.size() - booked.fresh(),
+                added,
+                news.size() - added,
                 older.size() - news.size(),
                 batch.size() - older.size(),
-                ImportTotals.Sum.byCurrency(booked.changes().stream()
-                        .flatMap(change -> Stream.concat(
-                                ImportTotals.Sum.of(change.before(), -1), ImportTotals.Sum.of(change.after(), 1)))),
+                ImportTotals.Sum.movedBy(booked.changes()),
                 ImportTotals.Findings.of(doubts),
                 ImportTotals.Findings.of(differences));
         return new BookedBatch(totals, booked.changes());

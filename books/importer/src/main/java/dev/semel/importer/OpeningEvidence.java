@@ -24,10 +24,16 @@ final class OpeningEvidence {
     /** Any reference in the provider's own events outranks a file's. */
     private static final int RANK = -1;
 
+    private static final String EVENT_PREFIX = "import:";
+    private static final String TYPE = "payment.imported";
+
+    /** What stands for a payment that is not imported. */
+    static final ImportQueries.Stored NOTHING = new ImportQueries.Stored(Fingerprint.of(1, ""), List.of());
+
     private OpeningEvidence() {}
 
     static String eventId(ImportedPayment payment) {
-        return "import:" + payment.providerId();
+        return EVENT_PREFIX + payment.providerId();
     }
 
     /** Empty if the ledger has just this already. */
@@ -50,12 +56,27 @@ final class OpeningEvidence {
         }
         return Optional.of(new Evidence(
                 new ProviderKey(account, eventId(payment)),
-                "payment.imported",
+                TYPE,
                 Cause.IMPORT,
                 names,
                 now,
                 null,
                 List.of(new Reading.AboutPayment(subject, facts, payment.createdAt(), null))));
+    }
+
+    /** Evidence that returns an imported payment's event to what it once held. */
+    static Evidence restoring(ProviderKey key, ImportQueries.Stored earlier, Instant now) {
+        Subject subject = new Subject(key.id().substring(EVENT_PREFIX.length()), Subject.Link.MENTIONED, List.of());
+        List<Fact> facts = earlier.facts();
+        return new Evidence(
+                key,
+                facts.isEmpty() ? "import.undone" : TYPE,
+                Cause.IMPORT,
+                earlier.fingerprint(),
+                now,
+                null,
+                List.of(new Reading.AboutPayment(
+                        subject, facts, facts.isEmpty() ? now : facts.get(0).at(), null)));
     }
 
     static ImportQueries.Stored asStored(Evidence evidence) {

@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,6 +31,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Imported totals, and the events that come before and after them. */
 @Tag("slow")
@@ -42,6 +45,7 @@ class ImporterTest {
     private static final TestLedger semel = open();
 
     private static final Importer IMPORTER = new Importer(semel.books(), semel.sources());
+    private static final PaymentsUndo UNDO = new PaymentsUndo(semel.books());
 
     private static TestLedger open() {
         TestConfig config = new TestConfig();
@@ -202,6 +206,85 @@ class ImporterTest {
         assertThat(corrected.path("changed").asInt()).isEqualTo(1);
         assertThat(corrected.at("/booked/0/captured").asLong()).isEqualTo(-45_000);
         assertThat(totals("pi_typo")).isEqualTo("SUCCEEDED 5000 0 0");
+    }
+
+    @Test
+    void importIntoTheWrongSourceIsUndoneOnceAndCanBeMadeAgain() {
+        String csv = COLUMNS
+                + IntStream.range(0, 2_000)
+                        .mapToObj("pi_wrong%d,2025-06-01,CHF,10.00,10.00,1.00\n"::formatted)
+                        .collect(Collectors.joining());
+        String wrong = load("stripe", csv).path("id").asText();
+
+        assertThat(undo(wrong))
+                .hasToString(
+                        "{\"removed\":2000,\"restored\":0,\"kept\":0,\"booked\":[{\"currency\":\"CHF\",\"captured\":-2000000,\"refunded\":-200000,\"charged_back\":0}]}");
+        assertThat(semel.payments("pi_wrong7")).isEmpty();
+        assertThat(semel.balances())
+                .filteredOn(row -> row.path("currency").asText().equals("CHF"))
+                .allMatch(row -> row.path("captured").asLong() == 0
+                        && row.path("refunded").asLong() == 0);
+        assertThat(paymentsWithOpenCases()).noneMatch(id -> id.startsWith("pi_wrong"));
+        assertThat(refusalOfUndoing(wrong)).contains("undone already");
+        assertThat(refusalOfUndoing("job_other")).contains("No import of payments has this ID");
+
+        assertThat(load("stripe", COLUMNS + "pi_wrong7,2025-06-01,EUR,10.00,10.00,1.00\n")
+                        .path("added")
+                        .asInt())
+                .isEqualTo(1);
+        assertThat(totals("pi_wrong7")).isEqualTo("PARTIALLY_REFUNDED 1000 100 0");
+    }
+
+    /** The latest import that is not undone stands. Two of them give the same total. */
+    @ParameterizedTest
+    @ValueSource(strings = {"012", "021", "102", "120", "201", "210"})
+    void importsOfOnePaymentAreUndoneInAnyOrder(String order) {
+        String id = "pi_order" + order;
+        TreeMap<Integer, Long> standing = new TreeMap<>(Map.of(0, 10L, 1, 30L, 2, 30L));
+        List<String> imports = standing.values().stream()
+                .map(total -> load("stripe", COLUMNS + "%s,2025-01-01,EUR,%2$d.00,%2$d.00,0\n".formatted(id, total))
+                        .path("id")
+                        .asText())
+                .toList();
+
+        for (int which : order.chars().map(Character::getNumericValue).toArray()) {
+            undo(imports.get(which));
+            standing.remove(which);
+            assertThat(semel.payments(id).stream()
+                            .map(payment -> payment.path("captured").asLong()))
+                    .isEqualTo(
+                            standing.isEmpty()
+                                    ? List.of()
+                                    : List.of(100 * standing.lastEntry().getValue()));
+        }
+    }
+
+    @Test
+    void eventsOutlastAnUndoneImport() {
+        String job = load(
+                        "stripe",
+                        COLUMNS + "pi_outlast,2025-01-01,EUR,50.00,50.00,5.00\n",
+                        Map.of("as_of", "2025-02-01"))
+                .path("id")
+                .asText();
+        semel.book(refund("outlast", "pi_outlast", 700), refund("never", "pi_never", 700));
+        assertThat(totals("pi_outlast")).isEqualTo("PARTIALLY_REFUNDED 5000 1200 0");
+
+        undo(job);
+
+        assertThat(totals("pi_outlast")).isEqualTo(totals("pi_never")).endsWith(" 700 0");
+        assertThat(semel.payment("pi_outlast").path("incomplete_history").asBoolean())
+                .isTrue();
+        assertThat(semel.payment("pi_outlast").path("imported").asBoolean(true)).isFalse();
+    }
+
+    private static JsonNode undo(String job) {
+        return semel.result(PaymentsUndo.KIND, UNDO, new PaymentsUndo.PaymentsUndoRequest(job, null));
+    }
+
+    private static String refusalOfUndoing(String job) {
+        return semel.run(PaymentsUndo.KIND, UNDO, new PaymentsUndo.PaymentsUndoRequest(job, null))
+                .error();
     }
 
     /** A refund that is made now. */

@@ -9,9 +9,11 @@ import dev.semel.database.jobs.Job;
 import dev.semel.database.jobs.Upload;
 import dev.semel.importer.ImportRequest;
 import dev.semel.importer.Importer;
+import dev.semel.importer.PaymentsUndo;
 import dev.semel.ledger.Books;
 import dev.semel.web.IfMalformed;
 import dev.semel.web.Problem;
+import dev.semel.web.Query;
 import dev.semel.web.WorkerPool;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
@@ -65,5 +67,18 @@ record UploadController(Books books, Importer importer, Approvals approvals) {
             approvals.holdIfRequired(operator, new FileImports.ImportPayments(request));
         }
         return importer.submit(request, operator.name());
+    }
+
+    /** Start a job that takes back an import's payments, but for those that another import also holds. */
+    @Post("/imports/{id}/undo")
+    @Status(HttpStatus.ACCEPTED)
+    Job<PaymentsUndo.PaymentsUndoRequest, PaymentsUndo.PaymentsUndone> undoImport(
+            @RequestAttribute(OPERATOR) Operator operator,
+            String id,
+            @RequestBean ReconciliationController.UndoQuery query) {
+        String reason = query.reason() == null ? null : Query.text("reason", query.reason());
+        var request = new PaymentsUndo.PaymentsUndoRequest(Query.text("id", id), reason);
+        approvals.holdIfRequired(operator, new FileImports.UndoPayments(request));
+        return new PaymentsUndo(books).submit(request, operator.name());
     }
 }

@@ -18,6 +18,7 @@ import dev.semel.common.Json;
 import dev.semel.config.Address;
 import dev.semel.importer.ImportRequest;
 import dev.semel.importer.Importer;
+import dev.semel.importer.PaymentsUndo;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.booking.ErasedCustomers;
 import dev.semel.ledger.booking.RepeatPolicy;
@@ -245,6 +246,27 @@ class ErasureTest {
         ErasureResult again = erase("cus_Ada");
         assertThat(again.repeated()).isTrue();
         assertThat(again.removed()).isEqualTo(new ErasureResult.ErasedData(List.of(), 0, 0, 0, 0, 0));
+    }
+
+    @Test
+    void itReachesWhatAnImportHasReplacedSoAnUndoDoesNotBringItBack() {
+        String file =
+                "provider_id,created_at,currency,amount,captured,refunded,customer_id\npi_twice,2019-05-01T10:00:00Z,EUR,20.00,20.00,0,cus_First\n";
+        importFile(file);
+        String second = importFile(file.replace("cus_First", "cus_Second").replace("20.00", "30.00"))
+                .path("id")
+                .asText();
+        assertThat(columnsWith("cus_First")).isNotEmpty();
+
+        erase("cus_First");
+        assertThat(columnsWith("cus_First")).isEmpty();
+        ledger.result(
+                PaymentsUndo.KIND,
+                new PaymentsUndo(ledger.books()),
+                new PaymentsUndo.PaymentsUndoRequest(second, null));
+
+        assertThat(ledger.payment("pi_twice").path("captured").asLong()).isEqualTo(2_000);
+        assertThat(columnsWith("cus_First")).isEmpty();
     }
 
     @Test

@@ -12,19 +12,22 @@ import dev.semel.console.view.PageContext;
 import dev.semel.database.jobs.Upload;
 import dev.semel.importer.ImportRequest;
 import dev.semel.importer.Importer;
+import dev.semel.importer.PaymentsUndo;
 import dev.semel.ledger.Books;
 import dev.semel.providers.source.Sources;
+import dev.semel.web.Query;
 import io.micronaut.context.annotation.Requires;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
+import io.micronaut.http.annotation.PathVariable;
 import io.micronaut.http.annotation.Post;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** The payments from before Semel. An import here always begins as a preview. */
+/** The payments from before Semel. An import here always begins as a preview, and so does its undoing. */
 @Controller(value = "/console/import", produces = MediaType.ALL)
 @Requires(beans = PageHandler.class)
 record ImportPageController(PageHandler pages, Books books, Sources sources, Approvals approvals) {
@@ -58,6 +61,15 @@ record ImportPageController(PageHandler pages, Books books, Sources sources, App
             } catch (RuntimeException e) {
                 return page(context, form, Notice.of(e));
             }
+        });
+    }
+
+    @Post(value = "/{id}/undo", consumes = MediaType.ALL)
+    CompletableFuture<HttpResponse<byte[]>> previewUndo(HttpRequest<?> request, @PathVariable String id) {
+        return pages.change(request, (context, form) -> {
+            var undo = new PaymentsUndo.PaymentsUndoRequest(Query.text("id", id), form.orNull("reason"));
+            return HtmlResponses.redirect(
+                    Links.job(new Previews(approvals).begin(context.user(), new FileImports.UndoPayments(undo))));
         });
     }
 

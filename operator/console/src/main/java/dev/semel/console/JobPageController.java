@@ -11,9 +11,11 @@ import dev.semel.console.view.JobForm;
 import dev.semel.console.view.Links;
 import dev.semel.console.view.Notice;
 import dev.semel.console.view.PageContext;
+import dev.semel.console.view.PaymentImportView;
 import dev.semel.database.jobs.Job;
 import dev.semel.database.jobs.Jobs;
 import dev.semel.database.jobs.Upload;
+import dev.semel.importer.Importer;
 import dev.semel.ledger.Books;
 import dev.semel.providers.source.Sources;
 import dev.semel.repair.verify.VerifyJob;
@@ -74,9 +76,15 @@ record JobPageController(PageHandler pages, Books books, Sources sources, Approv
                     ? requireNonNull(job.as(PreviewJob.CONFIRM).result()).job()
                     : null;
             Job<?, ?> shown = started == null ? job : find(context, started);
-            return Links.job(shown).equals(request.getPath())
-                    ? HtmlResponses.page("jobDetail", context, shown)
-                    : HtmlResponses.redirect(Links.job(shown));
+            if (!Links.job(shown).equals(request.getPath())) {
+                return HtmlResponses.redirect(Links.job(shown));
+            }
+            return shown.is(Importer.KIND)
+                    ? HtmlResponses.page(
+                            "paymentImportJob",
+                            context,
+                            books.snapshot(sql -> PaymentImportView.read(sql, shown.as(Importer.KIND))))
+                    : HtmlResponses.page("jobDetail", context, shown);
         });
     }
 

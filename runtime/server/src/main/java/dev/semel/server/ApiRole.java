@@ -24,6 +24,7 @@ import dev.semel.database.jobs.JobRunner;
 import dev.semel.forwarder.Forwarding;
 import dev.semel.forwarder.Redelivery;
 import dev.semel.importer.Importer;
+import dev.semel.importer.PaymentsUndo;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.general.Periods;
 import dev.semel.ledger.outbox.ChangeFeed;
@@ -210,6 +211,7 @@ final class ApiRole {
                 Map.entry(
                         BankImporter.KIND.name(),
                         new BankImporter(books, context.settings().booksZone())),
+                Map.entry(PaymentsUndo.KIND.name(), new PaymentsUndo(books)),
                 Map.entry(Importer.KIND.name(), new Importer(books, sources)));
     }
 

@@ -154,7 +154,7 @@ class ControlsBrowserTest extends InBrowser {
     }
 
     @Test
-    void oldPaymentsAreImportedOnceTheirDatesCanBeRead() {
+    void oldPaymentsAreImportedOnceTheirDatesCanBeReadAndTakenBack() {
         FilePayload file = csv(
                 "provider_id;created_at;currency;amount;captured;refunded\npi_old;03/04/2024 10:00;EUR;50,00;50,00;10,00\n");
         page.setViewportSize(360, 700);
@@ -172,8 +172,20 @@ class ControlsBrowserTest extends InBrowser {
 
         sees("Net, in EUR\n€40.00");
         assertFitsItsWindow();
+        String imported = page.url();
         search("pi_old");
         sees("€50.00 was taken");
+
+        page.navigate(imported);
+        page.getByLabel("If this import was a mistake").fill("The wrong source");
+        press("Preview undoing it");
+        sees("pi_old had captured 50.00 EUR and refunded 10.00 EUR, and gets no money");
+        press("Confirm");
+        sees("No longer imported\n1");
+        assertThat(semel.all("/admin/payments?any_id=pi_old")).isEmpty();
+        page.navigate(imported);
+        sees("This import was undone");
+        assertThat(page.innerText("main")).doesNotContain("Preview undoing it");
     }
 
     @Test

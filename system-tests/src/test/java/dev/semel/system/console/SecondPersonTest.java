@@ -117,6 +117,10 @@ class SecondPersonTest {
         assertThat(money(moved)).contains("SALES in 2019-11 5000", "SALES in 2019-12 -4000");
         assertThat(moved.at("/effect/notes").toString())
                 .contains("pi_old had captured 50.00 EUR and refunded 5.00 EUR");
+        String corrected = approve(moved).path("job_id").asText();
+        soon().until(() -> semel.get("/admin/jobs/" + corrected).has("result"));
+        assertThat(both("/imports/" + corrected + "/undo", ""))
+                .contains("SALES in 2019-11 -5000", "SALES in 2019-12 4000");
 
         semel.book(
                 StripeEvents.paid("evt_forgotten", "pi_forgotten", 900),
@@ -275,7 +279,7 @@ class SecondPersonTest {
     @Test
     void everyOtherChangeRestsOnNoPersonsWordAboutMoney() {
         String held =
-                "/admin/(cases/resolve|replay|journal/mend|imports|reconciliations(/.id./undo)?|bank/.*|books/.*|erasures|sources/.name./send)"
+                "/admin/(cases/resolve|replay|journal/mend|(imports|reconciliations)(/.id./undo)?|bank/.*|books/.*|erasures|sources/.name./send)"
                         + "|/console/(cases/.id.(/assign)?|(replay|jobs)/.id./confirm|reconciliation|erasure|books|months|payouts/.id.)";
 
         assertThat(AccessTable.all().stream()

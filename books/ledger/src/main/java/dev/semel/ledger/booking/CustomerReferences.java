@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Finds one customer's ID in the stored facts and the payments, and takes it out. */
 public record CustomerReferences(Sql sql, Ledger ledger, String customer) {
@@ -50,15 +51,19 @@ public record CustomerReferences(Sql sql, Ledger ledger, String customer) {
                         EventRow.class,
                         payments.stream().map(PaymentRow::id).toList(),
                         FactCodec.mentionOf(customer))
-                .map(event -> event.withFacts(FactCodec.decode(event.facts()).stream()
-                        .filter(fact -> !Fact.customerIn(fact).equals(Optional.of(customer)))
-                        .toList()))
+                .map(event -> event.withFacts(without(customer, event.facts())))
                 .toList();
         EventRow.COLUMNS.replace(sql, events, "event_id, account");
         republish(payments.stream()
                 .filter(row -> customer.equals(row.reference(ReferenceKind.CUSTOMER)))
                 .toList());
         return events.size();
+    }
+
+    static List<Fact> without(String customer, @Nullable String storedFacts) {
+        return FactCodec.decode(storedFacts).stream()
+                .filter(fact -> !Fact.customerIn(fact).equals(Optional.of(customer)))
+                .toList();
     }
 
     /** Only the customer is derived again: today's rules could move the money of a payment that an earlier version booked. */

@@ -9,6 +9,7 @@ import dev.semel.ledger.Books;
 import dev.semel.ledger.accounts.Accounts;
 import dev.semel.ledger.booking.CustomerReferences;
 import dev.semel.ledger.booking.ErasedCustomers;
+import dev.semel.ledger.booking.ImportedRows;
 import dev.semel.ledger.cases.CaseErasure;
 import dev.semel.ledger.outbox.Outbox;
 import dev.semel.ledger.query.PaymentRow;
@@ -56,6 +57,7 @@ public record Erasure(Books books, CustomerCalls calls, Function<Instant, List<K
         // The searches that remain come first, so that the payments are locked only briefly.
         int cases = CaseErasure.remove(sql, accounts, found.keySet(), customer);
         int jobs = JobErasure.remove(sql, ReplayJob.KIND, "payment", customer);
+        new ImportedRows(sql).removeCustomer(accounts, customer);
         List<PaymentRow> payments = references.lock(found.keySet());
         Outbox.removeCustomer(sql, accounts, customer);
         int events = references.removeFrom(payments);

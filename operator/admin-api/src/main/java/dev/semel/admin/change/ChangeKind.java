@@ -12,6 +12,7 @@ public enum ChangeKind {
     REPLAY(LedgerRepairs.Replay.class, Permission.REPAIR),
     MEND(LedgerRepairs.MendJournal.class, Permission.REPAIR),
     IMPORT_PAYMENTS(FileImports.ImportPayments.class, Permission.KEEP_BOOKS),
+    UNDO_PAYMENTS(FileImports.UndoPayments.class, Permission.KEEP_BOOKS),
     IMPORT_REPORTS(FileImports.ImportReports.class, Permission.KEEP_BOOKS),
     UNDO_REPORTS(FileImports.UndoReports.class, Permission.KEEP_BOOKS),
     IMPORT_STATEMENTS(FileImports.ImportStatements.class, Permission.KEEP_BOOKS),

@@ -11,6 +11,7 @@ import dev.semel.database.jobs.Upload;
 import dev.semel.importer.ImportRequest;
 import dev.semel.importer.ImportTotals;
 import dev.semel.importer.Importer;
+import dev.semel.importer.PaymentsUndo;
 import dev.semel.ledger.general.JournalWatch;
 import dev.semel.reconciliation.ImportUndo;
 import dev.semel.reconciliation.Reconciler;
@@ -21,7 +22,7 @@ import dev.semel.reconciliation.store.ImportReversal;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The imports of files that a person supplies, and the undoing of reports. */
+/** The imports of files that a person supplies, and the undoing of payments and reports. */
 public final class FileImports {
     private static final int NAMED_FILES = 5;
 
@@ -65,6 +66,33 @@ public final class FileImports {
         @Override
         public Job<ImportRequest, Importer.Result> submit(Sql sql, String operator) {
             return Jobs.submit(sql, Importer.KIND, operator, payments);
+        }
+    }
+
+    public record UndoPayments(PaymentsUndo.PaymentsUndoRequest undo)
+            implements JobChange<PaymentsUndo.PaymentsUndoRequest, PaymentsUndo.PaymentsUndone> {
+        @Override
+        public String summary() {
+            return "Undo the import of payments " + undo.importId()
+                    + (undo.reason() == null ? "" : ": " + undo.reason());
+        }
+
+        @Override
+        public Effect preview(ChangeTools tools, String operator, RunningJob job) {
+            ImportShifts shifts = new ImportShifts();
+            PaymentsUndo.PaymentsUndone undone =
+                    new PaymentsUndo(tools.books()).rehearse(job, undo.importId(), shifts::add);
+            return shifts.effect(
+                    tools.books().accounts(),
+                    List.of(
+                            "Payments that are no longer imported: " + undone.removed(),
+                            "Payments that return to an earlier import: " + undone.restored(),
+                            "Payments that a later import holds too: " + undone.kept()));
+        }
+
+        @Override
+        public Job<PaymentsUndo.PaymentsUndoRequest, PaymentsUndo.PaymentsUndone> submit(Sql sql, String operator) {
+            return Jobs.submit(sql, PaymentsUndo.KIND, operator, undo);
         }
     }
 

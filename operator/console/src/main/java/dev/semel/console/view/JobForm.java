@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.semel.admin.approval.ApprovalJob;
 import dev.semel.admin.approval.PreviewJob;
+import dev.semel.admin.change.FileImports;
 import dev.semel.common.Json;
 import dev.semel.database.Cursor;
 import dev.semel.database.Page;
@@ -14,6 +15,7 @@ import dev.semel.database.jobs.Jobs;
 import dev.semel.database.jobs.Upload;
 import dev.semel.importer.ImportRequest;
 import dev.semel.importer.Importer;
+import dev.semel.importer.PaymentsUndo;
 import dev.semel.ledger.Books;
 import dev.semel.providers.source.Source;
 import dev.semel.providers.source.Sources;
@@ -76,6 +78,9 @@ public record JobForm(Form form, Notice notice, List<String> sources, Page<Job<?
         if (job.is(Importer.KIND)) {
             ImportRequest payments = job.as(Importer.KIND).request();
             return payments.source() + ": " + payments.file().name();
+        }
+        if (job.is(PaymentsUndo.KIND)) {
+            return new FileImports.UndoPayments(job.as(PaymentsUndo.KIND).request()).summary();
         }
         if (!job.is(Reconciler.KIND)) {
             return title(job);

@@ -64,6 +64,7 @@ public final class AccessTable {
             POST /admin/jobs/{id}/cancel                     run_jobs
             POST /admin/uploads/{id}                         keep_books
             POST /admin/imports                              keep_books
+            POST /admin/imports/{id}/undo                    keep_books
             POST /admin/reconciliations                      keep_books
             POST /admin/reconciliations/dry-run              keep_books
             POST /admin/reconciliations/{id}/undo            keep_books
@@ -145,6 +146,7 @@ public final class AccessTable {
             POST /console/reconciliation/fetch               keep_books
             GET  /console/import                             view
             POST /console/import                             keep_books
+            POST /console/import/{id}/undo                   keep_books
             GET  /console/recovery                           view
             POST /console/recovery                           repair
             GET  /console/forwarding                         view
