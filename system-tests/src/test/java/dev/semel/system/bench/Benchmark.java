@@ -11,6 +11,7 @@ import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Program;
 import dev.semel.system.rig.Servers;
 import dev.semel.system.rig.Shop;
+import dev.semel.system.upgrade.Release;
 import dev.semel.testing.Machine;
 import dev.semel.topics.Cluster;
 import java.io.IOException;
@@ -55,7 +56,7 @@ class Benchmark {
         int port = Machine.freePort();
         postgres = EmbeddedPostgres.start(folder.resolve("postgres"), port);
         databases = new Servers("", "127.0.0.1", port, postgres.user(), postgres.password());
-        subject = new Subject(databases.newDatabase());
+        subject = new Subject(databases.newDatabase(), Machine.ROOT);
         while (subject.workload.events() < SMALL * 0.9) {
             List<byte[]> requests = subject.workload.deliveries(Mix.LIFECYCLE, RUN);
             System.out.printf("Warming up: %.0f a second%n", requests.size() / subject.secondsToBook(requests));
@@ -114,7 +115,7 @@ class Benchmark {
     @Test
     @Order(3)
     void latency() throws Exception {
-        double rate = 0.9 * (peerRate > 0 ? peerRate : peer().rate(Mix.LIFECYCLE, PEER_RUN));
+        double rate = latencyRate();
         int count = (int) (rate * 10);
         subject.atRate(rate, 2 * count);
         Runs peers = new Runs();
@@ -124,12 +125,47 @@ class Benchmark {
             peers.add(peer().atRate(rate, count).millis(0.99));
             acknowledged.add(subject.atRate(rate, count).millis(0.99));
             // A run of its own, because watching takes its share of the cores.
-            journeys.add(Journey.of(subject.semel.cluster(), subject.database, () -> subject.atRate(rate, count)));
+            journeys.add(subject.journeyAtRate(rate, count));
         }
         row("p99 acknowledgement in ms, at %.0f a second".formatted(rate), acknowledged, peers);
         row("p99 in ms from receipt to the clean topic", quantiles(journeys, Journey::toClean, 0.99));
         row("p99 in ms from receipt to the ledger", quantiles(journeys, Journey::toLedger, 0.99), peers);
         row("The median of the same", quantiles(journeys, Journey::toLedger, 0.5));
+    }
+
+    /** The ratio to the peer differs from one machine to the next, so it cannot show what a change has gained. */
+    @Test
+    @Order(4)
+    void firstRelease() throws Exception {
+        try (Subject release = new Subject(databases.newDatabase(), Release.checkout())) {
+            for (Mix mix : Mix.values()) {
+                release.rate(mix, 2 * RUN);
+            }
+            for (Mix mix : Mix.values()) {
+                Runs released = new Runs();
+                Runs ours = new Runs();
+                for (int i = 0; i < 3; i++) {
+                    released.add(release.rate(mix, RUN));
+                    ours.add(subject.rate(mix, RUN));
+                }
+                row("Deliveries a second, %s, against the first release".formatted(mix), ours, released);
+            }
+            double rate = latencyRate();
+            List<Journey> released = new ArrayList<>();
+            List<Journey> ours = new ArrayList<>();
+            for (int i = 0; i < 3; i++) {
+                released.add(release.journeyAtRate(rate, (int) (rate * 10)));
+                ours.add(subject.journeyAtRate(rate, (int) (rate * 10)));
+            }
+            row(
+                    "p99 in ms from receipt to the ledger, against the first release",
+                    quantiles(ours, Journey::toLedger, 0.99),
+                    quantiles(released, Journey::toLedger, 0.99));
+        }
+    }
+
+    private static double latencyRate() throws IOException, InterruptedException {
+        return 0.9 * (peerRate > 0 ? peerRate : peer().rate(Mix.LIFECYCLE, PEER_RUN));
     }
 
     private static Runs quantiles(List<Journey> journeys, Function<Journey, List<Long>> part, double quantile) {
@@ -139,7 +175,7 @@ class Benchmark {
     }
 
     @Test
-    @Order(4)
+    @Order(5)
     void ingestAlone() {
         Cluster cluster = subject.semel.cluster();
         try (Deployment ingest = subject.semel.twin()) {
@@ -180,7 +216,7 @@ class Benchmark {
     }
 
     @Test
-    @Order(5)
+    @Order(6)
     void busyPayment() {
         double[] times = IntStream.of(1_000, 1_000, 10_000)
                 .mapToDouble(events -> subject.secondsToBook(subject.workload.onePayment(events)))
@@ -196,7 +232,7 @@ class Benchmark {
     }
 
     @Test
-    @Order(6)
+    @Order(7)
     void paymentsApi() {
         Runnable throughSemel = () -> assertThat(subject.shop
                         .pay(Shop.fresh(), Shop.order(Gateway.STRIPE, "pm_card_visa"))
@@ -233,7 +269,7 @@ class Benchmark {
 
     /** It begins again from an empty ledger, so that both sizes are measured by one process that is equally warm. */
     @Test
-    @Order(7)
+    @Order(8)
     void growth() {
         subject.shop.awaitWebhooks();
         subject.drain();
@@ -281,7 +317,7 @@ class Benchmark {
     }
 
     @Test
-    @Order(8)
+    @Order(9)
     void restarts() {
         subject.semel.program().stop();
         row("Seconds from start to ready, after a clean stop", seconds(subject.semel::start));

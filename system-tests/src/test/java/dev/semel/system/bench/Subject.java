@@ -11,6 +11,7 @@ import dev.semel.system.rig.Deployment;
 import dev.semel.system.rig.Shop;
 import dev.semel.topics.AdminCalls;
 import dev.semel.topics.Topics;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +35,9 @@ final class Subject implements AutoCloseable {
     final Database database;
     private final Admin admin;
 
-    Subject(DatabaseSettings settings) {
+    /** Runs the jar of a built checkout. */
+    Subject(DatabaseSettings settings, Path checkout) {
+        semel.environment().put("SEMEL_JAR", checkout + "/cli/target/semel.jar");
         semel.useDatabase(settings);
         semel.environment().put("JAVA_OPTS", System.getProperty("benchmark.java", ""));
         semel.start();
@@ -127,6 +130,10 @@ final class Subject implements AutoCloseable {
         admin.close(Duration.ZERO);
         database.close();
         shop.close();
+    }
+
+    Journey journeyAtRate(double perSecond, int deliveries) {
+        return Journey.of(semel.cluster(), database, () -> atRate(perSecond, deliveries));
     }
 
     /** Sends at a fixed rate, and waits until all is booked. */
