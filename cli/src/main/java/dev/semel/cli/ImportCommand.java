@@ -31,27 +31,17 @@ final class ImportCommand extends ClientCommand implements Callable<Integer> {
     @Command(
             name = "undo",
             description = "Take back an import's payments, but for those that another import also holds.")
-    static final class Undo extends ClientCommand implements Runnable {
-        @Parameters(paramLabel = "JOB", description = "The import's ID, which import prints and semel jobs list shows.")
-        private String job = "";
-
-        @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the audit log.")
-        private @Nullable String reason;
-
+    static final class Undo extends JobUndoCommand {
         @Override
         public void run() {
-            report(
-                    client().post("/imports/%s/undo", job)
-                            .with("reason", reason)
-                            .runJob(PaymentsUndo.PaymentsUndone.class),
-                    undone -> {
-                        Table.ofFields()
-                                .row("No longer imported", undone.removed())
-                                .row("Back at an earlier import", undone.restored())
-                                .row("Kept for a later import", undone.kept())
-                                .print();
-                        print("BOOKED", undone.booked());
-                    });
+            report(undoAmong("/imports").runJob(PaymentsUndo.PaymentsUndone.class), undone -> {
+                Table.ofFields()
+                        .row("No longer imported", undone.removed())
+                        .row("Back at an earlier import", undone.restored())
+                        .row("Kept for a later import", undone.kept())
+                        .print();
+                print("BOOKED", undone.booked());
+            });
         }
     }
 

@@ -29,22 +29,10 @@ final class ReconcileCommand extends ClientCommand implements Callable<Integer> 
             name = "undo",
             description =
                     "Take back an import's lines, its cases and all that was booked from it, but for what another import also holds.")
-    static final class Undo extends ClientCommand implements Runnable {
-        @Parameters(
-                paramLabel = "JOB",
-                description = "The import's ID, which reconcile prints and semel jobs list shows.")
-        private String job = "";
-
-        @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the audit log.")
-        private @Nullable String reason;
-
+    static final class Undo extends JobUndoCommand {
         @Override
         public void run() {
-            report(
-                    client().post("/reconciliations/%s/undo", job)
-                            .with("reason", reason)
-                            .runJob(ImportUndo.Undone.class),
-                    ReconciliationPrinter::undone);
+            report(undoAmong("/reconciliations").runJob(ImportUndo.Undone.class), ReconciliationPrinter::undone);
         }
     }
 

@@ -14,6 +14,7 @@ import dev.semel.ledger.events.Evidence;
 import dev.semel.ledger.general.JournalWatch;
 import dev.semel.ledger.outbox.PaymentChange;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -71,44 +72,42 @@ public record PaymentsUndo(Books books) implements JobHandler {
             books.run(sql -> requireUndoable(sql, importId));
             return PaymentsUndone.NONE;
         });
-        long all = done.payments() + count(importId);
-        String last = "";
-        do {
-            job.progress(done.payments(), all);
-            PaymentsUndone before = done;
-            String after = last;
-            Batch batch = books.transaction(sql -> {
-                Batch undone = undo(sql, importId, after);
-                job.save(sql, before.plus(undone.undone()));
-                return undone;
-            });
-            done = before.plus(batch.undone());
-            last = batch.last();
-        } while (!last.isEmpty());
-        return done;
+        return inBatches(
+                job,
+                importId,
+                done,
+                (before, after) -> books.transaction(sql -> {
+                    Batch batch = undo(sql, importId, after);
+                    job.save(sql, before.plus(batch.undone()));
+                    return batch;
+                }));
     }
 
     /** Tells the watcher what each batch would book, and which payments it would change. It keeps nothing. */
     public PaymentsUndone rehearse(
             RunningJob job, String importId, Consumer<JournalWatch.Watched<List<PaymentChange>>> watcher) {
         books.run(sql -> requireUndoable(sql, importId));
-        long all = count(importId);
-        PaymentsUndone done = PaymentsUndone.NONE;
-        String last = "";
-        do {
-            job.progress(done.payments(), all);
-            String after = last;
+        return inBatches(job, importId, PaymentsUndone.NONE, (before, after) -> {
             JournalWatch.Watched<Batch> batch =
                     books.database().rehearse(sql -> JournalWatch.byMonth(sql, () -> undo(sql, importId, after)));
             watcher.accept(new JournalWatch.Watched<>(batch.result().changes(), batch.shifts()));
-            done = done.plus(batch.result().undone());
-            last = batch.result().last();
-        } while (!last.isEmpty());
-        return done;
+            return batch.result();
+        });
     }
 
-    private long count(String importId) {
-        return books.transaction(sql -> new ImportedRows(sql).count(importId));
+    /** {@code next} is given the totals so far, and the event ID after which its batch begins. */
+    private PaymentsUndone inBatches(
+            RunningJob job, String importId, PaymentsUndone start, BiFunction<PaymentsUndone, String, Batch> next) {
+        long left = books.transaction(sql -> new ImportedRows(sql).count(importId));
+        PaymentsUndone done = start;
+        String last = "";
+        do {
+            job.progress(done.payments(), start.payments() + left);
+            Batch batch = next.apply(done, last);
+            done = done.plus(batch.undone());
+            last = batch.last();
+        } while (!last.isEmpty());
+        return done;
     }
 
     private Batch undo(Sql sql, String importId, String after) {

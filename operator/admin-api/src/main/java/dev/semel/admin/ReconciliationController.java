@@ -50,8 +50,6 @@ record ReconciliationController(Reconciler reconciler, Books books, Approvals ap
             @QueryValue(defaultValue = "50") @Schema(minimum = "1", maximum = "1000")
             int limit) {}
 
-    record UndoQuery(@QueryValue @Nullable String reason) {}
-
     record SheetQuery(@QueryValue @Nullable String cursor) {}
 
     /** Start a job that compares uploaded settlement reports with the ledger. Its ID is the reconciliation's. */
@@ -85,7 +83,7 @@ record ReconciliationController(Reconciler reconciler, Books books, Approvals ap
     @ExecuteOn(WorkerPool.OPERATE)
     Job<ImportUndo.UndoRequest, ImportUndo.Undone> undoReconciliation(
             @RequestAttribute(OPERATOR) Operator operator, String id, @RequestBean UndoQuery query) {
-        String reason = query.reason() == null ? null : Query.text("reason", query.reason());
+        String reason = query.checkedReason();
         ImportUndo.UndoRequest request = new ImportUndo.UndoRequest(Query.text("id", id), reason);
         approvals.holdIfRequired(operator, new FileImports.UndoReports(request));
         return new ImportUndo(books, reconciler.reports()).submit(request, operator.name());

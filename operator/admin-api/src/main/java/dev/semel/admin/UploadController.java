@@ -73,10 +73,8 @@ record UploadController(Books books, Importer importer, Approvals approvals) {
     @Post("/imports/{id}/undo")
     @Status(HttpStatus.ACCEPTED)
     Job<PaymentsUndo.PaymentsUndoRequest, PaymentsUndo.PaymentsUndone> undoImport(
-            @RequestAttribute(OPERATOR) Operator operator,
-            String id,
-            @RequestBean ReconciliationController.UndoQuery query) {
-        String reason = query.reason() == null ? null : Query.text("reason", query.reason());
+            @RequestAttribute(OPERATOR) Operator operator, String id, @RequestBean UndoQuery query) {
+        String reason = query.checkedReason();
         var request = new PaymentsUndo.PaymentsUndoRequest(Query.text("id", id), reason);
         approvals.holdIfRequired(operator, new FileImports.UndoPayments(request));
         return new PaymentsUndo(books).submit(request, operator.name());

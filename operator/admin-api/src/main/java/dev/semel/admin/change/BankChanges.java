@@ -100,7 +100,7 @@ public final class BankChanges {
                 .orElseThrow(() -> new BadInputException("The bank entry is gone, because its import was undone"));
     }
 
-    private static String because(@Nullable String reason) {
+    static String because(@Nullable String reason) {
         return reason == null ? "" : ": " + reason;
     }
 }
