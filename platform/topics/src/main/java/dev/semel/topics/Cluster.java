@@ -61,6 +61,9 @@ public final class Cluster {
     public Map<String, Object> properties(Map<String, ?> defaults, Map<String, ?> fixed) {
         Map<String, Object> all = new HashMap<>(defaults);
         all.put("enable.metrics.push", false);
+        // The system sizes the sockets' buffers. Kafka's fixed ones overflow on loopback, and TCP then waits 200 ms.
+        all.put("send.buffer.bytes", -1);
+        all.put("receive.buffer.bytes", -1);
         properties.forEach((name, value) -> all.put(name, value.reveal()));
         all.putAll(fixed);
         return all;

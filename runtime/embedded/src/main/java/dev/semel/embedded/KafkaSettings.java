@@ -50,6 +50,9 @@ final class KafkaSettings {
         // A static quorum stores no address, so the controller's port may change between starts.
         set("controller.quorum.voters", NODE_ID + "@" + controller);
         set("message.max.bytes", 4 * MEBIBYTE);
+        // The system sizes them. Kafka's fixed buffers hold about one loopback segment, and a dropped one costs 200 ms.
+        set("socket.send.buffer.bytes", -1);
+        set("socket.receive.buffer.bytes", -1);
     }
 
     private void standAlone() {
