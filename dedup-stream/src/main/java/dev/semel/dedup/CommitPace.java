@@ -11,7 +11,9 @@ final class CommitPace {
     static final Duration LONGEST = Duration.ofMillis(600);
 
     /** Time to work off what arrived during the last commit. Without it, each commit would cover fewer events than the last. */
-    private static final long GAP_MILLIS = 40;
+    private static final long SHORTEST_GAP_MILLIS = 10;
+
+    private static final long LONGEST_GAP_MILLIS = 40;
 
     private static final long BEHIND_MILLIS = 200;
 
@@ -21,8 +23,10 @@ final class CommitPace {
 
     synchronized void processed(long receivedAt, long now) {
         boolean followsCommit = !uncommitted && now - lastTurnAt < BEHIND_MILLIS;
-        if (followsCommit || now - receivedAt > BEHIND_MILLIS) {
-            notBefore = now + GAP_MILLIS;
+        long waited = now - receivedAt;
+        if (followsCommit || waited > BEHIND_MILLIS) {
+            // Events wait longer on a busy machine, where fewer and larger commits are cheaper.
+            notBefore = now + Math.max(SHORTEST_GAP_MILLIS, Math.min(LONGEST_GAP_MILLIS, waited / 3));
         }
         uncommitted = true;
     }
