@@ -6,11 +6,11 @@ import dev.semel.admin.access.Operator;
 import dev.semel.admin.approval.Approvals;
 import dev.semel.admin.change.BankChanges;
 import dev.semel.admin.change.FileImports;
+import dev.semel.admin.change.Reasons;
 import dev.semel.core.LedgerAccount;
 import dev.semel.database.Cursor;
 import dev.semel.database.Page;
 import dev.semel.database.Sql;
-import dev.semel.database.audit.Audit;
 import dev.semel.database.jobs.Job;
 import dev.semel.ledger.Books;
 import dev.semel.ledger.general.Periods;
@@ -56,8 +56,6 @@ public record BankController(Books books, Sources sources, Periods periods, Appr
 
             @QueryValue(defaultValue = "50") @Schema(minimum = "1", maximum = "1000")
             int limit) {}
-
-    public record BankUndoQuery(@QueryValue @Nullable String reason) {}
 
     /**
      * Which entries to list.
@@ -131,8 +129,8 @@ public record BankController(Books books, Sources sources, Periods periods, Appr
     /** Take back an import's entries and all that followed from them, but for what another import also shows. */
     @Post("/imports/{id}/undo")
     public BankUndone undoBankImport(
-            @RequestAttribute(OPERATOR) Operator operator, String id, @RequestBean BankUndoQuery query) {
-        return approvals.make(operator, new BankChanges.UndoStatements(Query.text("id", id), reason(query.reason())));
+            @RequestAttribute(OPERATOR) Operator operator, String id, @RequestBean UndoQuery query) {
+        return approvals.make(operator, new BankChanges.UndoStatements(Query.text("id", id), query.checkedReason()));
     }
 
     /** List bank entries, newest first. */
@@ -158,7 +156,7 @@ public record BankController(Books books, Sources sources, Periods periods, Appr
     /** Say that a bank entry is a payout's arrival or its return, and book it. */
     @Post("/match")
     public BankDecided matchPayout(@RequestAttribute(OPERATOR) Operator operator, @RequestBean BankMatchQuery query) {
-        String reason = reason(query.reason());
+        String reason = Reasons.checked(query.reason());
         BankChanges.MatchPayout match = books.snapshot(sql -> new BankChanges.MatchPayout(
                 payout(sql, query.payout(), query.source()).key(),
                 entry(sql, query.entry()).id(),
@@ -171,7 +169,7 @@ public record BankController(Books books, Sources sources, Periods periods, Appr
     @Post("/unmatch")
     public BankDecided unmatchPayout(
             @RequestAttribute(OPERATOR) Operator operator, @RequestBean BankUnmatchQuery query) {
-        String reason = reason(query.reason());
+        String reason = Reasons.checked(query.reason());
         BankChanges.UnmatchPayout unmatch = books.snapshot(sql -> new BankChanges.UnmatchPayout(
                 payout(sql, query.payout(), query.source()).key(),
                 query.entry() == null ? null : entry(sql, query.entry()).id(),
@@ -198,13 +196,6 @@ public record BankController(Books books, Sources sources, Periods periods, Appr
         }
         return BankQueries.entry(sql, id)
                 .orElseThrow(() -> new Problem(404, "No such bank entry. See them with: semel bank entries"));
-    }
-
-    private static @Nullable String reason(@Nullable String given) {
-        if (given != null && (given.isBlank() || given.length() > Audit.LONGEST_REASON)) {
-            throw Problem.badField("reason", "must have 1 to 2,000 characters");
-        }
-        return given;
     }
 
     private static LocalDate day(String text) {

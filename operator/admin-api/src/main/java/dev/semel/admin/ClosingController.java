@@ -6,9 +6,9 @@ import static dev.semel.admin.access.Operators.OPERATOR;
 import dev.semel.admin.access.Operator;
 import dev.semel.admin.approval.Approvals;
 import dev.semel.admin.change.MonthChanges;
+import dev.semel.admin.change.Reasons;
 import dev.semel.config.Times;
 import dev.semel.config.Values;
-import dev.semel.database.audit.Audit;
 import dev.semel.providers.source.Sources;
 import dev.semel.reconciliation.closing.BalanceKey;
 import dev.semel.reconciliation.closing.Closing;
@@ -153,10 +153,6 @@ public record ClosingController(Closing closing, Sources sources, Approvals appr
     }
 
     private static Optional<String> reason(ClosingQuery query) {
-        String reason = query.reason();
-        if (reason != null && (reason.isBlank() || reason.length() > Audit.LONGEST_REASON)) {
-            throw Problem.badField("reason", "must say why, in at most 2,000 characters");
-        }
-        return Optional.ofNullable(reason).map(String::strip);
+        return Optional.ofNullable(Reasons.checked(query.reason())).map(String::strip);
     }
 }

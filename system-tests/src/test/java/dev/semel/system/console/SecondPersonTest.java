@@ -23,6 +23,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** With {@code approvals.required}: every way to change money waits, shows its effect, and runs once. */
 class SecondPersonTest {
@@ -330,6 +332,16 @@ class SecondPersonTest {
     }
 
     /** Asks and approves, and answers with the money that the approver was shown. */
+    @ParameterizedTest
+    @ValueSource(strings = {"/imports/any/undo", "/reconciliations/any/undo", "/bank/imports/any/undo"})
+    void anUndoWithAReasonUnfitForTheAuditLogIsRefusedBeforeAnyoneIsAsked(String route) {
+        for (String reason : List.of("%20", "a%00b", "x".repeat(2_001))) {
+            Http.Answer answer = semel.admin(route + "?reason=" + reason, "");
+            assertThat(answer.status()).as(answer.body()).isEqualTo(400);
+            assertThat(answer.body()).contains("reason");
+        }
+    }
+
     private static List<String> both(String path, String body) {
         JsonNode asked = ask(path, body);
         approve(asked);

@@ -7,6 +7,7 @@ import dev.semel.admin.change.Change;
 import dev.semel.admin.change.ChangeTools;
 import dev.semel.admin.change.CustomerErasure;
 import dev.semel.admin.change.JobChange;
+import dev.semel.admin.change.Reasons;
 import dev.semel.common.BadInputException;
 import dev.semel.common.Json;
 import dev.semel.common.OperatorException;
@@ -153,9 +154,7 @@ public record Approvals(ApprovalSettings settings, ChangeTools tools, Operators 
     public Approval reject(Operator operator, String id, @Nullable String reason) {
         Approval approval = find(operator, id);
         operators.require(operator, approval.kind().permission(), approval.merchant(), "rejecting " + approval.id());
-        if (reason != null && (reason.isBlank() || reason.length() > Audit.LONGEST_REASON)) {
-            throw Problem.badField("reason", "must have 1 to 2,000 characters");
-        }
+        Reasons.checked(reason);
         if (reason != null
                 && approval.request() != null
                 && approval.kind().read(approval.request().text()) instanceof CustomerErasure erasure) {
