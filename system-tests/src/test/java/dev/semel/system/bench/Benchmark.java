@@ -121,7 +121,7 @@ class Benchmark {
         Runs peers = new Runs();
         Runs acknowledged = new Runs();
         List<Journey> journeys = new ArrayList<>();
-        for (int i = 0; i < 3; i++) {
+        for (int i = 0; i < 5; i++) {
             peers.add(peer().atRate(rate, count).millis(0.99));
             acknowledged.add(subject.atRate(rate, count).millis(0.99));
             // A run of its own, because watching takes its share of the cores.

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.semel.console.view.Links;
 import dev.semel.system.console.Visitor;
 import dev.semel.system.rig.Deployment;
+import dev.semel.testing.Http;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
@@ -70,11 +71,15 @@ final class ReadTimes {
     private Runs page(String name, int times) {
         Visitor visitor = Visitor.signedIn(semel, Deployment.TOKEN);
         String path = name.equals("overview") ? "/" : "/console/" + name;
-        return Runs.of(
-                times,
-                () -> 1e3
-                        * Benchmark.seconds(() ->
-                                assertThat(visitor.get(path).status()).as(path).isIn(200, 303)));
+        return Runs.of(times, () -> 1e3 * Benchmark.seconds(() -> open(visitor, path)));
+    }
+
+    /** A search that finds one payment leads on to its page, which is part of the wait. */
+    private static void open(Visitor visitor, String path) {
+        Http.Answer first = visitor.get(path);
+        Http.Answer page = first.status() == 303 ? visitor.get(first.header("location")) : first;
+        assertThat(page.status()).as(path).isEqualTo(200);
+        assertThat(page.body()).as(path).doesNotContain("action=\"/console/sign-in\"");
     }
 
     private Runs timeEach(Stream<String> paths) {

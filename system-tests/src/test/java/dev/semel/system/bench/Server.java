@@ -34,29 +34,22 @@ record Server(Process process, int port) implements AutoCloseable {
         return new Server(process, port);
     }
 
-    /** One of the tests' own classes, with the options that Semel's launcher gives. */
-    static Server java(int port, Path folder, Class<?> main, Object... arguments) {
+    /** One of the tests' own classes, run by Semel's launcher for its options. Java takes the first class that is named. */
+    static Server java(int port, Path folder, Class<?> main, String... arguments) {
         return start(
                 port,
                 folder,
-                Stream.concat(
-                                Stream.of(
-                                        Path.of(System.getProperty("java.home"), "bin/java"),
-                                        "-Xmx768m",
-                                        "-XX:+UseParallelGC",
-                                        "-XX:MaxInlineLevel=9",
-                                        "-XX:FreqInlineSize=150",
-                                        "-XX:InlineSmallCode=1000",
-                                        "-XX:Tier4InvocationThreshold=25000",
-                                        "-XX:Tier4MinInvocationThreshold=5000",
-                                        "-XX:Tier4CompileThreshold=75000",
-                                        "-XX:+UseTransparentHugePages",
-                                        "-cp",
-                                        System.getProperty("java.class.path"),
-                                        main.getName(),
-                                        port),
-                                Stream.of(arguments))
-                        .toArray());
+                "env",
+                "SEMEL_JAR=" + Machine.ROOT + "/cli/target/semel.jar",
+                "JAVA_OPTS=-cp %s %s %d %s"
+                        .formatted(
+                                System.getProperty("java.class.path"),
+                                main.getName(),
+                                port,
+                                String.join(" ", arguments)),
+                "sh",
+                Machine.ROOT + "/cli/src/main/bin/semel",
+                "serve");
     }
 
     @Override
