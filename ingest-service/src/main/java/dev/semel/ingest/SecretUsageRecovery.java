@@ -1,5 +1,6 @@
 package dev.semel.ingest;
 
+import dev.semel.common.Activity;
 import dev.semel.common.BackgroundLoop;
 import dev.semel.topics.Cluster;
 import dev.semel.topics.IngestActivity;
@@ -31,6 +32,10 @@ final class SecretUsageRecovery implements AutoCloseable {
     }
 
     private void catchUp() {
+        if (Activity.OF_PROCESS.isQuiet() && !read.isEmpty()) {
+            // No other instance is running, or the process would not be quiet.
+            return;
+        }
         try (LogReader reader = new LogReader(cluster)) {
             List<TopicPartition> partitions = reader.partitions(cluster.topics().activity());
             Map<TopicPartition, Long> from = new HashMap<>(reader.beginnings(partitions));
