@@ -129,7 +129,7 @@ public record Importer(Books books, Sources sources) implements JobHandler {
                 .filter(payment -> payment.createdAt().isBefore(start))
                 .toList();
         ImportedRows imported = ImportedRows.lock(sql);
-        ImportQueries ledger = ImportQueries.in(sql, account);
+        ImportQueries ledger = new ImportQueries(sql, account);
         Map<String, ImportQueries.Stored> stored =
                 ledger.evidence(older.stream().map(OpeningEvidence::eventId).toList());
         Instant now = books.now();

@@ -35,7 +35,7 @@ final class PostgresSettings {
             jit = off
             timezone = 'UTC'
             log_timezone = 'UTC'
-            """.formatted(bufferMegabytes(), logGigabytes(folder));
+            """.formatted(bufferMegabytes(), logGigabytes(folder.toFile().getUsableSpace()));
     }
 
     /** Command-line options, which no configuration file can override. */
@@ -62,7 +62,7 @@ final class PostgresSettings {
     }
 
     /** After each checkpoint every page that changes is logged whole, so the log must be several times the indexes' size. */
-    private static long logGigabytes(Path folder) {
-        return Math.max(4, Math.min(12, (folder.toFile().getUsableSpace() >> 30) / 6));
+    static long logGigabytes(long freeBytes) {
+        return Math.max(4, Math.min(12, (freeBytes >> 30) / 6));
     }
 }

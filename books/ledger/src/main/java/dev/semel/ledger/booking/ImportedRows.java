@@ -23,6 +23,7 @@ public record ImportedRows(Sql sql) {
 
     /** Imports and their undoing take turns, a transaction at a time. */
     public static ImportedRows lock(Sql sql) {
+        // An import fills tables that were empty when their plans were made, so those plans would scan them whole.
         sql.exists("SELECT pg_advisory_xact_lock(?, 0), set_config('enable_seqscan', 'off', true)", LOCK_CLASS);
         return new ImportedRows(sql);
     }

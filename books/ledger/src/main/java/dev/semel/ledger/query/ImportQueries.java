@@ -18,12 +18,6 @@ public record ImportQueries(Sql sql, String account) {
     /** Evidence as it was booked. */
     public record Stored(Fingerprint fingerprint, List<Fact> facts) {}
 
-    public static ImportQueries in(Sql sql, String account) {
-        // An import fills tables that were empty when their plans were made.
-        sql.update("SET LOCAL enable_seqscan = off");
-        return new ImportQueries(sql, account);
-    }
-
     /** By event ID. */
     public Map<String, Stored> evidence(Collection<String> eventIds) {
         record Event(
