@@ -177,9 +177,9 @@ public final class DedupStream implements Role {
         tuning.put("producer.retry.backoff.ms", 20);
         tuning.put("statestore.cache.max.bytes", 0);
         tuning.put("session.timeout.ms", 10_000);
-        tuning.put("heartbeat.interval.ms", 2_000);
+        tuning.put("heartbeat.interval.ms", 3_000);
         // Records are sent as soon as there are any, so a longer wait only saves empty answers.
-        tuning.put("main.consumer.fetch.max.wait.ms", 1_500);
+        tuning.put("main.consumer.fetch.max.wait.ms", 3_000);
         // Also how often the heartbeat's thread wakes.
         tuning.put("main.consumer.retry.backoff.ms", 400);
         tuning.put("batch.size", 512 << 10);

@@ -53,10 +53,10 @@ final class ConsumerSession implements AutoCloseable {
                 "session.timeout.ms",
                 10_000,
                 "heartbeat.interval.ms",
-                2_000,
+                3_000,
                 // Records are sent as soon as there are any, so a longer wait only saves empty answers.
                 "fetch.max.wait.ms",
-                1_500,
+                3_000,
                 // Also how often the heartbeat's thread wakes.
                 "retry.backoff.ms",
                 400,
@@ -173,6 +173,7 @@ final class ConsumerSession implements AutoCloseable {
     @Override
     public void close() {
         admin.close(Duration.ZERO);
-        consumer.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ofSeconds(2)));
+        // It has no offsets to commit and no group to leave, so it would only wait for its last fetch.
+        consumer.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ofMillis(200)));
     }
 }
