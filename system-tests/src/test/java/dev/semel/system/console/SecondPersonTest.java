@@ -331,7 +331,6 @@ class SecondPersonTest {
                 .formatted(currency, balance);
     }
 
-    /** Asks and approves, and answers with the money that the approver was shown. */
     @ParameterizedTest
     @ValueSource(strings = {"/imports/any/undo", "/reconciliations/any/undo", "/bank/imports/any/undo"})
     void anUndoWithAReasonUnfitForTheAuditLogIsRefusedBeforeAnyoneIsAsked(String route) {
@@ -342,6 +341,7 @@ class SecondPersonTest {
         }
     }
 
+    /** Asks and approves, and answers with the money that the approver was shown. */
     private static List<String> both(String path, String body) {
         JsonNode asked = ask(path, body);
         approve(asked);

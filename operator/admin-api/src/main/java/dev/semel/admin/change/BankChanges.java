@@ -1,5 +1,7 @@
 package dev.semel.admin.change;
 
+import static dev.semel.admin.change.Reasons.because;
+
 import dev.semel.common.BadInputException;
 import dev.semel.core.LedgerAccount;
 import dev.semel.database.Sql;
@@ -98,9 +100,5 @@ public final class BankChanges {
     private static StoredEntry findEntry(Sql sql, String id) {
         return BankQueries.entry(sql, id)
                 .orElseThrow(() -> new BadInputException("The bank entry is gone, because its import was undone"));
-    }
-
-    static String because(@Nullable String reason) {
-        return reason == null ? "" : ": " + reason;
     }
 }

@@ -73,7 +73,7 @@ public final class FileImports {
             implements JobChange<PaymentsUndo.PaymentsUndoRequest, PaymentsUndo.PaymentsUndone> {
         @Override
         public String summary() {
-            return "Undo the import of payments " + undo.importId() + BankChanges.because(undo.reason());
+            return "Undo the import of payments " + undo.importId() + Reasons.because(undo.reason());
         }
 
         @Override
@@ -127,7 +127,7 @@ public final class FileImports {
             implements JobChange<ImportUndo.UndoRequest, ImportUndo.Undone> {
         @Override
         public String summary() {
-            return "Undo the import " + undo.reconciliation() + BankChanges.because(undo.reason());
+            return "Undo the import " + undo.reconciliation() + Reasons.because(undo.reason());
         }
 
         @Override

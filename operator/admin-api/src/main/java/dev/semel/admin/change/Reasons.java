@@ -19,4 +19,9 @@ public final class Reasons {
         }
         return Query.text("reason", given);
     }
+
+    /** The end of a change's summary. */
+    static String because(@Nullable String reason) {
+        return reason == null ? "" : ": " + reason;
+    }
 }
